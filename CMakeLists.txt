@@ -1,0 +1,24 @@
+cmake_minimum_required(VERSION 3.21)
+project(arcfast LANGUAGES CXX)
+
+option(ARCFAST_WERROR "Treat compiler warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+add_compile_options(-Wall -Wextra $<$<BOOL:${ARCFAST_WERROR}>:-Werror>)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS cpp/*.cpp)
+file(GLOB bindings CONFIGURE_DEPENDS cpp/bindings/*.cpp)
+list(REMOVE_ITEM sources ${bindings})
+
+add_library(arcfast STATIC ${sources})
+target_include_directories(arcfast PUBLIC cpp)
+
+find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(pybind11 CONFIG REQUIRED)
+pybind11_add_module(_core NO_EXTRAS ${bindings})
+target_link_libraries(_core PRIVATE arcfast)
+install(TARGETS _core DESTINATION arcfast)

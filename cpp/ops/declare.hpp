@@ -1,0 +1,59 @@
+// Turns a plain C++ function into a row of the operation table.
+#pragma once
+
+#include <type_traits>
+
+#include "ops/operation.hpp"
+
+namespace arcfast {
+namespace detail {
+
+template <class T>
+decltype(auto) unpack(const Value& value) {
+  if constexpr (std::is_same_v<T, ObjectSet>)
+    return *std::get<Objects>(value);
+  else if constexpr (std::is_integral_v<T> || std::is_enum_v<T>)
+    return static_cast<T>(std::get<std::int64_t>(value));
+  else
+    return std::get<T>(value);
+}
+
+template <class T>
+Value pack(T result) {
+  if constexpr (std::is_integral_v<T>)
+    return std::int64_t{result};
+  else if constexpr (requires { result.has_value(); })
+    return result ? pack(*std::move(result)) : Value{};
+  else
+    return result;
+}
+
+template <class Result, class... Arguments>
+Value invoke(Result (*function)(Arguments...), const Value* const* arguments) {
+  return [&]<std::size_t... I>(std::index_sequence<I...>) {
+    return pack(function(unpack<std::remove_cvref_t<Arguments>>(*arguments[I])...));
+  }(std::index_sequence_for<Arguments...>{});
+}
+
+}  // namespace detail
+
+template <auto function>
+Value call(const Value* const* arguments) {
+  return detail::invoke(function, arguments);
+}
+
+inline Parameter integer(const char* name, int low, int high) {
+  return {.name = name, .type = Type::Int, .low = low, .high = high};
+}
+inline Parameter choice(const char* name, std::vector<const char*> names) {
+  return {.name = name, .type = Type::Choice, .choices = std::move(names)};
+}
+inline Parameter defaulting(Parameter parameter, Value fallback) {
+  parameter.fallback = std::move(fallback);
+  return parameter;
+}
+
+// A source file's rows of the table.
+using Section = std::vector<Operation>;
+
+}  // namespace arcfast

@@ -1,0 +1,38 @@
+// The operation table. Bindings, searches, prompts, the stub and the docs all read it.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "ops/value.hpp"
+
+namespace arcfast {
+
+struct Parameter {
+  const char* name;
+  Type type;
+  std::optional<Value> fallback = {};     // the default, where there is one
+  int low = 0, high = 0;                  // Int: the values worth searching, inclusive
+  std::vector<const char*> choices = {};  // Choice: the names
+};
+
+// Arguments arrive in the parameters' order, with defaults filled in. A bad one throws
+// std::invalid_argument; an operation that finds nothing to return gives Nothing.
+using Call = Value (*)(const Value* const* arguments);
+
+struct Operation {
+  const char* name;
+  Call call;
+  std::vector<Parameter> parameters;
+  Type result;
+  float cost;  // bits of description length; 0 keeps it out of native programs
+  const char* description;
+  const char* infix = nullptr;  // the NumPy operator that it prints as, if any
+};
+
+std::span<const Operation> operations();
+// Throws std::invalid_argument for an unknown name.
+const Operation& operation(std::string_view name);
+
+}  // namespace arcfast

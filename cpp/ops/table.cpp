@@ -1,0 +1,24 @@
+// Joins the sections of the operation table, each of which stands beside its functions.
+#include <string>
+
+#include "ops/declare.hpp"
+
+namespace arcfast {
+
+std::span<const Operation> operations() {
+  static const Section table = [] {
+    Section rows;
+    for (const Section& section : std::initializer_list<Section>{})
+      rows.insert(rows.end(), section.begin(), section.end());
+    return rows;
+  }();
+  return table;
+}
+
+const Operation& operation(std::string_view name) {
+  for (const Operation& row : operations())
+    if (row.name == name) return row;
+  throw std::invalid_argument("no operation is called " + std::string(name));
+}
+
+}  // namespace arcfast

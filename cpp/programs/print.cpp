@@ -1,0 +1,130 @@
+// Prints a native program as Python, naming the steps that are shared or would make a long line.
+#include <map>
+#include <set>
+#include <unordered_map>
+
+#include "programs/program.hpp"
+
+namespace arcfast {
+namespace {
+
+constexpr std::size_t kLongestInline = 44;
+
+std::string join(const auto& items, auto print) {
+  std::string text;
+  for (const auto& item : items) text += (text.empty() ? "" : ", ") + print(item);
+  return text;
+}
+
+std::string print_literal(const Value& value, const Parameter& parameter) {
+  if (const auto* number = std::get_if<std::int64_t>(&value))
+    return parameter.type == Type::Choice ? '"' + std::string(parameter.choices[*number]) + '"'
+                                          : std::to_string(*number);
+  if (const auto* table = std::get_if<Table>(&value))
+    return '{' +
+           join(*table,
+                [](auto entry) {
+                  return std::to_string(entry.first) + ": " + std::to_string(entry.second);
+                }) +
+           '}';
+  const auto* grid = std::get_if<Grid>(&value);
+  if (!grid) return "None";
+  std::vector<std::span<const Cell>> rows;
+  for (int r = 0; r < grid->height(); ++r) rows.emplace_back(grid->row(r), grid->width());
+  return '[' +
+         join(rows,
+              [](auto row) {
+                return '[' + join(row, [](Cell v) { return std::to_string(v == kNone ? -1 : v); }) +
+                       ']';
+              }) +
+         ']';
+}
+
+const char* noun(Type type) {
+  switch (type) {
+    case Type::Layer:
+      return "layer";
+    case Type::Measure:
+      return "values";
+    case Type::Mask:
+      return "cells";
+    case Type::Objects:
+      return "things";
+    case Type::Color:
+      return "color";
+    case Type::Int:
+      return "number";
+    default:
+      return "step";
+  }
+}
+
+class Printer {
+ public:
+  std::string print(const Program& program) {
+    const auto steps = flatten(program);
+    std::unordered_map<std::uint64_t, int> uses;
+    for (const Expression* step : steps)
+      for (const Program& argument : step->arguments) ++uses[argument->hash];
+
+    std::string body;
+    for (const Expression* step : steps) {
+      if (step->literal) continue;
+      Text text = step->operation ? print_call(*step) : Text{"grid"};
+      const bool shared_or_long = uses[step->hash] > 1 || text.code.size() > kLongestInline;
+      if (step->operation && step != steps.back() && shared_or_long) {
+        const std::string name = noun(step->type) + std::to_string(++counts_[noun(step->type)]);
+        body += "    " + name + " = " + text.code + '\n';
+        text = {name};
+      }
+      texts_[step->hash] = text;
+    }
+    const std::string names = join(imports_, [](const std::string& name) { return name; });
+    return (names.empty() ? "" : "from arcfast.dsl import " + names + "\n\n\n") +
+           "def transform(grid):\n" + body + "    return " + texts_[program->hash].code + '\n';
+  }
+
+ private:
+  struct Text {
+    std::string code;
+    std::string infix = "";  // its outermost binary operator
+  };
+
+  Text argument(const Expression& call, std::size_t i) {
+    const Expression& given = *call.arguments[i];
+    if (!given.literal) return texts_[given.hash];
+    return {print_literal(*given.literal, call.operation->parameters[i])};
+  }
+
+  Text print_call(const Expression& call) {
+    const Operation& operation = *call.operation;
+    if (operation.infix) {
+      const std::string sign = operation.infix;
+      const auto operand = [&](std::size_t i) {
+        const Text text = argument(call, i);
+        return text.infix.empty() || (text.infix == sign && sign == "&") ? text.code
+                                                                         : '(' + text.code + ')';
+      };
+      if (call.arguments.size() == 1) return {sign + operand(0)};
+      return {operand(0) + ' ' + sign + ' ' + operand(1), sign};
+    }
+    std::size_t count = call.arguments.size();
+    while (count > 1 && call.arguments[count - 1]->literal &&
+           call.arguments[count - 1]->literal == operation.parameters[count - 1].fallback)
+      --count;
+    imports_.insert(operation.name);
+    std::string code = std::string(operation.name) + '(';
+    for (std::size_t i = 0; i < count; ++i) code += (i ? ", " : "") + argument(call, i).code;
+    return {code + ')'};
+  }
+
+  std::unordered_map<std::uint64_t, Text> texts_;
+  std::map<std::string, int> counts_;
+  std::set<std::string> imports_;
+};
+
+}  // namespace
+
+std::string to_python(const Program& program) { return Printer().print(program); }
+
+}  // namespace arcfast

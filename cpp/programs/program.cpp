@@ -1,0 +1,120 @@
+#include "programs/program.hpp"
+
+#include <cmath>
+
+#include "core/hash.hpp"
+
+namespace arcfast {
+namespace {
+
+constexpr float kColorBits = 3.3f;
+
+std::uint64_t hash_literal(const Value& value) {
+  if (const auto* number = std::get_if<std::int64_t>(&value)) return mix(1, *number);
+  if (const auto* grid = std::get_if<Grid>(&value)) return hash_of(*grid);
+  std::uint64_t hash = 2;
+  if (const auto* table = std::get_if<Table>(&value))
+    for (auto [key, entry] : *table) hash = mix(mix(hash, key), entry);
+  return hash;
+}
+
+float literal_cost(const Value& value, const Parameter& parameter) {
+  if (const auto* table = std::get_if<Table>(&value)) return 2 * kColorBits * table->size();
+  if (const auto* grid = std::get_if<Grid>(&value)) {
+    const auto blank = std::count(grid->begin(), grid->end(), kNone);
+    return 2 + 0.3f * blank + 1.5f * (grid->size() - blank);
+  }
+  const auto* number = std::get_if<std::int64_t>(&value);
+  if (!number || value == parameter.fallback) return 0;
+  // Choices are listed commonest first.
+  if (parameter.type == Type::Choice) return std::log2(1.0f + *number);
+  if (parameter.type == Type::Int) return 1 + std::log2(1.0f + std::abs(*number));
+  return kColorBits;
+}
+
+std::size_t position(const std::vector<const Expression*>& steps, const Expression& wanted) {
+  return std::ranges::find(steps, wanted.hash, &Expression::hash) - steps.begin();
+}
+
+void visit(const Expression& expression, std::vector<const Expression*>& steps) {
+  if (position(steps, expression) < steps.size()) return;
+  for (const Program& argument : expression.arguments) visit(*argument, steps);
+  steps.push_back(&expression);
+}
+
+}  // namespace
+
+Program input_grid() {
+  static const Program input = std::make_shared<Expression>(Expression{.type = Type::Picture});
+  return input;
+}
+
+Program literal(Type type, Value value) {
+  const std::uint64_t hash = mix(hash_literal(value), int(type));
+  return std::make_shared<Expression>(
+      Expression{.type = type, .literal = std::move(value), .hash = hash});
+}
+
+Program apply(const Operation& operation, std::vector<Program> arguments) {
+  std::uint64_t hash = mix(3, &operation - operations().data());
+  for (const Program& argument : arguments) hash = mix(hash, argument->hash);
+  return std::make_shared<Expression>(Expression{.type = operation.result,
+                                                 .operation = &operation,
+                                                 .arguments = std::move(arguments),
+                                                 .hash = hash});
+}
+
+bool accepts(Type wanted, Type given) {
+  // Native programs only ever put colours in a Grid, so there it is a Picture too.
+  const bool picture = given == Type::Grid || given == Type::Picture;
+  if (wanted == Type::Grid || wanted == Type::Picture) return picture;
+  if (wanted == Type::Layer) return picture || given == Type::Layer;
+  if (wanted == Type::Measure) return picture || given == Type::Layer || given == Type::Measure;
+  return wanted == given;
+}
+
+std::vector<const Expression*> flatten(const Program& program) {
+  std::vector<const Expression*> steps;
+  visit(*program, steps);
+  return steps;
+}
+
+float own_cost(const Expression& expression) {
+  if (!expression.operation) return 0;
+  float bits = expression.operation->cost;
+  for (std::size_t i = 0; i < expression.arguments.size(); ++i)
+    if (const auto& value = expression.arguments[i]->literal)
+      bits += literal_cost(*value, expression.operation->parameters[i]);
+  return bits;
+}
+
+float cost(const Program& program) {
+  float bits = 0;
+  for (const Expression* step : flatten(program)) bits += own_cost(*step);
+  return bits;
+}
+
+Value run(const Program& program, const Grid& input) {
+  const auto steps = flatten(program);
+  std::vector<Value> values;
+  values.reserve(steps.size());
+  std::vector<const Value*> arguments;
+  for (const Expression* step : steps) {
+    if (!step->operation) {
+      values.push_back(step->literal ? *step->literal : Value{input});
+      continue;
+    }
+    arguments.clear();
+    for (const Program& argument : step->arguments)
+      arguments.push_back(&values[position(steps, *argument)]);
+    try {
+      values.push_back(step->operation->call(arguments.data()));
+    } catch (const std::invalid_argument&) {
+      return Nothing{};
+    }
+    if (std::holds_alternative<Nothing>(values.back())) return Nothing{};
+  }
+  return std::move(values.back());
+}
+
+}  // namespace arcfast
