@@ -1,0 +1,33 @@
+"""An ARC-AGI solver and a library of fast ARC kernels.
+
+Names load on first use, so that importing the kernels does not pay for the solver.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+_SUBMODULES = ("dsl", "kernels", "optimize")
+_HOMES = {
+    "ArcfastError": "errors",
+    "InputError": "errors",
+    "Task": "tasks",
+    "load_tasks": "tasks",
+}
+__all__ = [*_SUBMODULES, *_HOMES]
+
+if TYPE_CHECKING:
+    from arcfast.errors import ArcfastError as ArcfastError
+    from arcfast.errors import InputError as InputError
+    from arcfast.tasks import Task as Task
+    from arcfast.tasks import load_tasks as load_tasks
+else:
+
+    def __getattr__(name: str) -> object:
+        if name in _SUBMODULES:
+            return import_module(f"arcfast.{name}")
+        if name in _HOMES:
+            return getattr(import_module(f"arcfast.{_HOMES[name]}"), name)
+        raise AttributeError(f"module 'arcfast' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -1,0 +1,3 @@
+from arcfast.cli import main
+
+main()

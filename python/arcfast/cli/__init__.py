@@ -1,0 +1,54 @@
+"""The `arcfast` command: one module for each subcommand.
+
+A command imports what it needs inside its function, so that `--help` loads only Typer.
+"""
+
+import logging
+import sys
+
+import typer
+
+from arcfast.cli import score
+from arcfast.errors import ArcfastError, InputError
+from arcfast.text import printable
+
+COMMANDS = [
+    score.score,
+]
+
+# Rich's help formatter would double the time that `--help` takes.
+app = typer.Typer(
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    add_completion=False,
+    no_args_is_help=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in COMMANDS:
+    app.command()(command)
+
+
+@app.callback()
+def arcfast() -> None:
+    """Solve ARC-AGI tasks, with or without a language model.
+
+    \b
+    Example:
+      arcfast solve arc1/train --limit 20
+    """
+
+
+class _Warnings(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        # Looks sys.stderr up each time: a live display replaces it to print above itself.
+        print(f"warning: {printable(record.getMessage())}", file=sys.stderr)
+
+
+def main() -> None:
+    """Exits with 0 when done, 2 for bad input, 130 when interrupted and 1 otherwise."""
+    logging.getLogger("arcfast").addHandler(_Warnings(logging.WARNING))
+    try:
+        app(prog_name="arcfast")
+    except ArcfastError as error:
+        print(f"error: {printable(str(error))}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, InputError) else 1)

@@ -1,0 +1,21 @@
+"""Makes text from files and models safe to use in a terminal or as a file name."""
+
+import hashlib
+import re
+
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+_UNSAFE_IN_FILE_NAMES = re.compile(r"^[.-]|[^\w .,()+-]")
+_LONGEST_STEM = 56  # at 4 bytes a character, with the digest and a suffix, under 255 bytes
+
+
+def printable(text: str) -> str:
+    """Spells out every control character but newline and tab, so a terminal obeys none."""
+    return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def file_stem(task_id: str) -> str:
+    """A file name of this id's own that stays inside its folder; usually the id itself."""
+    stem = _UNSAFE_IN_FILE_NAMES.sub("_", task_id)[:_LONGEST_STEM]
+    if stem and stem == task_id:
+        return stem
+    return f"{stem}~{hashlib.sha256(ascii(task_id).encode()).hexdigest()[:12]}"
