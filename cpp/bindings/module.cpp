@@ -1,3 +1,8 @@
 #include <pybind11/pybind11.h>
 
-PYBIND11_MODULE(_core, module) { module.doc() = "The native core of arcfast."; }
+#include "bindings/programs.hpp"
+
+PYBIND11_MODULE(_core, module) {
+  module.doc() = "The native core of arcfast.";
+  arcfast::bind_programs(module);
+}

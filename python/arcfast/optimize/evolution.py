@@ -1,0 +1,147 @@
+"""Evolution: parents drawn by score and novelty from a population that never shrinks."""
+
+from collections import defaultdict
+from collections.abc import Hashable
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from arcfast.optimize.problem import Lesson, Problem, Request, T
+from arcfast.optimize.search import Member, Search, Seed
+from arcfast.optimize.settings import EvolveSettings
+
+
+def evolve(
+    problem: Problem[T], settings: EvolveSettings | None = None, seed: Seed = 0
+) -> "Evolution[T]":
+    """Evolves `problem.start` to the end. The result has `.best`, `.solutions` and `.members`."""
+    return Evolution(problem, settings, seed).run()
+
+
+def log_weights(
+    scores: ArrayLike, children: ArrayLike, midpoint: float, sharpness: float, novelty: float
+) -> NDArray[np.float64]:
+    """The logarithm of sigmoid(sharpness (score - midpoint)) / (1 + novelty children)."""
+    sigmoid = -np.logaddexp(0, sharpness * (midpoint - np.asarray(scores, float)))
+    weights: NDArray[np.float64] = sigmoid - np.log1p(novelty * np.asarray(children))
+    return weights
+
+
+class Evolution(Search[T]):
+    def __init__(
+        self, problem: Problem[T], settings: EvolveSettings | None = None, seed: Seed = 0
+    ) -> None:
+        super().__init__(problem, seed)
+        if not problem.start:
+            raise ValueError("evolution needs a first candidate in `start`")
+        self.settings = settings or EvolveSettings()
+        self._children: defaultdict[int, list[int]] = defaultdict(list)  # by primary parent
+        self._scores = np.empty(0)
+        self._child_counts = np.empty(0, int)
+        self._fertile = np.empty(0, int)  # the ids of those that may be parents
+        self._join(self._admit([problem.start], [()])[0])
+
+    @property
+    def done(self) -> bool:
+        return (
+            self.iteration >= self.settings.iterations
+            or len(self.solutions) >= self.settings.solutions
+            or not len(self._fertile)
+        )
+
+    def step(self) -> None:
+        families = self._draw_families()
+        broods = self._propose([self._request(family) for family in families])
+        if self.settings.verify:
+            broods = [
+                [child for child in brood if self.problem.differs(child, family[0].candidate)]
+                for brood, family in zip(broods, families, strict=True)
+            ]
+        self._join([child for brood in self._admit(broods, families) for child in brood])
+        self.iteration += 1
+
+    def _join(self, newcomers: list[Member[T]]) -> None:
+        self._scores = np.append(self._scores, [member.score for member in newcomers])
+        self._child_counts = np.append(self._child_counts, np.zeros(len(newcomers), int))
+        fertile = [
+            member.id
+            for member in newcomers
+            if member.evaluation.viable
+            and (member.evaluation.cases is None or member.evaluation.cases)
+        ]
+        self._fertile = np.append(self._fertile, np.array(fertile, int))
+        for member in newcomers:
+            if member.parents:
+                self._children[member.parents[0]].append(member.id)
+                self._child_counts[member.parents[0]] += 1
+
+    def _draw_families(self) -> list[list[Member[T]]]:
+        """One parent for each mutation, several for each crossover."""
+        settings = self.settings
+        midpoint = settings.midpoint
+        if midpoint is None:
+            midpoint = float(np.percentile(self._scores, settings.percentile))
+        scores, children = self._scores[self._fertile], self._child_counts[self._fertile]
+        mutating, crossing = (
+            log_weights(scores, children, midpoint, settings.sharpness, novelty)
+            for novelty in (settings.novelty, settings.crossover_novelty)
+        )
+        can_cross = len(self._fertile) >= settings.crossover_parents
+        families = []
+        for _ in range(settings.parents):
+            families.append(self._draw(mutating, 1))
+            if can_cross and self._random.random() < settings.crossover:
+                families.append(self._draw(crossing, settings.crossover_parents))
+        return families
+
+    def _draw(self, weights: NDArray[np.float64], count: int) -> list[Member[T]]:
+        """Distinct members by their log weights. Gumbel noise cannot underflow as weights can."""
+        keys = weights + self._random.gumbel(size=len(weights))
+        return [self.members[index] for index in self._fertile[np.argsort(-keys)[:count]]]
+
+    def _request(self, family: list[Member[T]]) -> Request[T]:
+        parents = tuple(member.candidate for member in family)
+        count, cases = self.settings.children, self._cases(family[0])
+        if len(family) > 1:
+            return Request("cross", parents, count, cases=cases)
+        radical = self._random.random() < self.settings.radical
+        lessons = self._lessons(family[0])
+        return Request("mutate", parents, count, radical=radical, lessons=lessons, cases=cases)
+
+    def _cases(self, parent: Member[T]) -> tuple[Hashable, ...]:
+        """Some of its cases, all of one kind. A commoner kind is drawn more often."""
+        cases = parent.evaluation.cases
+        if not cases:
+            return ()
+        order = self._random.permutation(len(cases)).tolist()
+        alike = [index for index in order if cases[index].kind == cases[order[0]].kind]
+        return tuple(cases[index].id for index in sorted(alike[: self.settings.cases]))
+
+    def _lessons(self, parent: Member[T]) -> tuple[Lesson[T], ...]:
+        """The learning log as `parent` sees it, oldest first."""
+        if self.settings.log == "none":
+            return ()
+        seen = self._ancestry(parent) if self.settings.log == "ancestors" else self._near(parent)
+        changes = [
+            (self.members[child.parents[0]], child)
+            for child in (self.members[index] for index in sorted(seen))
+            if child.parents
+        ]
+        return tuple(Lesson(a.candidate, b.candidate, b.score - a.score) for a, b in changes)
+
+    def _ancestry(self, member: Member[T]) -> set[int]:
+        seen = {member.id}
+        while member.parents:
+            member = self.members[member.parents[0]]
+            seen.add(member.id)
+        return seen
+
+    def _near(self, member: Member[T]) -> set[int]:
+        seen = {member.id}
+        for _ in range(self.settings.log_distance):
+            seen |= {
+                linked
+                for index in seen
+                for linked in (*self.members[index].parents[:1], *self._children[index])
+            }
+        return seen

@@ -1,0 +1,102 @@
+"""What the swarm and evolution share: the evaluated candidates, and the loop over steps."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Generic, Self
+
+import numpy as np
+
+from arcfast.optimize.problem import Evaluation, Problem, Request, T
+
+Seed = int | np.random.Generator
+
+
+@dataclass(frozen=True, eq=False)
+class Member(Generic[T]):
+    id: int  # its place in `Search.members`
+    candidate: T
+    evaluation: Evaluation
+    parents: tuple[int, ...]  # their ids, the primary first
+
+    @property
+    def score(self) -> float:
+        return self.evaluation.score
+
+    @property
+    def rank(self) -> tuple[bool, float]:
+        """A solution beats any score."""
+        return self.evaluation.solved, self.evaluation.score
+
+
+def fittest(members: Iterable[Member[T]]) -> Member[T]:
+    """The earliest of the best."""
+    return max(members, key=lambda member: member.rank)
+
+
+class Search(ABC, Generic[T]):
+    """A search in progress. Between steps it can be pickled, if its problem can, and resumed."""
+
+    def __init__(self, problem: Problem[T], seed: Seed) -> None:
+        self.problem = problem
+        self.members: list[Member[T]] = []
+        self.solutions: list[Member[T]] = []
+        self.iteration = 0
+        self._random = np.random.default_rng(seed)
+        self._best: Member[T] | None = None
+
+    @property
+    def best(self) -> Member[T]:
+        if self._best is None:
+            raise ValueError("there is no candidate: give a first one, or propose one when asked")
+        return self._best
+
+    @property
+    @abstractmethod
+    def done(self) -> bool: ...
+
+    @abstractmethod
+    def step(self) -> None: ...
+
+    def run(self) -> Self:
+        while not self.done:
+            self.step()
+        return self
+
+    def _propose(self, requests: Sequence[Request[T]]) -> Sequence[Sequence[T]]:
+        broods = self.problem.propose(requests) if requests else []
+        if len(broods) != len(requests):
+            raise ValueError(f"the proposer gave {len(broods)} lists for {len(requests)} requests")
+        return broods
+
+    def _admit(
+        self, broods: Sequence[Sequence[T]], parents: Sequence[Sequence[Member[T]]]
+    ) -> list[list[Member[T]]]:
+        """Evaluates every brood in one batch, and makes members of them."""
+        candidates = [candidate for brood in broods for candidate in brood]
+        verdicts = self.problem.evaluate(candidates) if candidates else []
+        if len(verdicts) != len(candidates):
+            raise ValueError(
+                f"the evaluator gave {len(verdicts)} scores for {len(candidates)} candidates"
+            )
+        pending = iter(verdicts)
+        return [
+            [self._add(candidate, next(pending), family) for candidate in brood]
+            for brood, family in zip(broods, parents, strict=True)
+        ]
+
+    def _add(
+        self, candidate: T, verdict: Evaluation | float, parents: Sequence[Member[T]]
+    ) -> Member[T]:
+        evaluation = verdict if isinstance(verdict, Evaluation) else Evaluation(float(verdict))
+        if not math.isfinite(evaluation.score):
+            raise ValueError(f"{candidate!r} scored {evaluation.score}; scores must be finite")
+        lineage = tuple(dict.fromkeys(parent.id for parent in parents))
+        member = Member(len(self.members), candidate, evaluation, lineage)
+        self.members.append(member)
+        if evaluation.solved:
+            self.solutions.append(member)
+        if self._best is None or member.rank > self._best.rank:
+            self._best = member
+        return member

@@ -1,0 +1,16 @@
+"""Solves one task: a strategy asks a proposer for programs, and the evaluator scores them."""
+
+from arcfast.solver.candidate import Candidate, Draft
+from arcfast.solver.result import Result, StopReason
+from arcfast.solver.runner import solve_task
+from arcfast.solver.settings import Settings, load_settings
+
+__all__ = [
+    "Candidate",
+    "Draft",
+    "Result",
+    "Settings",
+    "StopReason",
+    "load_settings",
+    "solve_task",
+]

@@ -1,0 +1,91 @@
+"""Turns drafts into candidates: runs each new program once and scores what it does."""
+
+import hashlib
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from arcfast import _core
+from arcfast.solver.candidate import Candidate, Draft, Program
+from arcfast.solver.execution import Outcomes, all_inputs, run_sources
+from arcfast.solver.measures import penalty
+from arcfast.tasks import Grid
+from arcfast.tasks.parse import MAX_SIDE
+
+if TYPE_CHECKING:
+    from arcfast.solver.context import Context
+
+
+class Evaluator:
+    def __init__(self, context: "Context") -> None:
+        self._context = context
+        self._inputs = all_inputs(context.task)
+        self._known: dict[Program, Candidate] = {}
+
+    def evaluate(self, drafts: Sequence[Draft]) -> list[Candidate]:
+        """Appends new candidates to the context's. A known program gives its first candidate."""
+        context = self._context
+        new = [p for p in dict.fromkeys(d.program for d in drafts) if p not in self._known]
+        sources = [program for program in new if isinstance(program, str)]
+        outcomes = dict(zip(sources, run_sources(context, sources), strict=True))
+        context.limits.evaluations += len(sources)  # native proposers count their own
+        for draft in drafts:
+            program = draft.program
+            if program not in self._known:
+                row = outcomes[program] if isinstance(program, str) else self._run(program)
+                self._known[program] = self._score(draft, row)
+                context.candidates.append(self._known[program])
+        return [self._known[draft.program] for draft in drafts]
+
+    def _run(self, program: _core.Program) -> Outcomes:
+        outputs = map(program.run, self._inputs)
+        return ["the program gives no grid" if grid is None else grid for grid in outputs]
+
+    def _score(self, draft: Draft, row: Outcomes) -> Candidate:
+        context = self._context
+        examples = context.task.examples
+        row = [_checked(outcome) for outcome in row]
+        grids = tuple(None if isinstance(outcome, str) else outcome for outcome in row)
+        fitness, accuracy = zip(
+            *map(self._compare, grids, (example.output for example in examples)), strict=True
+        )
+        return Candidate(
+            **{name: getattr(draft, name) for name in Draft.__match_args__},
+            id=len(context.candidates),
+            step=context.step,
+            seconds=context.limits.elapsed,
+            outputs=grids[: len(examples)],
+            predictions=grids[len(examples) :],
+            errors=tuple(outcome if isinstance(outcome, str) else None for outcome in row),
+            pair_fitness=fitness,
+            pair_accuracy=accuracy,
+            penalty=penalty(draft.program, context.settings.fitness),
+            behaviour=_fingerprint(grids),
+        )
+
+    def _compare(self, output: Grid | None, target: Grid) -> tuple[float, float]:
+        """Fitness and accuracy."""
+        from arcfast import kernels
+
+        if output is None:
+            return 0.0, 0.0
+        weights = self._context.settings.fitness
+        dimension, color, pixel = kernels.fitness_parts(output, target)
+        fitness = weights.dimension * dimension + weights.color * color + weights.pixel * pixel
+        return fitness, pixel if output.shape == target.shape else 0.0
+
+
+def _checked(outcome: Grid | str) -> Grid | str:
+    """Only a grid that a submission may hold gets through."""
+    if isinstance(outcome, str):
+        return outcome
+    height, width = outcome.shape
+    if not (0 < height <= MAX_SIDE and 0 < width <= MAX_SIDE):
+        return f"the result is {height}x{width}; each side must be from 1 to {MAX_SIDE}"
+    if outcome.tobytes().translate(None, bytes(range(10))):
+        return "the result has values outside 0-9"
+    return outcome
+
+
+def _fingerprint(grids: Sequence[Grid | None]) -> int:
+    content = b"".join(b"\0" if g is None else bytes(g.shape) + g.tobytes() for g in grids)
+    return int.from_bytes(hashlib.blake2b(content, digest_size=7).digest())

@@ -1,0 +1,174 @@
+"""Everything that can be set about solving a task."""
+
+import tomllib
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import Field, ValidationError
+
+from arcfast.errors import InputError
+from arcfast.optimize.settings import EvolveSettings, Frozen, SwarmSettings
+
+Member = Literal["search", "swarm", "evolve", "agents", "single", "sample"]
+StrategyName = Literal["auto", "ensemble", Member]
+
+
+class FitnessSettings(Frozen):
+    dimension: float = Field(default=0.2, ge=0, description="Weight of the output's size.")
+    color: float = Field(default=0.3, ge=0, description="Weight of its palette.")
+    pixel: float = Field(default=0.5, ge=0, description="Weight of its cells.")
+    if_penalty: float = Field(default=0.005, ge=0, description="Penalty for each `if` statement.")
+    comparison_penalty: float = Field(
+        default=0.002, ge=0, description="Penalty for each comparison."
+    )
+    literal_penalty: float = Field(default=0.02, ge=0, description="Penalty for each long literal.")
+    long_literal: int = Field(default=5, ge=0, description="A literal with more entries is long.")
+    syntax_penalty: float = Field(
+        default=0.1, ge=0, description="Penalty for code that does not parse."
+    )
+    bit_penalty: float = Field(
+        default=0.0002, ge=0, description="Penalty for each bit of a native program's description."
+    )
+    max_penalty: float = Field(default=0.15, ge=0, description="Cap on the whole penalty.")
+
+
+class Swarm(SwarmSettings):
+    hypotheses: int = Field(default=3, ge=0, description="Rules in words that seed the particles.")
+
+
+class Evolve(EvolveSettings):
+    parents: int = Field(default=2, ge=1, description="Parents drawn for each generation.")
+    percentile: float = Field(
+        default=99, ge=0, le=100, description="The percentile of scores at the sigmoid's midpoint."
+    )
+    novelty: float = Field(
+        default=0.2, ge=0, description="Discount for each child that a parent has (λ)."
+    )
+    cases: int = Field(
+        default=32, ge=1, description="Examples whose errors a mutation sees, at most."
+    )
+    verify: bool = Field(
+        default=True, description="Reject a child that predicts what its parent does."
+    )
+    correctness: float = Field(default=0.9, ge=0, description="Weight of correctness in the score.")
+    transfer: float = Field(
+        default=0.07, ge=0, description="Weight of the judge's transfer rating."
+    )
+    simplicity: float = Field(default=0.03, ge=0, description="Weight of simplicity.")
+    confident: float = Field(
+        default=0.95, ge=0, le=1, description="The transfer rating that makes a fit a solution."
+    )
+    solutions: int = Field(
+        default=2, ge=1, description="Stop at this many fits that are solutions."
+    )
+
+
+class Single(Frozen):
+    rounds: int = Field(default=16, ge=0, description="Repairs after the first program.")
+
+
+class Sample(Frozen):
+    count: int = Field(default=32, ge=1, description="Independent programs (N).")
+    batch: int = Field(default=4, ge=1, description="How many are asked for at once.")
+
+
+class Ensemble(Frozen):
+    members: tuple[Member, ...] = Field(
+        default=("agents",), min_length=1, description="The strategies that take turns."
+    )
+    runs: int = Field(default=5, ge=1, description="Runs in all, at most.")
+    fits: int = Field(default=3, ge=1, description="Stop once this many runs have given a fit.")
+    near_fitness: float = Field(
+        default=0.85, description="The fitness at which a miss gets a vote."
+    )
+    near_weight: float = Field(
+        default=0.5, ge=0, description="The weight of that vote; a fit has 1."
+    )
+
+
+class Native(Frozen):
+    evaluations: int = Field(
+        default=50_000, ge=1, description="Programs tried on a task, unless `--time` is given."
+    )
+    brood: int = Field(default=40, ge=1, description="Programs tried for each one that is kept.")
+
+
+class Execution(Frozen):
+    timeout: float = Field(default=10, gt=0, description="Seconds that generated Python may run.")
+
+
+class Settings(Frozen):
+    strategy: StrategyName = Field(default="auto", description="How to search.")
+    seed: int = Field(default=0, ge=0, description="Seed of every random choice.")
+    model: str | None = Field(
+        default=None, description="`PROVIDER:NAME`; without it, proposals are native."
+    )
+    base_url: str | None = Field(default=None, description="The model server's address.")
+    embedder: str = Field(
+        default="behaviour",
+        pattern=r"^(behaviour|ollama:.+)$",
+        description="`behaviour` or `ollama:NAME`.",
+    )
+    dimensions: int | None = Field(
+        default=None, ge=1, description="Vector size; by default 768, or the embedding model's own."
+    )
+    time: float | None = Field(default=None, gt=0, description="Seconds for each task.")
+    max_calls: int | None = Field(default=None, ge=0, description="Model calls for each task.")
+
+    fitness: FitnessSettings = FitnessSettings()
+    swarm: Swarm = Swarm()
+    evolve: Evolve = Evolve()
+    single: Single = Single()
+    sample: Sample = Sample()
+    ensemble: Ensemble = Ensemble()
+    native: Native = Native()
+    sandbox: Execution = Execution()
+
+    def without_limits(self) -> dict[str, Any]:
+        """What shapes a search, as JSON values. Limits only stop one, so a run may change them."""
+        return self.model_dump(mode="json", exclude=LIMITS)
+
+
+LIMITS: dict[str, Any] = {"time": True, "max_calls": True, "native": {"evaluations"}}
+
+# Native proposals are so cheap that the evaluation budget, not a count of rounds, ends a search.
+_ENDLESS = 1_000_000
+MODEL_FREE: dict[str, Any] = {
+    "swarm": {"iterations": _ENDLESS},
+    "evolve": {"iterations": _ENDLESS},
+    "single": {"rounds": _ENDLESS},
+    "sample": {"count": _ENDLESS},
+    "ensemble": {"members": ("search", "swarm", "evolve")},
+}
+
+
+def load_settings(config: str | Path | None = None, **options: Any) -> Settings:
+    """The defaults, overridden by a TOML file, overridden by the options that are not None."""
+    given = _merge(
+        _read(Path(config)) if config else {},
+        {name: value for name, value in options.items() if value is not None},
+    )
+    try:
+        return Settings.model_validate(given if given.get("model") else _merge(MODEL_FREE, given))
+    except ValidationError as error:
+        problems = "; ".join(
+            f"{'.'.join(map(str, problem['loc']))}: "
+            + ("unknown setting" if problem["type"] == "extra_forbidden" else problem["msg"])
+            for problem in error.errors()
+        )
+        raise InputError(f"bad settings{f' ({config})' if config else ''}: {problems}") from None
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot read settings from {path}: {error}") from None
+
+
+def _merge(base: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
+    merged = base | over
+    for name in base.keys() & over.keys():
+        if isinstance(base[name], dict) and isinstance(over[name], dict):
+            merged[name] = _merge(base[name], over[name])
+    return merged
