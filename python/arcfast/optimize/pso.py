@@ -31,17 +31,19 @@ def pso_step(
     """
     if out is None:
         out = np.empty_like(positions)
+    if out.dtype.kind != "f" or velocities.dtype.kind != "f":
+        raise TypeError("pso_step takes float arrays")
     try:
         _step(positions, velocities, own_bests, swarm_best, r1, r2, w, c1, c2, out)
     except numba.TypingError:
         raise TypeError(
-            "pso_step takes 2-D float arrays, except for swarm_best, r1 and r2, which are 1-D; "
+            "pso_step takes 2-D float32 or float64 arrays, but 1-D for swarm_best, r1 and r2; "
             "velocities and out must be writable"
         ) from None
     return out
 
 
-@numba.njit(cache=True, nogil=True, fastmath={"reassoc", "contract"})  # type: ignore[untyped-decorator]
+@numba.njit(cache=True, nogil=True, fastmath={"reassoc", "contract"})
 def _step(
     positions: Vectors,
     velocities: Vectors,

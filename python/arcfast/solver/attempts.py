@@ -1,7 +1,6 @@
 """From ranked candidates to two different attempts for each test input."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain
 
 import numpy as np
 
@@ -27,26 +26,39 @@ def leading(first: Sequence[Candidate]) -> Ranking:
     return ranking
 
 
+def agree(candidates: Sequence[Candidate]) -> bool:
+    """Whether there are several, and all predict the same grid for every test input."""
+    return len(candidates) > 1 and all(
+        all(map(_same, candidates[0].predictions, other.predictions)) for other in candidates[1:]
+    )
+
+
 def choose_attempts(
     task: Puzzle, ranked: Sequence[Candidate], votes: Sequence[Grid | None] = ()
 ) -> list[tuple[Offer, Offer]]:
     """For each test input, the first two different grids and their authors' ids."""
     chosen = []
     for index, grid in enumerate(task.test_inputs):
-        offers = chain(
-            [(votes[index] if votes else None, None)],
-            ((candidate.predictions[index], candidate.id) for candidate in ranked),
-            ((guess, None) for guess in _guesses(task, grid)),
-        )
+        offers: list[tuple[Grid | None, int | None]] = [
+            *((candidate.predictions[index], candidate.id) for candidate in ranked),
+            *((guess, None) for guess in _guesses(task, grid)),
+        ]
+        if votes and (voted := votes[index]) is not None:
+            author = next((author for offer, author in offers if _same(offer, voted)), None)
+            offers.insert(0, (voted, author))
         distinct = _distinct(offers)
         chosen.append((next(distinct), next(distinct)))
     return chosen
 
 
+def _same(a: Grid | None, b: Grid | None) -> bool:
+    return a is not None and b is not None and np.array_equal(a, b)
+
+
 def _distinct(offers: Iterable[tuple[Grid | None, int | None]]) -> Iterator[Offer]:
     seen: list[Grid] = []
     for grid, author in offers:
-        if grid is not None and not any(np.array_equal(grid, other) for other in seen):
+        if grid is not None and not any(_same(grid, other) for other in seen):
             seen.append(grid)
             yield grid, author
 

@@ -44,6 +44,7 @@ class Context:
         self.random = np.random.default_rng([settings.seed, int(task.content_hash(), 16)])
         self.step = 0
         self.candidates: list[Candidate] = []
+        self.evaluated: list[Candidate] = []  # one for each draft, so with repeats
         self.evaluator = Evaluator(self)
 
         # What a strategy states. It does so as it goes, since a limit can end it at any step.
@@ -83,6 +84,7 @@ class Context:
         """A candidate for each draft. A program seen before gives the candidate it gave then."""
         known = len(self.candidates)
         scored = self.evaluator.evaluate(drafts)
+        self.evaluated += scored
         if self.journal and len(self.candidates) > known:
             self.journal.keep(self.candidates[known:])
         self.limits.check_halted()

@@ -24,9 +24,14 @@ def all_inputs(task: Puzzle) -> list[Grid]:
     return [*(example.input for example in task.examples), *task.test_inputs]
 
 
+def source_key(kind: str, source: str) -> str:
+    """The journal key of something that depends only on a program's source."""
+    return f"{kind}/{hashlib.sha256(source.encode(errors='surrogatepass')).hexdigest()[:32]}"
+
+
 def run_sources(context: "Context", sources: Sequence[str]) -> list[Outcomes]:
     """Outcomes are journalled, since timeouts and a program's own randomness do not repeat."""
-    keys = {source: _key(source) for source in sources}
+    keys = {source: source_key("outcome", source) for source in sources}
     stored = {source: context.recall(key, "") for source, key in keys.items()}
     outcomes = {source: _decode(reply) for source, reply in stored.items() if reply is not None}
     if new := [source for source in keys if source not in outcomes]:
@@ -70,10 +75,6 @@ def _fits(row: Outcomes, task: Puzzle) -> bool:
         np.array_equal(got, example.output)
         for got, example in zip(row, task.examples, strict=False)
     )
-
-
-def _key(source: str) -> str:
-    return "outcome/" + hashlib.sha256(source.encode(errors="surrogatepass")).hexdigest()[:32]
 
 
 def _encode(row: Outcomes) -> str:

@@ -27,7 +27,7 @@ class Limits:
         self._started = time.monotonic()
         self._max_calls = settings.max_calls
         counted = settings.model is None and settings.time is None
-        self.max_evaluations = settings.native.evaluations if counted else None
+        self._max_evaluations = settings.native.evaluations if counted else math.inf
         self._seconds, self._time_reason = min(
             (settings.time or math.inf, StopReason.TIME),
             (math.inf if share is None else share, StopReason.DEADLINE),
@@ -54,6 +54,15 @@ class Limits:
         self.calls += granted
         return granted
 
+    def take_evaluations(self, wanted: int) -> bool:
+        """Whether that many native programs may be tried. The last brood may overshoot."""
+        self._halt_if_over()
+        if self.evaluations >= self._max_evaluations:
+            self.halt(StopReason.EVALUATIONS)
+        if not self._halted:
+            self.evaluations += wanted
+        return not self._halted
+
     def halt(self, reason: StopReason, detail: str = "") -> None:
         """Stops the search at the next check, so that a step cut short is still scored."""
         self._halted = self._halted or Stop(reason, detail)
@@ -64,10 +73,11 @@ class Limits:
 
     def check(self) -> None:
         """Raises Stop if no new step may begin."""
+        self._halt_if_over()
         self.check_halted()
+
+    def _halt_if_over(self) -> None:
         if self._interrupt is not None and self._interrupt.is_set():
-            raise Stop(StopReason.INTERRUPTED)
+            self.halt(StopReason.INTERRUPTED)
         if not self.remaining:
-            raise Stop(self._time_reason)
-        if self.max_evaluations is not None and self.evaluations >= self.max_evaluations:
-            raise Stop(StopReason.EVALUATIONS)
+            self.halt(self._time_reason)

@@ -1,7 +1,9 @@
-"""Measures of a program's text: the complexity penalty and simplicity."""
+"""The published measures beside fitness: the complexity penalty, correctness, simplicity."""
 
 import ast
+from collections.abc import Sequence
 from contextlib import suppress
+from statistics import fmean
 
 from arcfast.solver.candidate import Program
 from arcfast.solver.settings import FitnessSettings
@@ -15,6 +17,15 @@ def penalty(program: Program, weights: FitnessSettings) -> float:
     if tree is None:
         return weights.syntax_penalty
     return min(weights.max_penalty, sum(_node_penalty(node, weights) for node in ast.walk(tree)))
+
+
+def correctness(accuracies: Sequence[float], baseline: float) -> float:
+    """Mean accuracy, scaled to 0.2 at the identity's (`baseline`) and nearly 0.9; a fit gets 1."""
+    if min(accuracies) == 1:
+        return 1.0
+    if baseline == 1:  # the identity fits, so no miss is as good as it
+        return 0.2 * fmean(accuracies)
+    return max(0.0, 0.2 + 0.7 * (fmean(accuracies) - baseline) / (1 - baseline))
 
 
 def simplicity(source: str) -> float:

@@ -37,7 +37,7 @@ class Waypoint(NamedTuple):
 class Result:
     task_id: str
     attempts: list[tuple[Grid, Grid]]  # two different grids for each test input
-    # The id of the candidate behind each attempt; None for a vote or a guess.
+    # The id of the candidate behind each attempt; None for a grid that no program gives.
     authors: list[tuple[int | None, int | None]]
     candidates: list[Candidate]  # in the order found, which is that of their ids
     chosen: list[int]  # the ids of the best candidate and the other authors, best first

@@ -30,14 +30,16 @@ def solve_task(
     `start` holds programs to begin from. `share` is the task's part of a run's deadline, in
     seconds. Setting `interrupt` ends the search before its next step.
     """
-    if settings.model and models is None:
-        raise ValueError(f"the settings name {settings.model}, but no models were given")
+    if settings.needs_models and models is None:
+        raise ValueError("the settings name a model, but no models were given")
     strategy = load_strategy(settings.strategy)
     limits = Limits(settings, share, interrupt)
     context = Context(task, settings, limits, journal, executor, models)
     try:
         given = context.evaluate([Draft(program, "start") for program in start])
-        return _answer(context, strategy(context, given))
+        reason = strategy(context, given)
+        limits.check_halted()  # its last step may have been cut short
+        return _answer(context, reason)
     except Stop as stop:
         return _answer(context, stop.reason, stop.detail)
 

@@ -65,6 +65,7 @@ class Evolve(EvolveSettings):
 
 class Single(Frozen):
     rounds: int = Field(default=16, ge=0, description="Repairs after the first program.")
+    radical: float = Field(default=0, ge=0, le=1, description="Share of repairs that are radical.")
 
 
 class Sample(Frozen):
@@ -78,6 +79,7 @@ class Ensemble(Frozen):
     )
     runs: int = Field(default=5, ge=1, description="Runs in all, at most.")
     fits: int = Field(default=3, ge=1, description="Stop once this many runs have given a fit.")
+    evaluations: int = Field(default=10_000, ge=1, description="Native programs that a run tries.")
     near_fitness: float = Field(
         default=0.85, description="The fitness at which a miss gets a vote."
     )
@@ -90,7 +92,7 @@ class Native(Frozen):
     evaluations: int = Field(
         default=50_000, ge=1, description="Programs tried on a task, unless `--time` is given."
     )
-    brood: int = Field(default=40, ge=1, description="Programs tried for each one that is kept.")
+    brood: int = Field(default=150, ge=1, description="Programs tried for each one that is kept.")
 
 
 class Execution(Frozen):
@@ -123,6 +125,11 @@ class Settings(Frozen):
     ensemble: Ensemble = Ensemble()
     native: Native = Native()
     sandbox: Execution = Execution()
+
+    @property
+    def needs_models(self) -> bool:
+        """Whether a language model or an embedding model is named."""
+        return self.model is not None or self.embedder != "behaviour"
 
     def without_limits(self) -> dict[str, Any]:
         """What shapes a search, as JSON values. Limits only stop one, so a run may change them."""

@@ -16,8 +16,9 @@ def run(context: Context, start: Sequence[Candidate]) -> StopReason:
     for _ in range(context.settings.single.rounds + (best is None)):
         if best and best.complete:
             break
+        radical = context.random.random() < context.settings.single.radical
         request: Request[Candidate] = (
-            Request("mutate", (best,), avoid=tuple(failures[-_FAILURES_SHOWN:]))
+            Request("mutate", (best,), radical=radical, avoid=tuple(failures[-_FAILURES_SHOWN:]))
             if best
             else Request("fresh")
         )
