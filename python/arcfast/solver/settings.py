@@ -7,6 +7,7 @@ from typing import Any, Literal
 from pydantic import Field, ValidationError
 
 from arcfast.errors import InputError
+from arcfast.models.settings import CALL_LIMITS, CallSettings, ModelName, ModelSettings, Price
 from arcfast.optimize.settings import EvolveSettings, Frozen, SwarmSettings
 
 Member = Literal["search", "swarm", "evolve", "agents", "single", "sample"]
@@ -102,7 +103,7 @@ class Execution(Frozen):
 class Settings(Frozen):
     strategy: StrategyName = Field(default="auto", description="How to search.")
     seed: int = Field(default=0, ge=0, description="Seed of every random choice.")
-    model: str | None = Field(
+    model: ModelName | None = Field(
         default=None, description="`PROVIDER:NAME`; without it, proposals are native."
     )
     base_url: str | None = Field(default=None, description="The model server's address.")
@@ -116,6 +117,23 @@ class Settings(Frozen):
     )
     time: float | None = Field(default=None, gt=0, description="Seconds for each task.")
     max_calls: int | None = Field(default=None, ge=0, description="Model calls for each task.")
+    max_cost: float | None = Field(
+        default=None, ge=0, description="Dollars for the whole run; 5 by default, if hosted."
+    )
+    price: Price | None = Field(
+        default=None, description="The model's dollars for a million tokens in, and out."
+    )
+
+    calls: CallSettings = CallSettings()
+    reasoner: ModelSettings | None = Field(
+        default=None, description="Another model for hypotheses, criticism and verification."
+    )
+    judge: ModelSettings | None = Field(
+        default=None, description="Another model, usually cheaper, for rating transfer."
+    )
+    stronger: ModelSettings | None = Field(
+        default=None, description="A model that `auto` gives the tasks that the first leaves open."
+    )
 
     fitness: FitnessSettings = FitnessSettings()
     swarm: Swarm = Swarm()
@@ -136,7 +154,11 @@ class Settings(Frozen):
         return self.model_dump(mode="json", exclude=LIMITS)
 
 
-LIMITS: dict[str, Any] = {"time": True, "max_calls": True, "native": {"evaluations"}}
+LIMITS: dict[str, Any] = {
+    **dict.fromkeys(("time", "max_calls", "max_cost", "price"), True),
+    **dict.fromkeys(("calls", "reasoner", "judge", "stronger"), CALL_LIMITS | {"price"}),
+    "native": {"evaluations"},
+}
 
 # Native proposals are so cheap that the evaluation budget, not a count of rounds, ends a search.
 _ENDLESS = 1_000_000
