@@ -6,18 +6,22 @@ Names load on first use, so that importing the kernels does not pay for the solv
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+__version__ = "0.1.0"
+
 _SUBMODULES = ("dsl", "kernels", "optimize")
 _HOMES = {
     "ArcfastError": "errors",
     "InputError": "errors",
     "Task": "tasks",
     "load_tasks": "tasks",
+    "solve": "runs.api",
 }
 __all__ = [*_SUBMODULES, *_HOMES]
 
 if TYPE_CHECKING:
     from arcfast.errors import ArcfastError as ArcfastError
     from arcfast.errors import InputError as InputError
+    from arcfast.runs.api import solve as solve
     from arcfast.tasks import Task as Task
     from arcfast.tasks import load_tasks as load_tasks
 else:

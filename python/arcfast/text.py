@@ -1,4 +1,4 @@
-"""Makes text from files and models safe to use in a terminal or as a file name."""
+"""Makes text from files and models safe to use in a terminal, in a database or as a file name."""
 
 import hashlib
 import re
@@ -11,6 +11,11 @@ _LONGEST_STEM = 56  # at 4 bytes a character, with the digest and a suffix, unde
 def printable(text: str) -> str:
     """Spells out every control character but newline and tab, so a terminal obeys none."""
     return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def storable(text: str) -> str:
+    """Spells out lone surrogates, as from a file name in a legacy encoding: UTF-8 has none."""
+    return text.encode(errors="backslashreplace").decode()
 
 
 def file_stem(task_id: str) -> str:

@@ -4,15 +4,17 @@ A command imports what it needs inside its function, so that `--help` loads only
 """
 
 import logging
+import signal
 import sys
 
 import typer
 
-from arcfast.cli import score
+from arcfast.cli import score, solve
 from arcfast.errors import ArcfastError, InputError
 from arcfast.text import printable
 
 COMMANDS = [
+    solve.solve,
     score.score,
 ]
 
@@ -47,6 +49,8 @@ class _Warnings(logging.Handler):
 def main() -> None:
     """Exits with 0 when done, 2 for bad input, 130 when interrupted and 1 otherwise."""
     logging.getLogger("arcfast").addHandler(_Warnings(logging.WARNING))
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.default_int_handler)
     try:
         app(prog_name="arcfast")
     except ArcfastError as error:

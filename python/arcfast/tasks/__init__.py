@@ -3,7 +3,7 @@
 from arcfast.tasks.parse import parse_task
 from arcfast.tasks.scoring import Scores, is_right, score_submission
 from arcfast.tasks.sources import load_answers, load_tasks
-from arcfast.tasks.submission import Attempts, load_submission, placeholder_attempts
+from arcfast.tasks.submission import Attempts, load_submission
 from arcfast.tasks.task import Answers, Example, Grid, Puzzle, Task
 
 __all__ = [
@@ -19,6 +19,5 @@ __all__ = [
     "load_submission",
     "load_tasks",
     "parse_task",
-    "placeholder_attempts",
     "score_submission",
 ]

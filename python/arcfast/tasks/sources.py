@@ -12,6 +12,7 @@ from arcfast.tasks.catalogue import Catalogue
 from arcfast.tasks.jsonfile import located, read_json
 from arcfast.tasks.parse import parse_answers, parse_task
 from arcfast.tasks.task import Answers, Task
+from arcfast.text import storable
 
 Source: TypeAlias = str | os.PathLike[str]
 
@@ -108,7 +109,7 @@ def _file_entries(path: Path) -> list[_Entry]:
     with located(path):
         document = read_json(path)
     if _is_task(document):
-        return [_Entry(storable_id(path.stem), document, str(path))]
+        return [_Entry(storable(path.stem), document, str(path))]
     return _keyed_entries(document, str(path)) if isinstance(document, dict) else []
 
 
@@ -122,7 +123,7 @@ def _keyed_entries(document: dict[str, Any], origin: str) -> list[_Entry]:
         if _is_extra(value):
             log.warning("%s: %r is not a task and is skipped", origin, key)
         else:
-            entries.append(_Entry(storable_id(key), value, origin, only_answers))
+            entries.append(_Entry(storable(key), value, origin, only_answers))
     return entries
 
 
@@ -147,8 +148,3 @@ def _is_extra(value: Any) -> bool:
     if isinstance(value, dict):
         return bool(value) and not value.keys() & {"train", "test"}
     return isinstance(value, str | int | float)
-
-
-def storable_id(name: str) -> str:
-    """Spells out lone surrogates, as from a file name in a legacy encoding: UTF-8 has none."""
-    return name.encode(errors="backslashreplace").decode()

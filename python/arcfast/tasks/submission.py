@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -10,17 +11,12 @@ import numpy as np
 from arcfast.errors import InputError
 from arcfast.tasks.jsonfile import located, read_json
 from arcfast.tasks.parse import parse_grid
-from arcfast.tasks.task import Grid, Puzzle
+from arcfast.tasks.task import Grid
 
 Attempts: TypeAlias = Sequence[Sequence[Grid]]
 """For each test input, its two attempts."""
 
 KEYS = ("attempt_1", "attempt_2")
-
-
-def placeholder_attempts(puzzle: Puzzle) -> Attempts:
-    """Two valid, distinct attempts for each test input of a task that has no result yet."""
-    return [(np.zeros((1, 1), np.uint8), np.ones((1, 1), np.uint8))] * len(puzzle.test_inputs)
 
 
 def attempts_json(attempts: Attempts) -> str:
@@ -29,6 +25,12 @@ def attempts_json(attempts: Attempts) -> str:
         {key: grid.tolist() for key, grid in zip(KEYS, pair, strict=True)} for pair in attempts
     ]
     return json.dumps(entry, separators=(",", ":"))
+
+
+@cache
+def placeholder_json(test_count: int) -> str:
+    """A valid entry for a task that has no result yet."""
+    return attempts_json([(np.zeros((1, 1), np.uint8), np.ones((1, 1), np.uint8))] * test_count)
 
 
 def load_submission(path: Path) -> dict[str, Attempts]:

@@ -1,0 +1,108 @@
+import time
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arcfast.cli.options import TASKS_HELP
+
+STRATEGIES = "auto (the default), search, swarm, evolve, agents, ensemble, single or sample."
+MODELS = "ollama:NAME, anthropic:NAME or openai:NAME. Without one, nothing touches the network."
+
+
+def _option(metavar: str, description: str, least: int | None = None) -> object:
+    return typer.Option(metavar=metavar, help=description, show_default=False, min=least)
+
+
+def solve(
+    tasks: Annotated[list[str], typer.Argument(metavar="TASKS...", help=TASKS_HELP)],
+    out: Annotated[Path | None, _option("DIR", "By default, a folder in ./arcfast-runs.")] = None,
+    fresh: Annotated[bool, typer.Option("--fresh", help="Start a new folder.")] = False,
+    limit: Annotated[int | None, _option("N", "Only the first N tasks.", least=1)] = None,
+    seed: Annotated[int | None, _option("N", "Seed of every random choice.")] = None,
+    jobs: Annotated[int | None, _option("N", "Tasks at once; by default, every core.", least=1)] = None,
+    cluster: Annotated[str | None, _option("ADDRESS", "A Dask scheduler to do the CPU work.")] = None,
+    strategy: Annotated[str | None, _option("NAME", STRATEGIES)] = None,
+    model: Annotated[str | None, _option("PROVIDER:NAME", MODELS)] = None,
+    base_url: Annotated[str | None, _option("URL", "The model's server.")] = None,
+    embedder: Annotated[str | None, _option("NAME", "behaviour or ollama:NAME.")] = None,
+    config: Annotated[Path | None, _option("FILE.toml", "Settings; options override them.")] = None,
+    seconds: Annotated[
+        float | None, typer.Option("--time", metavar="SECONDS", help="Time for each task.")
+    ] = None,
+    deadline: Annotated[str | None, _option("DURATION", "Time for the run: 90s, 1h30m.")] = None,
+    max_calls: Annotated[int | None, _option("N", "Model calls for each task.")] = None,
+    max_cost: Annotated[float | None, _option("USD", "For the run; 5 for hosted models.")] = None,
+    price: Annotated[str | None, _option("IN,OUT", "Dollars per million tokens.")] = None,
+) -> None:
+    """Solve tasks, and write a submission, programs and a report.
+
+    Repeating a command resumes its run, and raising a limit continues it.
+
+    \b
+    Example:
+      arcfast solve arc1/train --limit 20
+      arcfast solve challenges.json --out run --deadline 2h
+      arcfast solve task.json --model ollama:qwen3-coder:30b
+    """
+    started = time.monotonic()
+    from arcfast.runs.deadline import Deadline, parse_duration
+    from arcfast.runs.executors import open_workers
+
+    duration = None if deadline is None else parse_duration(deadline)
+    with open_workers(jobs, cluster) as workers:  # first, so that a worker loads while we do
+        from arcfast.cli import progress
+        from arcfast.runs.coordinator import Coordinator
+        from arcfast.runs.drivers import choose_driver
+        from arcfast.runs.folder import choose_folder
+        from arcfast.runs.run import open_run
+        from arcfast.solver import load_settings
+        from arcfast.tasks import load_tasks
+
+        settings = load_settings(
+            config,
+            strategy=strategy,
+            seed=seed,
+            model=model,
+            base_url=base_url,
+            embedder=embedder,
+            time=seconds,
+            max_calls=max_calls,
+            max_cost=max_cost,
+            price=_parse_price(price),
+        )
+        chosen = load_tasks(*tasks)[:limit]
+        folder = choose_folder(tasks, settings, out, fresh)
+        with open_run(folder, chosen, settings, tasks) as run:
+            driver = choose_driver(run, workers, jobs)
+            progress.announce(run, driver.models)
+            coordinator = Coordinator(run, driver, Deadline.after(started, duration, len(chosen)))
+            try:
+                with progress.live_progress(run.tally, driver.models) as watch:
+                    coordinator.finish(watch)
+            except KeyboardInterrupt:
+                progress.say(f"Interrupted; the same command resumes the run in {folder}")
+                raise
+            progress.explain_unfinished(run, driver.models)
+    _conclude(folder)
+    raise typer.Exit(1 if run.tally.unfinished else 0)
+
+
+def _parse_price(price: str | None) -> tuple[float, float] | None:
+    if price is None:
+        return None
+    try:
+        read, written = map(float, price.split(","))
+    except ValueError:
+        raise typer.BadParameter("expected two numbers, such as 2,10", param_hint="--price") from None
+    return read, written
+
+
+def _conclude(folder: Path) -> None:
+    from arcfast.runs.view import RunView, scores_of
+
+    with RunView(folder) as view:
+        scores = scores_of(view.tasks())
+    if scores:
+        print(f"score {scores.score:.2%}: {scores.right_tasks} of {scores.task_count} tasks right")
+    print(folder / "submission.json")

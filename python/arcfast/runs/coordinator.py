@@ -1,0 +1,99 @@
+"""The loop that starts tasks, stores their results, and ends the run."""
+
+import logging
+import queue
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from arcfast.errors import ArcfastError
+from arcfast.runs.deadline import Deadline
+from arcfast.runs.drivers import Driver
+from arcfast.runs.executors import WorkerCrashed
+from arcfast.runs.records import PackedResult
+from arcfast.runs.run import Run
+from arcfast.runs.schedule import Schedule, Turn
+from arcfast.solver import StopReason
+from arcfast.text import storable
+
+_TICK_SECONDS = 0.1
+
+log = logging.getLogger(__name__)
+
+
+class Coordinator:
+    """Only the calling thread touches the run's results and files; tasks report by a queue."""
+
+    def __init__(self, run: Run, driver: Driver, deadline: Deadline) -> None:
+        self._run, self._driver, self._deadline = run, driver, deadline
+        self._schedule = Schedule(run.waiting, deadline.shares_end)
+        for puzzle, seconds in run.cut_short:
+            self._schedule.cut_short(puzzle, seconds)
+        self._ended: queue.SimpleQueue[tuple[Turn, PackedResult | Exception]] = queue.SimpleQueue()
+        self._interrupt = threading.Event()
+        self._running = 0
+
+    def finish(self, watch: Callable[[], None]) -> None:
+        """Works until all is done or the deadline comes. Calls `watch` several times a second."""
+        models = self._driver.models
+        try:
+            if models and self._schedule:
+                models.check()
+            while (self._running or self._schedule) and (
+                left := self._deadline.work_ends - time.monotonic()
+            ) > 0:
+                self._start_tasks()
+                self._collect(min(left, _TICK_SECONDS))
+                if models and models.meter.failure:
+                    raise models.meter.failure
+                self._run.publish_if_due()
+                watch()
+        finally:
+            self._wind_down()
+            if models:
+                models.close()
+
+    def _start_tasks(self) -> None:
+        while not self._interrupt.is_set() and self._running < (lanes := self._driver.lanes):
+            if (turn := self._schedule.next_turn(lanes)) is None:
+                return
+            self._running += 1
+            # A daemon, so that a call that hangs cannot keep the process alive.
+            threading.Thread(target=self._solve, args=(turn,), daemon=True).start()
+
+    def _solve(self, turn: Turn) -> None:
+        try:
+            self._ended.put((turn, self._driver.solve(turn, self._interrupt)))
+        except Exception as error:
+            self._ended.put((turn, error))
+
+    def _collect(self, timeout: float) -> None:
+        try:
+            turn, outcome = self._ended.get(timeout=timeout)
+        except queue.Empty:
+            return
+        self._running -= 1
+        if isinstance(outcome, ArcfastError):
+            raise outcome  # nothing about this task: every other would fail the same way
+        self._start_tasks()  # first, so that no worker waits for the store
+        if isinstance(outcome, Exception):
+            self._report_failure(turn.puzzle.id, outcome)
+            return
+        self._run.record(turn.puzzle.id, outcome)
+        if outcome.row.stop_reason == StopReason.DEADLINE:
+            self._schedule.cut_short(turn.puzzle, max(outcome.row.seconds, turn.share or 0))
+
+    def _report_failure(self, task_id: str, error: Exception) -> None:
+        crashed = isinstance(error, WorkerCrashed)
+        cause = str(error) if crashed else f"{type(error).__name__}: {error}"
+        log.warning("task %r failed: %s", task_id, cause)
+        self._run.record_failure(task_id, storable("\n".join([cause, *getattr(error, "__notes__", ())])))
+
+    def _wind_down(self) -> None:
+        """Stores the results that have arrived, and any that the running tasks give in time."""
+        self._interrupt.set()
+        ends = time.monotonic() + self._driver.grace
+        while self._running and (time.monotonic() < ends or not self._ended.empty()):
+            with suppress(ArcfastError):  # whatever ended the run is reported already
+                self._collect(max(0.0, ends - time.monotonic()))

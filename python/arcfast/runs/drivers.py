@@ -1,0 +1,55 @@
+"""How a run has one task solved."""
+
+import threading
+from typing import TYPE_CHECKING, Protocol
+
+from arcfast.runs.executors import Workers
+from arcfast.runs.jobs import solve_natively
+from arcfast.runs.records import PackedResult
+from arcfast.runs.run import Run
+from arcfast.runs.schedule import Turn
+from arcfast.solver import Settings
+
+if TYPE_CHECKING:
+    from arcfast.solver.llm import RunModels
+
+
+class Driver(Protocol):
+    grace: float
+    """Seconds that an interrupted task gets to answer with what it has."""
+
+    @property
+    def models(self) -> "RunModels | None": ...
+
+    @property
+    def lanes(self) -> int:
+        """How many tasks may run at once."""
+
+    def solve(self, turn: Turn, interrupt: threading.Event) -> PackedResult:
+        """Runs in a thread of the task's own."""
+
+
+def choose_driver(run: Run, workers: Workers, jobs: int | None) -> Driver:
+    if not run.settings.needs_models:
+        return NativeDriver(run.settings, workers, jobs)
+    from arcfast.runs.model_driver import ModelDriver
+
+    return ModelDriver(run, workers, jobs)
+
+
+class NativeDriver:
+    """With no model, a whole task is one job, so strategies do not share an interpreter."""
+
+    grace = 0.0
+    models = None
+
+    def __init__(self, settings: Settings, workers: Workers, jobs: int | None) -> None:
+        self._settings, self._workers, self._jobs = settings, workers, jobs
+
+    @property
+    def lanes(self) -> int:
+        slots = self._workers.slots
+        return min(slots, self._jobs or slots)
+
+    def solve(self, turn: Turn, interrupt: threading.Event) -> PackedResult:
+        return self._workers.submit(solve_natively, turn.puzzle, self._settings, turn.share).result()

@@ -1,0 +1,38 @@
+"""Where CPU work runs: local processes, or a Dask cluster."""
+
+import os
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import closing
+from typing import Any, Protocol, TypeVar
+
+T = TypeVar("T")
+
+
+class WorkerCrashed(Exception):
+    """The process that ran a job died. Other jobs are unaffected."""
+
+
+class Workers(Protocol):
+    """The solver's executor, and what a run needs to know of it."""
+
+    @property
+    def slots(self) -> int:
+        """How many jobs can run at this moment."""
+
+    def submit(self, job: Callable[..., T], /, *arguments: Any) -> Future[T]: ...
+
+    def close(self) -> None:
+        """Abandons unfinished jobs, promptly."""
+
+
+def open_workers(jobs: int | None = None, cluster: str | None = None) -> closing[Workers]:
+    """A Dask cluster's workers, or up to `jobs` local ones: by default, one for each core."""
+    if cluster:
+        from arcfast.runs.cluster import Cluster
+
+        return closing(Cluster(cluster))
+    from arcfast.runs.pool import Pool
+
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return closing(Pool(min(jobs or cores or 1, cores or 1)))

@@ -1,0 +1,24 @@
+"""What a worker runs, on this machine or a cluster's."""
+
+import time
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from arcfast.runs.records import PackedResult, pack_result
+from arcfast.solver import Settings, solve_task
+from arcfast.tasks import Puzzle
+
+T = TypeVar("T")
+
+
+def solve_natively(puzzle: Puzzle, settings: Settings, share: float | None) -> PackedResult:
+    """A whole task without a model, ready to be stored."""
+    started = time.thread_time()
+    result = solve_task(puzzle, settings, share=share)
+    return pack_result(result, time.thread_time() - started)
+
+
+def timed(job: Callable[..., T], *arguments: Any) -> tuple[T, float]:
+    """The job's value, and the CPU seconds that it took."""
+    started = time.thread_time()
+    return job(*arguments), time.thread_time() - started

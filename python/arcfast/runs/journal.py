@@ -1,0 +1,62 @@
+"""One task's record of all that a replay could not compute again."""
+
+import json
+from collections.abc import Sequence
+
+from arcfast.runs.database import Database
+from arcfast.runs.records import pack_candidates, to_json
+from arcfast.runs.store import forget_candidates, insert_candidates
+from arcfast.solver.candidate import Candidate
+from arcfast.solver.protocols import Entry
+
+# A model's text can hold lone surrogates, and a replay must see it exactly as it was.
+_EXACT = ("utf-8", "surrogatepass")
+ENTRY_COLUMNS = "CAST(kind AS BLOB), CAST(request AS BLOB), CAST(reply AS BLOB)"
+
+
+def decode_entry(columns: Sequence[bytes]) -> Entry:
+    return Entry(*(column.decode(*_EXACT) for column in columns))
+
+
+class TaskJournal:
+    def __init__(self, database: Database, task_id: str) -> None:
+        self._database, self._task = database, task_id
+
+    def read(self, key: str) -> Entry | None:
+        rows = self._database.query(
+            f"SELECT {ENTRY_COLUMNS} FROM journal WHERE task = ? AND key = ?", self._task, key
+        )
+        return decode_entry(tuple(rows[0])) if rows else None
+
+    def write(self, key: str, entry: Entry) -> None:
+        with self._database.transaction(paid_for=entry.kind == "reply") as sql:
+            sql.execute(
+                "INSERT OR REPLACE INTO journal VALUES (?, ?, ?, CAST(? AS TEXT), CAST(? AS TEXT))",
+                (self._task, key, entry.kind, entry.request.encode(*_EXACT), entry.reply.encode(*_EXACT)),
+            )
+
+    def keep(self, candidates: Sequence[Candidate]) -> None:
+        last = self._database.value("SELECT max(id) FROM candidates WHERE task = ?", self._task)
+        batch = pack_candidates([c for c in candidates if last is None or c.id > last])
+        with self._database.transaction() as sql:
+            insert_candidates(sql, self._task, batch)
+
+    def start(self) -> list[str]:
+        """The programs that the journal's first step began from."""
+        return list(json.loads(self._database.value("SELECT start FROM tasks WHERE id = ?", self._task)))
+
+    def restart(self) -> None:
+        """After a replay has diverged: an empty journal that begins from the stored candidates."""
+        rows = self._database.query(
+            "SELECT source FROM candidates WHERE task = ? ORDER BY id", self._task
+        )
+        start = list(dict.fromkeys([*self.start(), *(source for (source,) in rows)]))
+        with self._database.transaction() as sql:
+            sql.execute("UPDATE tasks SET start = ? WHERE id = ?", (to_json(start), self._task))
+            sql.execute("DELETE FROM journal WHERE task = ?", (self._task,))
+            # The attempts stand until there are better ones, but the candidates get new ids.
+            sql.execute(
+                "UPDATE results SET authors = '[]', chosen = '[]', paths = '[]' WHERE task = ?",
+                (self._task,),
+            )
+            forget_candidates(sql, self._task)

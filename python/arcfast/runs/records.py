@@ -1,0 +1,140 @@
+"""Tasks, candidates and results as the store keeps them. Workers do the packing of results."""
+
+import json
+import zlib
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from arcfast.solver.candidate import Candidate
+from arcfast.solver.result import Result
+from arcfast.tasks import Example, Grid, Puzzle, Task
+from arcfast.tasks.submission import attempts_json
+from arcfast.text import storable
+
+_TO_DIGITS = bytes.maketrans(bytes(range(10)), b"0123456789")
+_FROM_DIGITS = bytes.maketrans(b"0123456789", bytes(range(10)))
+_GRID_FIELDS = ("outputs", "predictions")
+_TUPLE_FIELDS = ("errors", "pair_fitness", "pair_accuracy")
+_PLAIN_FIELDS = ("explanation", "change", "exchange", "penalty", "behaviour", "scores")
+
+
+class CandidateRow(NamedTuple):
+    id: int
+    step: int
+    seconds: float
+    origin: str
+    parents: str
+    fitness: float
+    fits: bool
+    source: str
+
+
+class Batch(NamedTuple):
+    rows: list[CandidateRow]
+    details: bytes
+
+
+class ResultRow(NamedTuple):
+    stop_reason: str
+    detail: str
+    sure: bool
+    fits: bool
+    fitness: float
+    evaluations: int
+    calls: int
+    seconds: float
+    cpu_seconds: float
+    attempts: str
+    programs: str
+    authors: str
+    chosen: str
+    paths: str
+
+
+class PackedResult(NamedTuple):
+    row: ResultRow
+    candidates: Batch
+
+
+def _pack_grid(grid: Grid) -> tuple[int, str]:
+    return grid.shape[1], grid.tobytes().translate(_TO_DIGITS).decode()
+
+
+def _unpack_grids(packed: Iterable[Any]) -> tuple[Any, ...]:
+    return tuple(
+        grid and np.frombuffer(grid[1].encode().translate(_FROM_DIGITS), np.uint8).reshape(-1, grid[0])
+        for grid in packed
+    )
+
+
+def _plain(value: Grid | np.generic) -> object:
+    return _pack_grid(value) if isinstance(value, np.ndarray) else value.item()
+
+
+to_json = partial(json.dumps, separators=(",", ":"), default=_plain, check_circular=False)
+
+
+def pack_task(task: Task) -> str:
+    return to_json([task.examples, task.test_inputs, task.answers])
+
+
+def unpack_task(task_id: str, packed: str) -> Task:
+    pairs, test_inputs, answers = json.loads(packed)
+    examples = tuple(Example(*_unpack_grids(pair)) for pair in pairs)
+    return Task(Puzzle(task_id, examples, _unpack_grids(test_inputs)), _unpack_grids(answers))
+
+
+def pack_result(result: Result, cpu_seconds: float) -> PackedResult:
+    row = ResultRow(
+        stop_reason=result.stop_reason.value,
+        detail=storable(result.detail),
+        sure=bool(result.sure),
+        fits=result.fits,
+        fitness=result.best.fitness if result.best else 0.0,
+        evaluations=int(result.evaluations),
+        calls=result.calls,
+        seconds=result.seconds,
+        cpu_seconds=cpu_seconds,
+        attempts=attempts_json(result.attempts),
+        programs=to_json([storable(source) for source in result.programs]),
+        authors=to_json(result.authors),
+        chosen=to_json(result.chosen),
+        paths=to_json(result.paths),
+    )
+    return PackedResult(row, pack_candidates(result.candidates))
+
+
+def pack_candidates(candidates: Sequence[Candidate]) -> Batch:
+    rows = [
+        CandidateRow(
+            c.id, c.step, c.seconds, c.origin, to_json(c.parents), c.fitness, c.fits, storable(c.source)
+        )
+        for c in candidates
+    ]
+    columns = {
+        name: [getattr(candidate, name) for candidate in candidates]
+        for name in ("id", *_GRID_FIELDS, *_TUPLE_FIELDS, *_PLAIN_FIELDS)
+    }
+    return Batch(rows, zlib.compress(to_json(columns).encode(), level=1))
+
+
+def unpack_candidates(rows: Mapping[int, CandidateRow], details: bytes) -> list[Candidate]:
+    """The candidates of one batch, each with its program as Python source."""
+    columns = json.loads(zlib.decompress(details))
+    return [
+        Candidate(
+            program=row.source,
+            id=row.id,
+            step=row.step,
+            seconds=row.seconds,
+            origin=row.origin,
+            parents=tuple(json.loads(row.parents)),
+            **{name: _unpack_grids(columns[name][index]) for name in _GRID_FIELDS},
+            **{name: tuple(columns[name][index]) for name in _TUPLE_FIELDS},
+            **{name: columns[name][index] for name in _PLAIN_FIELDS},
+        )
+        for index, row in enumerate(rows[number] for number in columns["id"])
+    ]

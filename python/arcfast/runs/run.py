@@ -1,0 +1,115 @@
+"""A run's folder while a command works in it: results go in, and the files stay in step."""
+
+import json
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from arcfast.errors import ArcfastError
+from arcfast.runs.database import Database
+from arcfast.runs.folder import DATABASE, Folder
+from arcfast.runs.identity import reopens, task_limits
+from arcfast.runs.records import PackedResult, ResultRow
+from arcfast.runs.store import Store
+from arcfast.runs.tally import Tally
+from arcfast.solver import Settings, StopReason
+from arcfast.tasks import Task
+
+_PUBLISH_SECONDS = 0.5
+# Rewriting the submission takes longer as a run grows, so it is held to this share of the time.
+_PUBLISH_SHARE = 0.02
+
+
+@contextmanager
+def open_run(
+    path: Path, tasks: Sequence[Task], settings: Settings, sources: Sequence[str] = ()
+) -> Iterator["Run"]:
+    """Starts or resumes a run. The submission is complete on entry, and up to date on any exit."""
+    with (
+        closing(Folder(path)) as folder,
+        closing(Database(path / DATABASE, writable=True)) as database,
+    ):
+        run = Run(folder, database, tasks, settings, sources)
+        try:
+            yield run
+        except BaseException:
+            with suppress(ArcfastError):  # the first failure is the one to report
+                run.publish()
+            raise
+        run.publish()
+
+
+class Run:
+    def __init__(
+        self,
+        folder: Folder,
+        database: Database,
+        tasks: Sequence[Task],
+        settings: Settings,
+        sources: Sequence[str],
+    ) -> None:
+        self.database, self.settings, self._folder = database, settings, folder
+        self.path = folder.path
+        self.puzzles = [task.puzzle for task in tasks]
+        limits = task_limits(settings)
+        self._store = Store(database, sources, settings, limits)
+        self.resumed = self._store.resumed
+        self.changed = self._store.changed_tasks(tasks)
+        for task_id in self.changed:
+            folder.program_path(task_id).unlink(missing_ok=True)
+        self._store.enrol(tasks, self.changed)
+        self.earlier_tasks = self._store.task_count() - len(tasks)
+        self._stale = True
+        self.publish()
+
+        stored = self._store.stored()
+        self.tally = Tally(len(tasks))
+        self.waiting = []
+        self.cut_short = []  # by a deadline, after so many seconds
+        for task in tasks:
+            last = stored.get(task.id)
+            if last and last.stop_reason is StopReason.DEADLINE:
+                self.cut_short.append((task.puzzle, last.seconds))
+            elif not last or reopens(last.stop_reason, last.limits, limits):
+                self.waiting.append(task.puzzle)
+                continue
+            self.tally.count(task.id, last.stop_reason, last.fits)
+        for task_id in stored:
+            if not folder.program_path(task_id).exists() and (row := self._store.result(task_id)):
+                self._write_program(task_id, row)
+
+    def record(self, task_id: str, result: PackedResult) -> None:
+        # A kill between these steps leaves the file missing, which a resume mends; never stale.
+        self._folder.program_path(task_id).unlink(missing_ok=True)
+        self._stale = True
+        row = self._store.save_result(task_id, result)
+        self._write_program(task_id, row)
+        self.tally.count(task_id, StopReason(row.stop_reason), bool(row.fits), row.detail)
+
+    def record_failure(self, task_id: str, error: str) -> None:
+        self._store.save_error(task_id, error)
+        self.tally.fail(task_id)
+
+    def never_reached_model(self) -> int:
+        """How many tasks the spend cap stopped before their first call."""
+        capped = {task for task, reason in self.tally.stopped.items() if reason is StopReason.COST}
+        return len(capped - self._store.charged_tasks())
+
+    def publish_if_due(self) -> None:
+        if time.monotonic() >= self._publish_due:
+            self.publish()
+
+    def publish(self) -> None:
+        started = time.monotonic()
+        if self._stale:
+            self._folder.write_submission(self._store.submission_entries())
+            self._stale = False
+        self._store.save_elapsed()
+        spent = time.monotonic() - started
+        self._publish_due = started + max(_PUBLISH_SECONDS, spent / _PUBLISH_SHARE)
+
+    def _write_program(self, task_id: str, row: ResultRow) -> None:
+        if programs := json.loads(row.programs):
+            verdict = "Fits every example." if row.fits else "Does not fit every example."
+            self._folder.write_program(task_id, f"# {verdict}\n{programs[0]}")

@@ -1,0 +1,54 @@
+"""The order in which tasks start, and each one's share of a deadline."""
+
+import math
+import time
+from collections import deque
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from arcfast.tasks import Puzzle
+
+# A second go repeats the work of the first, so it is only worth a clearly longer share.
+_WORTHWHILE = 1.25
+
+
+class Turn(NamedTuple):
+    puzzle: Puzzle
+    share: float | None  # seconds
+
+
+class Schedule:
+    """Every task gets a turn. Time left over then goes to those that their share cut short."""
+
+    def __init__(self, puzzles: Iterable[Puzzle], ends: float) -> None:
+        self._waiting = deque(puzzles)
+        self._cut_short: list[tuple[float, Puzzle]] = []
+        self._ends = ends  # by time.monotonic; infinite without a deadline
+
+    def __bool__(self) -> bool:
+        return bool(self._waiting or self._cut_short)
+
+    def cut_short(self, puzzle: Puzzle, seconds: float) -> None:
+        self._cut_short.append((seconds, puzzle))
+
+    def next_turn(self, lanes: int) -> Turn | None:
+        """The next task, where `lanes` tasks run at once; None if none is worth starting."""
+        left = self._ends - time.monotonic()
+        if left <= 0:
+            self._waiting.clear()
+        if not self._waiting:
+            self._begin_second_goes(left, lanes)
+        if not self._waiting:
+            return None
+        share = _share(left, len(self._waiting), lanes)
+        return Turn(self._waiting.popleft(), share if math.isfinite(share) else None)
+
+    def _begin_second_goes(self, left: float, lanes: int) -> None:
+        for seconds, puzzle in sorted(self._cut_short, key=lambda pair: pair[0]):
+            if _share(left, len(self._waiting) + 1, lanes) > _WORTHWHILE * seconds:
+                self._waiting.append(puzzle)
+        self._cut_short.clear()
+
+
+def _share(left: float, tasks: int, lanes: int) -> float:
+    return left / math.ceil(tasks / lanes)

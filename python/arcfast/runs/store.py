@@ -1,0 +1,169 @@
+"""Writes a run's settings, tasks and results, and says what is left to do."""
+
+import json
+import sqlite3
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from arcfast import __version__
+from arcfast.errors import InputError
+from arcfast.runs.database import Database
+from arcfast.runs.identity import changed_settings
+from arcfast.runs.records import Batch, PackedResult, ResultRow, pack_task, to_json
+from arcfast.solver.result import StopReason
+from arcfast.solver.settings import Settings
+from arcfast.tasks import Task
+from arcfast.tasks.submission import placeholder_json
+
+# These can stop a second go before it has caught up with the first.
+_UNTIMELY = (
+    StopReason.TIME,
+    StopReason.DEADLINE,
+    StopReason.COST,
+    StopReason.SUSPENDED,
+    StopReason.INTERRUPTED,
+)
+
+
+class Stored(NamedTuple):
+    """How a task's last go ended, and under which limits."""
+
+    stop_reason: StopReason
+    fits: bool
+    seconds: float
+    limits: Mapping[str, Any]
+
+
+class Store:
+    """One command's access to a run. Refuses settings that differ from those of stored work."""
+
+    def __init__(
+        self,
+        database: Database,
+        sources: Sequence[str],
+        settings: Settings,
+        limits: Mapping[str, Any],
+    ) -> None:
+        self._database = database
+        self._started = time.time()
+        shape = settings.without_limits()
+        self.resumed = any(
+            database.value(f"SELECT 1 FROM {table} LIMIT 1")
+            for table in ("results", "journal", "candidates")
+        )
+        if self.resumed:
+            self._refuse_other_settings(shape)
+        with database.transaction() as sql:
+            self._command = sql.execute(
+                "INSERT INTO commands (started, version, sources, settings, limits)"
+                " VALUES (?, ?, ?, ?, ?)",
+                (self._started, __version__, to_json(sources), to_json(shape), to_json(limits)),
+            ).lastrowid
+
+    def changed_tasks(self, tasks: Sequence[Task]) -> list[str]:
+        """The ids that the store knows with other grids."""
+        known = {row[0]: row[1] for row in self._database.query("SELECT id, content_hash FROM tasks")}
+        return [t.id for t in tasks if t.id in known and known[t.id] != t.puzzle.content_hash()]
+
+    def enrol(self, tasks: Sequence[Task], changed: Sequence[str]) -> None:
+        """Adds tasks to those of earlier commands, first forgetting the work on `changed` ones."""
+        with self._database.transaction() as sql:
+            sql.executemany("DELETE FROM tasks WHERE id = ?", zip(changed))
+            sql.executemany(
+                "INSERT OR IGNORE INTO tasks (id, content_hash, test_count) VALUES (?, ?, ?)",
+                ((t.id, t.puzzle.content_hash(), len(t.test_inputs)) for t in tasks),
+            )
+            sql.executemany(
+                "INSERT INTO task_grids VALUES (?, ?)"
+                " ON CONFLICT (task) DO UPDATE SET grids = excluded.grids",
+                ((task.id, pack_task(task)) for task in tasks),
+            )
+
+    def task_count(self) -> int:
+        return int(self._database.value("SELECT count(*) FROM tasks"))
+
+    def charged_tasks(self) -> set[str]:
+        return {task for (task,) in self._database.query("SELECT DISTINCT task FROM charges")}
+
+    def stored(self) -> dict[str, Stored]:
+        commands = self._database.query("SELECT id, limits FROM commands")
+        limits = {command: json.loads(text) for command, text in commands}
+        rows = self._database.query("SELECT task, stop_reason, fits, seconds, command FROM results")
+        return {
+            task: Stored(StopReason(reason), bool(fits), seconds, limits[command])
+            for task, reason, fits, seconds, command in rows
+        }
+
+    def result(self, task_id: str) -> ResultRow | None:
+        columns = ", ".join(ResultRow._fields)
+        rows = self._database.query(f"SELECT {columns} FROM results WHERE task = ?", task_id)
+        return ResultRow(*rows[0]) if rows else None
+
+    def save_result(self, task_id: str, result: PackedResult) -> ResultRow:
+        """Returns the result that now stands: a go that was cut short cannot replace a better."""
+        new, old = result.row, self.result(task_id)
+        new = new._replace(cpu_seconds=new.cpu_seconds + (old.cpu_seconds if old else 0))
+        behind = old and new.stop_reason in _UNTIMELY and _standing(new) < _standing(old)
+        if old and behind:
+            new = old._replace(
+                stop_reason=new.stop_reason, detail=new.detail, cpu_seconds=new.cpu_seconds
+            )
+        with self._database.transaction() as sql:
+            if not behind:
+                forget_candidates(sql, task_id)
+                insert_candidates(sql, task_id, result.candidates)
+            sql.execute(
+                f"INSERT OR REPLACE INTO results VALUES (?, ?{', ?' * len(new)})",
+                (task_id, self._command, *new),
+            )
+            sql.execute("UPDATE tasks SET error = NULL WHERE id = ? AND error NOT NULL", (task_id,))
+        return new
+
+    def save_error(self, task_id: str, error: str) -> None:
+        with self._database.transaction() as sql:
+            sql.execute("UPDATE tasks SET error = ? WHERE id = ?", (error, task_id))
+
+    def save_elapsed(self) -> None:
+        with self._database.transaction() as sql:
+            sql.execute(
+                "UPDATE commands SET seconds = ? WHERE id = ?",
+                (time.time() - self._started, self._command),
+            )
+
+    def submission_entries(self) -> Iterator[tuple[str, str]]:
+        rows = self._database.query(
+            "SELECT id, test_count, attempts FROM tasks LEFT JOIN results ON task = id ORDER BY id"
+        )
+        return ((task, attempts or placeholder_json(tests)) for task, tests, attempts in rows)
+
+    def _refuse_other_settings(self, shape: Mapping[str, Any]) -> None:
+        stored = self._database.value("SELECT settings FROM commands ORDER BY id DESC LIMIT 1")
+        if changes := changed_settings(json.loads(stored), shape):
+            # A new model changes many defaults too, and those would bury the cause.
+            causes = {name: pair for name, pair in changes.items() if "." not in name} or changes
+            listed = "; ".join(f"{name} was {a!r}, now {b!r}" for name, (a, b) in causes.items())
+            raise InputError(
+                f"{self._database.path.parent} holds a run with other settings ({listed}). "
+                "Restore them to resume it, or use --fresh or another --out"
+            )
+
+
+def _standing(row: ResultRow) -> tuple[bool, float]:
+    return row.fits, row.fitness
+
+
+def insert_candidates(sql: sqlite3.Connection, task_id: str, batch: Batch) -> None:
+    if batch.rows:
+        sql.executemany(
+            "INSERT OR IGNORE INTO candidates VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            ((task_id, *row) for row in batch.rows),
+        )
+        sql.execute(
+            "INSERT INTO details VALUES (?, ?, ?)", (task_id, batch.rows[0].id, batch.details)
+        )
+
+
+def forget_candidates(sql: sqlite3.Connection, task_id: str) -> None:
+    sql.execute("DELETE FROM candidates WHERE task = ?", (task_id,))
+    sql.execute("DELETE FROM details WHERE task = ?", (task_id,))
