@@ -6,6 +6,7 @@ A command imports what it needs inside its function, so that `--help` loads only
 import logging
 import signal
 import sys
+from collections.abc import Callable
 
 import typer
 
@@ -13,7 +14,7 @@ from arcfast.cli import score, solve
 from arcfast.errors import ArcfastError, InputError
 from arcfast.text import printable
 
-COMMANDS = [
+COMMANDS: list[Callable[..., None]] = [
     solve.solve,
     score.score,
 ]

@@ -58,7 +58,9 @@ def live_progress(tally: Tally, models: "RunModels | None") -> Iterator[Callable
     from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
     columns = BarColumn(20), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
-    with Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=4) as bar:
+    with Progress(
+        *columns, console=Console(stderr=True), transient=True, refresh_per_second=4
+    ) as bar:
         row = bar.add_task(_status(tally, meter), total=tally.total, completed=tally.visited)
         yield lambda: bar.update(row, completed=tally.visited, description=_status(tally, meter))
 

@@ -20,8 +20,12 @@ def solve(
     fresh: Annotated[bool, typer.Option("--fresh", help="Start a new folder.")] = False,
     limit: Annotated[int | None, _option("N", "Only the first N tasks.", least=1)] = None,
     seed: Annotated[int | None, _option("N", "Seed of every random choice.")] = None,
-    jobs: Annotated[int | None, _option("N", "Tasks at once; by default, every core.", least=1)] = None,
-    cluster: Annotated[str | None, _option("ADDRESS", "A Dask scheduler to do the CPU work.")] = None,
+    jobs: Annotated[
+        int | None, _option("N", "Tasks at once; by default, every core.", least=1)
+    ] = None,
+    cluster: Annotated[
+        str | None, _option("ADDRESS", "A Dask scheduler to do the CPU work.")
+    ] = None,
     strategy: Annotated[str | None, _option("NAME", STRATEGIES)] = None,
     model: Annotated[str | None, _option("PROVIDER:NAME", MODELS)] = None,
     base_url: Annotated[str | None, _option("URL", "The model's server.")] = None,
@@ -94,7 +98,9 @@ def _parse_price(price: str | None) -> tuple[float, float] | None:
     try:
         read, written = map(float, price.split(","))
     except ValueError:
-        raise typer.BadParameter("expected two numbers, such as 2,10", param_hint="--price") from None
+        raise typer.BadParameter(
+            "expected two numbers, such as 2,10", param_hint="--price"
+        ) from None
     return read, written
 
 

@@ -88,7 +88,9 @@ class Coordinator:
         crashed = isinstance(error, WorkerCrashed)
         cause = str(error) if crashed else f"{type(error).__name__}: {error}"
         log.warning("task %r failed: %s", task_id, cause)
-        self._run.record_failure(task_id, storable("\n".join([cause, *getattr(error, "__notes__", ())])))
+        self._run.record_failure(
+            task_id, storable("\n".join([cause, *getattr(error, "__notes__", ())]))
+        )
 
     def _wind_down(self) -> None:
         """Stores the results that have arrived, and any that the running tasks give in time."""

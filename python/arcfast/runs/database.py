@@ -99,7 +99,7 @@ class Database:
             raise InputError(f"{self.path} is not an arcfast run")
         if (found := self.value("PRAGMA user_version")) > FORMAT:
             raise InputError(
-                f"{self.path} has the newer format {found}, and this arcfast reads format {FORMAT}; "
+                f"{self.path} has the newer format {found}, and this arcfast reads {FORMAT}; "
                 "upgrade arcfast or use another folder"
             )
 

@@ -52,4 +52,6 @@ class NativeDriver:
         return min(slots, self._jobs or slots)
 
     def solve(self, turn: Turn, interrupt: threading.Event) -> PackedResult:
-        return self._workers.submit(solve_natively, turn.puzzle, self._settings, turn.share).result()
+        return self._workers.submit(
+            solve_natively, turn.puzzle, self._settings, turn.share
+        ).result()

@@ -10,7 +10,7 @@ from arcfast.solver.settings import Settings
 
 def changed_settings(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, tuple[Any, Any]]:
     """Both values of each setting that differs, by dotted name. One that a side lacks is equal."""
-    changes = {}
+    changes: dict[str, tuple[Any, Any]] = {}
     for name in sorted(old.keys() & new.keys()):
         if isinstance(old[name], dict) and isinstance(new[name], dict):
             inner = changed_settings(old[name], new[name])

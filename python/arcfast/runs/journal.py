@@ -32,7 +32,13 @@ class TaskJournal:
         with self._database.transaction(paid_for=entry.kind == "reply") as sql:
             sql.execute(
                 "INSERT OR REPLACE INTO journal VALUES (?, ?, ?, CAST(? AS TEXT), CAST(? AS TEXT))",
-                (self._task, key, entry.kind, entry.request.encode(*_EXACT), entry.reply.encode(*_EXACT)),
+                (
+                    self._task,
+                    key,
+                    entry.kind,
+                    entry.request.encode(*_EXACT),
+                    entry.reply.encode(*_EXACT),
+                ),
             )
 
     def keep(self, candidates: Sequence[Candidate]) -> None:
@@ -43,7 +49,9 @@ class TaskJournal:
 
     def start(self) -> list[str]:
         """The programs that the journal's first step began from."""
-        return list(json.loads(self._database.value("SELECT start FROM tasks WHERE id = ?", self._task)))
+        return list(
+            json.loads(self._database.value("SELECT start FROM tasks WHERE id = ?", self._task))
+        )
 
     def restart(self) -> None:
         """After a replay has diverged: an empty journal that begins from the stored candidates."""

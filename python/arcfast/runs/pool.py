@@ -33,7 +33,9 @@ class _Worker:
                 [sys.executable, "-P", "-m", "arcfast.runs.worker", *map(str, inherited)],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
-                env=os.environ | _ONE_THREAD | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+                env=os.environ
+                | _ONE_THREAD
+                | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
                 pass_fds=inherited,
                 start_new_session=True,  # Ctrl-C is for the coordinator to handle
             )

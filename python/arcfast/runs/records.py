@@ -65,7 +65,8 @@ def _pack_grid(grid: Grid) -> tuple[int, str]:
 
 def _unpack_grids(packed: Iterable[Any]) -> tuple[Any, ...]:
     return tuple(
-        grid and np.frombuffer(grid[1].encode().translate(_FROM_DIGITS), np.uint8).reshape(-1, grid[0])
+        grid
+        and np.frombuffer(grid[1].encode().translate(_FROM_DIGITS), np.uint8).reshape(-1, grid[0])
         for grid in packed
     )
 
@@ -110,7 +111,14 @@ def pack_result(result: Result, cpu_seconds: float) -> PackedResult:
 def pack_candidates(candidates: Sequence[Candidate]) -> Batch:
     rows = [
         CandidateRow(
-            c.id, c.step, c.seconds, c.origin, to_json(c.parents), c.fitness, c.fits, storable(c.source)
+            c.id,
+            c.step,
+            c.seconds,
+            c.origin,
+            to_json(c.parents),
+            c.fitness,
+            c.fits,
+            storable(c.source),
         )
         for c in candidates
     ]
@@ -124,6 +132,9 @@ def pack_candidates(candidates: Sequence[Candidate]) -> Batch:
 def unpack_candidates(rows: Mapping[int, CandidateRow], details: bytes) -> list[Candidate]:
     """The candidates of one batch, each with its program as Python source."""
     columns = json.loads(zlib.decompress(details))
+    ids = columns.pop("id")
+    columns |= {name: list(map(_unpack_grids, columns[name])) for name in _GRID_FIELDS}
+    columns |= {name: list(map(tuple, columns[name])) for name in _TUPLE_FIELDS}
     return [
         Candidate(
             program=row.source,
@@ -132,9 +143,7 @@ def unpack_candidates(rows: Mapping[int, CandidateRow], details: bytes) -> list[
             seconds=row.seconds,
             origin=row.origin,
             parents=tuple(json.loads(row.parents)),
-            **{name: _unpack_grids(columns[name][index]) for name in _GRID_FIELDS},
-            **{name: tuple(columns[name][index]) for name in _TUPLE_FIELDS},
-            **{name: columns[name][index] for name in _PLAIN_FIELDS},
+            **{name: column[index] for name, column in columns.items()},
         )
-        for index, row in enumerate(rows[number] for number in columns["id"])
+        for index, row in enumerate(rows[number] for number in ids)
     ]

@@ -63,7 +63,9 @@ class Store:
 
     def changed_tasks(self, tasks: Sequence[Task]) -> list[str]:
         """The ids that the store knows with other grids."""
-        known = {row[0]: row[1] for row in self._database.query("SELECT id, content_hash FROM tasks")}
+        known = {
+            row[0]: row[1] for row in self._database.query("SELECT id, content_hash FROM tasks")
+        }
         return [t.id for t in tasks if t.id in known and known[t.id] != t.puzzle.content_hash()]
 
     def enrol(self, tasks: Sequence[Task], changed: Sequence[str]) -> None:

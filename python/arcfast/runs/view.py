@@ -86,7 +86,9 @@ class RunView:
 
     def commands(self) -> list[Command]:
         """Oldest first; the last has the current settings and limits."""
-        rows = self._database.query(f"SELECT {', '.join(Command._fields)} FROM commands ORDER BY id")
+        rows = self._database.query(
+            f"SELECT {', '.join(Command._fields)} FROM commands ORDER BY id"
+        )
         return [Command(row[0], row[1], row[2], *map(json.loads, row[3:])) for row in rows]
 
     def spend(self) -> Spend:
@@ -135,7 +137,8 @@ class RunView:
 
     def _task_views(self, condition: str, *parameters: object) -> list[TaskView]:
         charges = self._database.query(
-            f"SELECT task, {SPEND_COLUMNS} FROM charges WHERE {condition} GROUP BY task", *parameters
+            f"SELECT task, {SPEND_COLUMNS} FROM charges WHERE {condition} GROUP BY task",
+            *parameters,
         )
         spends = defaultdict(Spend, {task: Spend(*totals) for task, *totals in charges})
         rows = self._database.query(
@@ -165,7 +168,10 @@ def _task_view(row: sqlite3.Row, spend: Spend) -> TaskView:
         programs=tuple(json.loads(row["programs"])),
         fits=bool(row["fits"]),
         sure=bool(row["sure"]),
-        **{name: row[name] for name in ("detail", "fitness", "evaluations", "seconds", "cpu_seconds")},
+        **{
+            name: row[name]
+            for name in ("detail", "fitness", "evaluations", "seconds", "cpu_seconds")
+        },
     )
 
 
