@@ -3,9 +3,11 @@
 Importing this loads no provider's SDK.
 """
 
+from arcfast.models.embedder import Embedder
 from arcfast.models.errors import Abandoned, CallFailed, CapReached, ModelError, RunStopped
 from arcfast.models.exchange import Caller, Prompt, Reply, Usage
 from arcfast.models.meter import Ledger, SpendMeter, Totals
+from arcfast.models.model import Model
 from arcfast.models.settings import CallSettings, ModelSettings
 
 __all__ = [
@@ -14,7 +16,9 @@ __all__ = [
     "CallSettings",
     "Caller",
     "CapReached",
+    "Embedder",
     "Ledger",
+    "Model",
     "ModelError",
     "ModelSettings",
     "Prompt",

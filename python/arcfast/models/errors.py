@@ -1,6 +1,7 @@
 """How a model call fails, from the mildest way to the gravest."""
 
 from arcfast.errors import ArcfastError
+from arcfast.models.exchange import Finish
 
 
 class ModelError(ArcfastError):
@@ -24,6 +25,14 @@ class Unreachable(Transient):
 
     def __init__(self, message: str) -> None:
         super().__init__(message, unbilled=True)
+
+
+class Declined(ModelError):
+    """The server will not take this prompt. Callers get it as a reply with no text."""
+
+    def __init__(self, finish: Finish) -> None:
+        super().__init__(f"the server declined a prompt ({finish})", unbilled=True)
+        self.finish = finish
 
 
 class Abandoned(ModelError):

@@ -43,14 +43,14 @@ class Caller(NamedTuple):
 
 
 class Provider(Protocol):
-    """One model on one server. It makes single attempts: no retries and no accounts."""
+    """One model on one server. It makes single attempts: no retries and no accounts.
 
-    @property
-    def max_tokens(self) -> int:
-        """The most that a reply may take, thinking included."""
+    Constructing one checks, at no cost, whatever it can of the server, the key and the model.
+    """
 
-    def check(self) -> None:
-        """Raises RunStopped if calls are bound to fail. Costs nothing."""
+    max_tokens: int  # the most that a reply may take, thinking included
 
     def send(self, prompt: Prompt, remaining: Callable[[], float]) -> Reply:
-        """Raises Transient, CallFailed or RunStopped. Hangs up once `remaining` gives 0."""
+        """Raises a ModelError. Hangs up once `remaining` gives 0."""
+
+    def close(self) -> None: ...

@@ -1,10 +1,37 @@
 """Which model to call, and how."""
 
+import os
+import re
+from contextlib import suppress
+from ipaddress import ip_address
 from typing import Annotated, Literal
+from urllib.parse import urlsplit
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, StringConstraints
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, NonNegativeFloat
 
-ModelName = Annotated[str, StringConstraints(pattern=r"^(ollama|anthropic|openai):\S+$")]
+# For each provider: the variable that moves its address, and where it is otherwise.
+_ADDRESSES = {
+    "ollama": ("OLLAMA_HOST", "http://127.0.0.1:11434"),
+    "anthropic": ("ANTHROPIC_BASE_URL", "https://api.anthropic.com"),
+    "openai": ("OPENAI_BASE_URL", "https://api.openai.com/v1"),
+}
+
+
+def _matching(pattern: str, expected: str) -> AfterValidator:
+    def check(text: str) -> str:
+        if not re.fullmatch(pattern, text):
+            raise ValueError(f"expected {expected}")
+        return text
+
+    return AfterValidator(check)
+
+
+ModelName = Annotated[
+    str, _matching(rf"({'|'.join(_ADDRESSES)}):\S+", ":NAME or ".join(_ADDRESSES) + ":NAME")
+]
+# Settings are stored, so an address may hold no password.
+_ADDRESS = r"(https?://)?([\w.-]+|\[[\w:]+\])(:\d{1,5})?(/[^\s?]*)?"
+Address = Annotated[str, _matching(_ADDRESS, "an address like http://HOST:PORT/PATH")]
 Price = tuple[NonNegativeFloat, NonNegativeFloat]
 
 
@@ -49,7 +76,7 @@ class CallSettings(BaseModel):
 
 class ModelSettings(CallSettings):
     model: ModelName = Field(description="`PROVIDER:NAME`.")
-    base_url: str | None = Field(
+    base_url: Address | None = Field(
         default=None, description="Its server; by default the main model's, if the provider is too."
     )
     price: Price | None = Field(
@@ -63,6 +90,34 @@ class ModelSettings(CallSettings):
     @property
     def name(self) -> str:
         return self.model.partition(":")[2]
+
+    @property
+    def address(self) -> str:
+        variable, default = _ADDRESSES[self.provider]
+        address = self.base_url or os.environ.get(variable) or default
+        # Ollama's client completes a bare host itself, with its own port.
+        return address if "://" in address or self.provider == "ollama" else f"http://{address}"
+
+    @property
+    def host(self) -> str:
+        return urlsplit("//" + self.address.rpartition("://")[2]).hostname or "localhost"
+
+    @property
+    def loopback(self) -> bool:
+        with suppress(ValueError):
+            return (address := ip_address(self.host)).is_loopback or address.is_unspecified
+        return self.host == "localhost"
+
+    @property
+    def hosted(self) -> bool:
+        """Whether someone may charge for its calls."""
+        if self.provider == "ollama":
+            return self.name.endswith((":cloud", "-cloud")) or self.host.endswith("ollama.com")
+        return self.provider == "anthropic" or not self.loopback
+
+    @property
+    def usual_max_tokens(self) -> int:
+        return 32_000 if self.hosted else 16_384
 
 
 # These bound calls and change no request's words, so a resumed run may alter them.

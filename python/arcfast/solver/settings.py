@@ -7,7 +7,14 @@ from typing import Any, Literal
 from pydantic import Field, ValidationError
 
 from arcfast.errors import InputError
-from arcfast.models.settings import CALL_LIMITS, CallSettings, ModelName, ModelSettings, Price
+from arcfast.models.settings import (
+    CALL_LIMITS,
+    Address,
+    CallSettings,
+    ModelName,
+    ModelSettings,
+    Price,
+)
 from arcfast.optimize.settings import EvolveSettings, Frozen, SwarmSettings
 
 Member = Literal["search", "swarm", "evolve", "agents", "single", "sample"]
@@ -106,7 +113,7 @@ class Settings(Frozen):
     model: ModelName | None = Field(
         default=None, description="`PROVIDER:NAME`; without it, proposals are native."
     )
-    base_url: str | None = Field(default=None, description="The model server's address.")
+    base_url: Address | None = Field(default=None, description="The model server's address.")
     embedder: str = Field(
         default="behaviour",
         pattern=r"^(behaviour|ollama:.+)$",

@@ -1,0 +1,131 @@
+import math
+import random
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from arcfast import InputError
+from arcfast.models import (
+    Caller,
+    CapReached,
+    Model,
+    ModelSettings,
+    Prompt,
+    SpendMeter,
+    Totals,
+    Usage,
+)
+from arcfast.models.prices import find_tariff, worst_case
+
+from tests.support.model_server import Fault, ModelServer, Say
+
+
+def caller(task):
+    return Caller(task, lambda: math.inf)
+
+
+class ListLedger:
+    def __init__(self):
+        self.charges, self.highest = [], 0
+
+    def totals(self):
+        return Totals(len(self.charges), dollars=sum(self.charges))
+
+    def reserve(self, task, model, dollars):
+        self.charges.append(dollars)
+        self.highest = max(self.highest, sum(self.charges))
+        return len(self.charges) - 1
+
+    def settle(self, charge, usage, dollars):
+        self.charges[charge] = dollars
+
+
+def test_eight_tasks_on_a_failing_server_spend_most_of_a_cap_and_no_more():
+    ledger, chance = ListLedger(), random.Random(0)
+
+    def script(call):
+        assert len(ledger.charges) > call.number  # stored before it was sent
+        say = Say("", tokens=(len(call.prompt), chance.randrange(call.max_tokens)))
+        return chance.choice([say] * 4 + [Fault(429), Fault(500), Fault("cut"), Fault("junk")])
+
+    def spend(task):
+        with pytest.raises(CapReached, match=r"needs --max-cost 1\.\d\d"):
+            while True:
+                model.ask(Prompt("task", "question"), caller(task))
+
+    with ModelServer(script) as server, ThreadPoolExecutor(8) as pool:
+        calls = {"max_tokens": 1000, "retries": 99, "backoff": 0, "price": (10, 100)}
+        settings = ModelSettings(model="ollama:x", base_url=server.url(), **calls)
+        meter = SpendMeter(1, ledger)
+        model = Model(settings, meter)
+        list(pool.map(spend, "abcdefgh"))
+    billed = sum(10 * read + 100 * written for read, written in server.billed) / 1e6
+    assert 0 < billed <= meter.totals.dollars == pytest.approx(sum(ledger.charges))
+    assert 0.85 < meter.totals.dollars <= ledger.highest <= 1 < meter.needed
+
+
+def test_earlier_spend_and_unsettled_reservations_count():
+    ledger = ListLedger()
+    SpendMeter(1, ledger).reserve(caller("a"), "m", 0.75)
+    with pytest.raises(CapReached, match=r"--max-cost 1\.25"):
+        SpendMeter(1, ledger).reserve(caller("a"), "m", 0.5)
+
+
+def test_calls_wait_for_room_and_the_older_task_goes_first():
+    meter, order = SpendMeter(1), []
+    held = meter.reserve(caller("old"), "m", 0.9)
+
+    def call(task):
+        reservation = meter.reserve(caller(task), "m", 0.6)
+        order.append(task)
+        meter.settle(reservation, Usage(), 0.01)
+
+    threads = [threading.Thread(target=call, args=(task,)) for task in ("new", "old")]
+    for count, thread in enumerate(threads, 1):
+        thread.start()
+        while len(meter._waiting) < count:
+            time.sleep(0.001)
+    assert meter.tight and not order
+    meter.settle(held, Usage(), 0.01)
+    for thread in threads:
+        thread.join()
+    assert (order, meter.tight, meter.headroom) == (["old", "new"], False, pytest.approx(0.97))
+
+
+@pytest.mark.parametrize(
+    ("model", "address", "hosted"),
+    [
+        ("anthropic:x", "http://127.0.0.1:1", True),
+        ("openai:x", "https://openrouter.ai/api/v1", True),
+        ("openai:x", "http://192.168.1.5:8000/v1", True),
+        ("openai:x", "http://localhost.example.com/v1", True),
+        ("openai:x", "localhost:8000/v1", False),
+        ("openai:x", "http://[::1]:8000/v1", False),
+        ("ollama:qwen3:8b", "192.168.1.5", False),
+        ("ollama:gpt-oss:120b-cloud", "127.0.0.1", True),
+        ("ollama:glm-4.6:cloud", "127.0.0.1", True),
+        ("ollama:gpt-oss:120b", "https://ollama.com", True),
+    ],
+)
+def test_a_hosted_model_needs_a_price(model, address, hosted):
+    settings = ModelSettings(model=model, base_url=address)  # nothing is sent
+    assert settings.hosted == hosted
+    if hosted:
+        with pytest.raises(InputError, match="--price IN,OUT"):
+            find_tariff(settings, capped=True)
+    else:
+        assert find_tariff(settings, capped=True)(Usage(1000, 1000)) == 0
+
+
+def test_listed_prices_count_the_cache_and_bound_the_worst_case():
+    settings = ModelSettings(model="anthropic:claude-sonnet-5-6", base_url="127.0.0.1")
+    tariff = find_tariff(settings, capped=True)
+    assert tariff(Usage(30_000, 10_000, 10_000, 10_000)) == pytest.approx(0.146)
+    prompt = Prompt("é" * 5000, "")
+    assert worst_case(tariff, prompt, 500) > tariff(Usage(10_000, 500, cache_write=10_000))
+
+
+def test_a_cap_holds_for_a_listed_model_behind_a_local_proxy():
+    settings = ModelSettings(model="openai:gpt-5", base_url="http://127.0.0.1:4000/v1")
+    assert find_tariff(settings, capped=True)(Usage(1000, 1000)) > 0
