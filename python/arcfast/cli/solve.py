@@ -15,7 +15,7 @@ def _option(metavar: str, description: str, least: int | None = None) -> object:
 
 
 def solve(
-    tasks: Annotated[list[str], typer.Argument(metavar="TASKS...", help=TASKS_HELP)],
+    tasks: Annotated[list[str], typer.Argument(metavar="TASKS", help=TASKS_HELP)],
     out: Annotated[Path | None, _option("DIR", "By default, a folder in ./arcfast-runs.")] = None,
     fresh: Annotated[bool, typer.Option("--fresh", help="Start a new folder.")] = False,
     limit: Annotated[int | None, _option("N", "Only the first N tasks.", least=1)] = None,
