@@ -3,10 +3,9 @@ import sys
 from typing import get_args
 
 import pytest
-from typer.testing import CliRunner
-
 from arcfast.cli import app
 from arcfast.solver.settings import StrategyName
+from typer.testing import CliRunner
 
 NAMES = [command.name or command.callback.__name__ for command in app.registered_commands]
 

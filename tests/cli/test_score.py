@@ -1,9 +1,9 @@
 import json
 
 import pytest
-
 from arcfast import InputError
 from arcfast.tasks import load_submission, score_submission
+
 from tests.support.command import arcfast, write_json
 
 TRUTH = {"a": [[[1]]], "b": [[[2]], [[3]], [[4, 4]]], "c": [[[5]]], "d": [[[6]], [[7]]]}

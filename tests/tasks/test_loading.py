@@ -6,13 +6,13 @@ import subprocess
 import sys
 
 import pytest
-from hypothesis import example, given, settings
-from hypothesis import strategies as st
-
 from arcfast import InputError, load_tasks
 from arcfast.tasks import Puzzle, load_answers, parse_task
 from arcfast.tasks.jsonfile import MAX_FILE_BYTES
 from arcfast.text import file_stem, printable
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
 from tests.support.command import write_json
 
 TASK = {
