@@ -1,0 +1,83 @@
+"""Records where the time goes, for `--profile`. While nothing listens, a span costs one call."""
+
+import os
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import Any, Literal, NamedTuple, TypeVar
+
+T = TypeVar("T")
+
+Category = Literal[
+    "model", "sandbox", "program", "fitness", "embedding", "index", "store", "search"
+]
+
+
+class Span(NamedTuple):
+    category: Category
+    name: str
+    start: float  # by the wall clock, which processes and machines share
+    seconds: float
+    own_seconds: float  # without the spans inside it
+    process: int
+    thread: int
+
+
+class _Thread(threading.local):
+    covered = 0.0  # seconds inside this thread's finished spans
+
+
+_thread = _Thread()
+_listener: Callable[[Span], None] | None = None
+_NOTHING = nullcontext()
+
+
+def span(category: Category, name: str = "") -> AbstractContextManager[None]:
+    """Times a `with` block. Spans may nest."""
+    return _NOTHING if _listener is None else _timed(category, name)
+
+
+def record(category: Category, name: str, start: float, seconds: float, inner: float = 0) -> None:
+    """Adds a span that was timed by other means."""
+    if listener := _listener:
+        own = max(0.0, seconds - inner)
+        _thread.covered += own
+        listener(Span(category, name, start, seconds, own, os.getpid(), threading.get_native_id()))
+
+
+def is_recording() -> bool:
+    return _listener is not None
+
+
+@contextmanager
+def recording(listener: Callable[[Span], None]) -> Iterator[None]:
+    """Gives the listener every span of this process, in the thread that made it."""
+    global _listener
+    previous, _listener = _listener, listener
+    try:
+        yield
+    finally:
+        _listener = previous
+
+
+def collect(job: Callable[..., T], *arguments: Any) -> tuple[T, list[Span]]:
+    """For a worker process: the job's value and its spans, which the caller passes to `adopt`."""
+    spans: list[Span] = []
+    with recording(spans.append):
+        return job(*arguments), spans
+
+
+def adopt(spans: Iterable[Span]) -> None:
+    if listener := _listener:
+        for foreign in spans:
+            listener(foreign)
+
+
+@contextmanager
+def _timed(category: Category, name: str) -> Iterator[None]:
+    start, covered = time.time(), _thread.covered
+    try:
+        yield
+    finally:
+        record(category, name, start, time.time() - start, _thread.covered - covered)
