@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from arcfast.errors import ArcfastError, InputError
+from arcfast.timing import span
 
 FORMAT = 1
 _APPLICATION_ID = int.from_bytes(b"ARCF")
@@ -56,7 +57,7 @@ class Database:
     @contextmanager
     def transaction(self, *, paid_for: bool = False) -> Iterator[sqlite3.Connection]:
         """Any commit survives a killed process; one that is `paid_for` survives a power cut too."""
-        with self._lock, self._explaining(), self._connection as connection:
+        with span("store"), self._lock, self._explaining(), self._connection as connection:
             connection.execute(f"PRAGMA synchronous = {'FULL' if paid_for else 'NORMAL'}")
             connection.execute("BEGIN")
             yield connection

@@ -16,6 +16,7 @@ from arcfast.runs.database import StorageError
 from arcfast.runs.identity import changed_settings
 from arcfast.solver.settings import Settings, load_settings
 from arcfast.text import file_stem
+from arcfast.timing import span
 
 DEFAULT_PARENT = Path("arcfast-runs")
 DATABASE, SUBMISSION, PROGRAMS, REPORT = "run.db", "submission.json", "programs", "report.html"
@@ -99,7 +100,7 @@ class Folder:
         draft = self.path / ".draft"
         try:
             path.parent.mkdir(exist_ok=True)
-            with draft.open("w", encoding="utf-8") as file:
+            with span("store"), draft.open("w", encoding="utf-8") as file:
                 file.write(text)
                 if flush:
                     file.flush()

@@ -1,9 +1,9 @@
 """The order in which tasks start, and each one's share of a deadline."""
 
 import math
-import time
 from collections import deque
 from collections.abc import Iterable
+from time import monotonic
 from typing import NamedTuple
 
 from arcfast.tasks import Puzzle
@@ -33,7 +33,7 @@ class Schedule:
 
     def next_turn(self, lanes: int) -> Turn | None:
         """The next task, where `lanes` tasks run at once; None if none is worth starting."""
-        left = self._ends - time.monotonic()
+        left = self._ends - monotonic()
         if left <= 0:
             self._waiting.clear()
         if not self._waiting:

@@ -63,4 +63,5 @@ def _describe(error: json.JSONDecodeError) -> str:
     place = f"line {error.lineno}, column {error.colno}"
     if error.pos >= len(error.doc.rstrip()) or error.msg.startswith("Unterminated"):
         return f"is cut short: the JSON ends unfinished at {place}"
-    return f"is not valid JSON at {place}: {error.msg}"
+    found = error.doc[error.pos : error.pos + 20].partition("\n")[0]
+    return f"is not valid JSON at {place}, which reads {found!r}: {error.msg}"
