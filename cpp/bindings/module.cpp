@@ -1,8 +1,12 @@
 #include <pybind11/pybind11.h>
 
+#include "bindings/library.hpp"
 #include "bindings/programs.hpp"
 
 PYBIND11_MODULE(_core, module) {
   module.doc() = "The native core of arcfast.";
+  arcfast::import_numpy();
+  arcfast::bind_dsl(module);
+  arcfast::bind_kernels(module);
   arcfast::bind_programs(module);
 }

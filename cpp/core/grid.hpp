@@ -71,6 +71,8 @@ class Raster {
   static Raster borrow(const T* cells, int height, int width) {
     return Raster(const_cast<T*>(cells), height, width, false);
   }
+  // Hands the cells to the caller, who must `delete[]` them. Null if they are borrowed.
+  T* release() { return std::exchange(owned_, false) ? cells_ : nullptr; }
 
   int height() const { return height_; }
   int width() const { return width_; }

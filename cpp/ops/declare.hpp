@@ -14,6 +14,8 @@ decltype(auto) unpack(const Value& value) {
     return *std::get<Objects>(value);
   else if constexpr (std::is_integral_v<T> || std::is_enum_v<T>)
     return static_cast<T>(std::get<std::int64_t>(value));
+  else if constexpr (requires(T optional) { optional.has_value(); })
+    return std::holds_alternative<Nothing>(value) ? T{} : T{unpack<typename T::value_type>(value)};
   else
     return std::get<T>(value);
 }

@@ -15,6 +15,7 @@ struct Parameter {
   std::optional<Value> fallback = {};     // the default, where there is one
   int low = 0, high = 0;                  // Int: the values worth searching, inclusive
   std::vector<const char*> choices = {};  // Choice: the names
+  bool compared = false;                  // Color: never painted, so no dtype has to hold it
 };
 
 // Arguments arrive in the parameters' order, with defaults filled in. A bad one throws
@@ -29,6 +30,7 @@ struct Operation {
   float cost;  // bits of description length; 0 keeps it out of native programs
   const char* description;
   const char* infix = nullptr;  // the NumPy operator that it prints as, if any
+  Call wide = nullptr;          // a classic operation's form for WideGrid arguments
 };
 
 std::span<const Operation> operations();

@@ -5,10 +5,22 @@
 
 namespace arcfast {
 
+namespace classic {
+Section geometry_operations();
+Section color_operations();
+Section region_operations();
+Section pattern_operations();
+}  // namespace classic
+
 std::span<const Operation> operations() {
   static const Section table = [] {
     Section rows;
-    for (const Section& section : std::initializer_list<Section>{})
+    for (const Section& section : std::initializer_list<Section>{
+             classic::geometry_operations(),
+             classic::color_operations(),
+             classic::region_operations(),
+             classic::pattern_operations(),
+         })
       rows.insert(rows.end(), section.begin(), section.end());
     return rows;
   }();

@@ -21,6 +21,20 @@ enum class Type : std::uint8_t {
   Int,
   Choice,  // an index into the parameter's names; the name itself in Python
   Table,   // a dict of small integers in Python
+  // Results only, and never part of a native program:
+  Box,       // (top, left, bottom, right)
+  Pair,      // a Point, or Nothing; (rows, columns) or None in Python
+  Centroid,  // (row, column) as floats
+  Pieces,    // a list of dicts in Python
+};
+
+// One object of find_objects.
+struct Piece {
+  std::int64_t color;
+  Box box;
+  std::vector<Point> pixels;
+
+  friend bool operator==(const Piece&, const Piece&) = default;
 };
 
 struct ObjectSet;
@@ -28,6 +42,10 @@ using Objects = std::shared_ptr<const ObjectSet>;
 using Table = std::vector<std::pair<int, int>>;
 using Nothing = std::monostate;  // None in Python
 
-using Value = std::variant<Nothing, std::int64_t, Grid, WideGrid, Objects, Table>;
+using Centroid = std::pair<double, double>;
+using Pieces = std::vector<Piece>;
+
+using Value = std::variant<Nothing, std::int64_t, Grid, WideGrid, Objects, Table, Box, Point,
+                           Centroid, Pieces>;
 
 }  // namespace arcfast

@@ -1,0 +1,247 @@
+#define ARCFAST_IMPORTS_NUMPY
+#include "bindings/arrays.hpp"
+
+#include <span>
+
+#include "bindings/library.hpp"
+#include "core/simd.hpp"
+
+namespace arcfast {
+namespace {
+
+// A larger result is handed to NumPy, which costs less than copying it.
+constexpr std::size_t kLargestCopy = 2048;
+
+// Calls `visit` with a zero of the dtype's C type.
+auto with_cell_type(int dtype, auto visit) {
+  switch (dtype) {
+    case NPY_BOOL:
+    case NPY_UINT8:
+      return visit(std::uint8_t{});
+    case NPY_INT8:
+      return visit(std::int8_t{});
+    case NPY_UINT16:
+      return visit(std::uint16_t{});
+    case NPY_INT16:
+      return visit(std::int16_t{});
+    case NPY_UINT32:
+      return visit(std::uint32_t{});
+    case NPY_INT32:
+      return visit(std::int32_t{});
+    case NPY_ULONG:
+    case NPY_ULONGLONG:
+      return visit(std::uint64_t{});
+    default:
+      return visit(std::int64_t{});
+  }
+}
+
+[[noreturn]] void refuse(const char* name, const std::string& problem) {
+  throw std::invalid_argument(name + (' ' + problem));
+}
+
+void require_size(const char* name, npy_intp height, npy_intp width) {
+  if (height > kMaxSide || width > kMaxSide)
+    refuse(name, "is " + std::to_string(height) + "x" + std::to_string(width) +
+                     ", and a side cannot exceed " + std::to_string(kMaxSide));
+}
+
+bool is_sequence(PyObject* object) {
+  return PyList_CheckExact(object) || PyTuple_CheckExact(object);
+}
+
+template <class T>
+void store_cells(const Raster<T>& grid, int dtype, void* cells) {
+  const bool same = dtype == (sizeof(T) == 1 ? NPY_UINT8 : NPY_INT64);
+  if (same) return void(std::copy(grid.begin(), grid.end(), static_cast<T*>(cells)));
+  simd::widest([&]<class>() {
+    T least = 0, greatest = 0;
+    for (T cell : grid) least = std::min(least, cell), greatest = std::max(greatest, cell);
+    require_fits(least, dtype, "the result"), require_fits(greatest, dtype, "the result");
+    with_cell_type(
+        dtype, [&]<class To>(To) { std::copy(grid.begin(), grid.end(), static_cast<To*>(cells)); });
+  });
+}
+
+template <class T>
+py::object to_array(Raster<T>& grid, int dtype) {
+  const bool same = dtype == (sizeof(T) == 1 ? NPY_UINT8 : NPY_INT64);
+  T* cells = same && grid.size() * sizeof(T) > kLargestCopy ? grid.release() : nullptr;
+  if (!cells) {
+    py::object array = new_array({grid.height(), grid.width()}, dtype);
+    store(grid, dtype, data_of<void>(array));
+    return array;
+  }
+  py::object keeper = owned(PyCapsule_New(cells, nullptr, [](PyObject* capsule) {
+    delete[] static_cast<T*>(PyCapsule_GetPointer(capsule, nullptr));
+  }));
+  const npy_intp shape[] = {grid.height(), grid.width()};
+  py::object array = owned(PyArray_SimpleNewFromData(2, shape, dtype, cells));
+  PyArray_SetBaseObject(as_array(array), keeper.release().ptr());
+  return array;
+}
+
+}  // namespace
+
+void import_numpy() {
+  if (PyArray_ImportNumPyAPI() < 0) throw py::error_already_set();
+}
+
+py::object integer_array(py::handle given, int axes, const char* name) {
+  if (PyDict_Check(given.ptr()))
+    throw py::type_error(name + std::string(" must be a grid, not a dict; an object from "
+                                            "find_objects has one under 'subgrid'"));
+  const bool ready = PyArray_Check(given.ptr()) && PyArray_ISBEHAVED_RO(as_array(given));
+  py::object array =
+      ready ? py::reinterpret_borrow<py::object>(given)
+            : owned(PyArray_CheckFromAny(given.ptr(), nullptr, 0, 0,
+                                         NPY_ARRAY_ALIGNED | NPY_ARRAY_NOTSWAPPED, nullptr));
+  if (!PyArray_ISINTEGER(as_array(array)) && !PyArray_ISBOOL(as_array(array))) {
+    const auto what = PyArray_NDIM(as_array(array)) ? py::str(array.attr("dtype"))
+                                                    : py::str(Py_TYPE(given.ptr())->tp_name);
+    throw py::type_error(name +
+                         (" must hold integers of at most 64 bits, not " + std::string(what)));
+  }
+  if (const int found = PyArray_NDIM(as_array(array)); found != axes)
+    refuse(name, "must have " + std::to_string(axes) + " dimensions, not " + std::to_string(found));
+  return array;
+}
+
+GridView::GridView(py::handle given, const char* name) : name_(name) {
+  if (is_sequence(given.ptr()) && read_lists(given)) return;
+  owner_ = integer_array(given, 2, name);
+  view(as_array(owner_), 0);
+}
+
+GridView::GridView(PyArrayObject* stack, npy_intp index, const char* name) : name_(name) {
+  view(stack, 1);
+  cells_ += index * PyArray_STRIDE(stack, 0);
+}
+
+void GridView::view(PyArrayObject* array, int first_axis) {
+  const npy_intp *shape = PyArray_DIMS(array) + first_axis,
+                 *steps = PyArray_STRIDES(array) + first_axis;
+  require_size(name_, shape[0], shape[1]);
+  height_ = shape[0], width_ = shape[1], row_step_ = steps[0], col_step_ = steps[1];
+  cells_ = PyArray_BYTES(array), dtype_ = PyArray_TYPE(array);
+}
+
+// Reads plain lists of plain ints, ten times faster than NumPy; anything else is left to it.
+bool GridView::read_lists(py::handle rows) {
+  const Py_ssize_t height = Py_SIZE(rows.ptr());
+  PyObject** const lines = PySequence_Fast_ITEMS(rows.ptr());
+  if (height == 0 || !is_sequence(lines[0])) return false;
+  const Py_ssize_t width = Py_SIZE(lines[0]);
+  require_size(name_, height, width);
+  listed_ = WideGrid::unfilled(height, width);
+  std::int64_t* out = listed_.begin();
+  for (Py_ssize_t r = 0; r < height; ++r) {
+    if (!is_sequence(lines[r])) return false;
+    if (Py_SIZE(lines[r]) != width) refuse(name_, "has rows of different lengths");
+    for (PyObject* cell : std::span(PySequence_Fast_ITEMS(lines[r]), width)) {
+      if (!PyLong_CheckExact(cell)) return false;
+      int overflow;
+      *out++ = PyLong_AsLongLongAndOverflow(cell, &overflow);
+      if (overflow) refuse(name_, "holds a value beyond int64");
+    }
+  }
+  cells_ = reinterpret_cast<const char*>(listed_.begin()), dtype_ = NPY_INT64;
+  height_ = height, width_ = width, row_step_ = 8 * width, col_step_ = 8;
+  return true;
+}
+
+bool GridView::contiguous(int cell_bytes) const {
+  return (width_ < 2 || col_step_ == cell_bytes) &&
+         (height_ < 2 || row_step_ == width_ * cell_bytes);
+}
+
+template <class To>
+Raster<To> GridView::converted(auto convert) const {
+  auto result = Raster<To>::unfilled(height_, width_);
+  with_cell_type(dtype_, [&]<class From>(From) {
+    simd::widest([&]<class>() {
+      const bool flat = contiguous(sizeof(From));
+      const int lines = flat ? 1 : height_, length = flat ? result.size() : width_;
+      const npy_intp step = flat ? 1 : col_step_ / npy_intp{sizeof(From)};
+      for (int r = 0; r < lines; ++r) {
+        const auto* __restrict in = reinterpret_cast<const From*>(cells_ + r * row_step_);
+        To* __restrict out = result.row(r);
+        if (step == 1)
+          for (int c = 0; c < length; ++c) out[c] = convert(in[c]);
+        else
+          for (int c = 0; c < length; ++c) out[c] = convert(in[c * step]);
+      }
+    });
+  });
+  return result;
+}
+
+bool GridView::read_bytes(Grid& grid) const {
+  if (holds_bytes() && contiguous(1)) {
+    grid = Grid::borrow(reinterpret_cast<const Cell*>(cells_), height_, width_);
+    return true;
+  }
+  std::uint64_t bits = 0;
+  grid = converted<Cell>([&](auto cell) { return bits |= cell, Cell(cell); });
+  return bits < 256;
+}
+
+WideGrid GridView::wide() const {
+  if (dtype_ == NPY_INT64 && contiguous(8))
+    return WideGrid::borrow(reinterpret_cast<const std::int64_t*>(cells_), height_, width_);
+  WideGrid grid = converted<std::int64_t>([](auto cell) { return cell; });
+  if (PyTypeNum_ISUNSIGNED(dtype_) && std::ranges::any_of(grid, [](auto n) { return n < 0; }))
+    refuse(name_, "holds a value beyond int64");
+  return grid;
+}
+
+Grid GridView::mask() const {
+  return converted<Cell>([](auto cell) { return cell != 0; });
+}
+
+Grid GridView::within(int highest, bool gaps) const {
+  if (Grid grid; read_bytes(grid)) {
+    Cell greatest = 0;
+    for (Cell cell : grid) greatest = std::max(greatest, cell);
+    if (greatest <= highest) return grid;
+  }
+  const WideGrid values = wide();
+  for (std::int64_t value : values)
+    if (value < -gaps || value > highest)
+      refuse(name_, "holds " + std::to_string(value) + ", and must hold only 0-" +
+                        std::to_string(highest) + (gaps ? " and -1" : ""));
+  Grid grid = Grid::unfilled(height_, width_);
+  std::copy(values.begin(), values.end(), grid.begin());
+  return grid;
+}
+
+[[gnu::noinline]] void require_fits(std::int64_t value, int dtype, const char* name) {
+  if (value == 0 || value == 1) return;
+  with_cell_type(dtype, [&]<class T>(T) {
+    if (dtype != NPY_BOOL && std::in_range<T>(value)) return;
+    const std::string type = (std::is_signed_v<T> ? "int" : "uint") + std::to_string(8 * sizeof(T));
+    refuse(name, "needs the value " + std::to_string(value) + ", which a grid of " +
+                     (dtype == NPY_BOOL ? "bool" : type) + " cannot hold");
+  });
+}
+
+void store(const Grid& grid, int dtype, void* cells) { store_cells(grid, dtype, cells); }
+void store(const WideGrid& grid, int dtype, void* cells) { store_cells(grid, dtype, cells); }
+
+py::object array_from(Grid&& grid, int dtype) { return to_array(grid, dtype); }
+py::object array_from(WideGrid&& grid, int dtype) { return to_array(grid, dtype); }
+
+py::object layer_from(const Grid& grid) {
+  py::object array = new_array({grid.height(), grid.width()}, NPY_INT16);
+  std::transform(grid.begin(), grid.end(), data_of<std::int16_t>(array),
+                 [](Cell cell) { return cell == kNone ? -1 : cell; });
+  return array;
+}
+
+Grid picture_from(py::handle given, const char* name) {
+  const GridView view(given, name);
+  const Grid borrowed = view.within(kColors - 1, false);
+  return Grid(borrowed);
+}
+
+}  // namespace arcfast

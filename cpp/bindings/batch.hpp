@@ -1,0 +1,65 @@
+// Many grids from Python, and a loop over them on every core.
+#pragma once
+
+#include "bindings/arrays.hpp"
+#include "bindings/fastcall.hpp"
+#include "core/parallel.hpp"
+
+namespace arcfast {
+
+// An (N, H, W) array, or any iterable of grids.
+class Batch {
+ public:
+  Batch(py::handle given, const char* name) : name_(name) {
+    if (PyArray_Check(given.ptr()) && !PyArray_ISOBJECT(as_array(given))) {
+      stack_ = integer_array(given, 3, name);
+      // Another thread could reshape the caller's array while the GIL is released.
+      stack_ = owned(PyArray_View(as_array(stack_), nullptr, &PyArray_Type));
+      size_ = PyArray_DIM(stack(), 0), cells_ = PyArray_SIZE(stack());
+      GridView(stack(), 0, name);  // checks the sides
+      return;
+    }
+    const py::object grids = owned(PySequence_Tuple(given.ptr()));
+    views_.reserve(size_ = PyTuple_GET_SIZE(grids.ptr()));
+    for (std::size_t i = 0; i < size_; ++i) {
+      const GridView& view = views_.emplace_back(PyTuple_GET_ITEM(grids.ptr(), i), name);
+      cells_ += view.height() * view.width();
+    }
+  }
+
+  npy_intp size() const { return size_; }
+  // Null for a list.
+  PyArrayObject* stack() const { return as_array(stack_); }
+
+  // Calls `visit(view)` for one grid. Needs no GIL.
+  auto with(std::size_t index, auto visit) const {
+    return stack_ ? visit(GridView(stack(), index, name_)) : visit(views_[index]);
+  }
+
+  // Calls `work(begin, end)` over all the grids, without the GIL unless that would be over sooner
+  // than the GIL can be passed on. `cells_a_piece` should take about 100 microseconds.
+  void in_parallel(std::size_t cells_a_piece, int threads, auto work) const {
+    const std::size_t load = cells_ + kCellsOfOverhead * size_;
+    if (load < cells_a_piece / 32) return work(0, size_);
+    const py::gil_scoped_release release;
+    parallel_for(size_, cells_a_piece / (load / size_), threads, work);
+  }
+
+ private:
+  static constexpr std::size_t kCellsOfOverhead = 100;  // what a grid costs before its first cell
+
+  const char* name_;
+  py::object stack_;
+  std::vector<GridView> views_;
+  std::size_t size_ = 0, cells_ = 0;
+};
+
+// 0, for every core, where the argument is None or left out.
+inline int threads_from(py::handle given) {
+  if (!given || given.is_none()) return 0;
+  const std::int64_t threads = integer_from(given, "threads");
+  if (threads < 1) throw std::invalid_argument("threads must be at least 1, or None");
+  return std::min<std::int64_t>(threads, 1024);
+}
+
+}  // namespace arcfast

@@ -1,0 +1,81 @@
+// A Python function for each row of the operation table, and a description of the table.
+#include "bindings/invocation.hpp"
+#include "bindings/library.hpp"
+
+namespace arcfast {
+namespace {
+
+constexpr std::size_t kMostOperations = 192;
+constexpr const char* kTypeNames[] = {"Grid",    "Picture", "Layer",    "Measure", "Mask",
+                                      "Objects", "Color",   "Int",      "Choice",  "Table",
+                                      "Box",     "Pair",    "Centroid", "Pieces"};
+static_assert(std::size(kTypeNames) == std::size_t(Type::Pieces) + 1);
+
+struct Binding {
+  const Operation& operation;
+  Signature signature;
+};
+std::vector<Binding> bindings;
+
+[[gnu::noinline]] PyObject* call_row(std::size_t index, const RawCall& call) try {
+  const auto& [operation, signature] = bindings[index];
+  const Invocation invocation(operation, signature.bind(call));
+  Returned outcome = invocation.run();
+  return python_from(std::move(outcome.value), operation.result, outcome.dtype).release().ptr();
+} catch (...) {
+  raise_in_python();
+  return nullptr;
+}
+
+// A function that knew its row through `self` would be a bound method, which does not pickle.
+constexpr auto kEntryPoints = []<std::size_t... Index>(std::index_sequence<Index...>) {
+  return std::array<FastFunction, sizeof...(Index)>{
+      [](PyObject*, PyObject* const* values, Py_ssize_t positional, PyObject* keywords) {
+        return call_row(Index, {values, positional, keywords});
+      }...};
+}(std::make_index_sequence<kMostOperations>{});
+
+py::object default_of(const Parameter& parameter) {
+  if (parameter.type == Type::Choice)
+    return py::str(parameter.choices[std::get<std::int64_t>(*parameter.fallback)]);
+  return python_from(Value(*parameter.fallback), parameter.type);
+}
+
+// Returns the fields of arcfast.operations.Operation.
+py::tuple bind_row(const Operation& row) {
+  if (bindings.size() == kMostOperations || row.parameters.size() > kMostParameters)
+    throw std::length_error(row.name + std::string(" exceeds the limits of the bindings"));
+  Signature signature{row.name, {}, 0};
+  std::string text;
+  py::list parameters;
+  for (const Parameter& parameter : row.parameters) {
+    signature.names.push_back(parameter.name);
+    if (!parameter.fallback) signature.required = signature.names.size();
+    text += (text.empty() ? "" : ", ") + std::string(parameter.name);
+    py::object fallback = py::none();
+    if (parameter.fallback) {
+      fallback = py::repr(default_of(parameter));
+      text += '=' + fallback.cast<std::string>();
+    }
+    py::list choices;
+    for (const char* name : parameter.choices) choices.append(name);
+    parameters.append(py::make_tuple(parameter.name, kTypeNames[int(parameter.type)], fallback,
+                                     py::tuple(choices)));
+  }
+  const py::object function =
+      make_function(kEntryPoints[bindings.size()], row.name, text, row.description, "arcfast.dsl");
+  bindings.push_back({row, std::move(signature)});
+  return py::make_tuple(row.name, function, parameters, kTypeNames[int(row.result)], row.cost,
+                        row.description, row.wide != nullptr);
+}
+
+}  // namespace
+
+void bind_dsl(py::module_& module) {
+  bind_objects(module);
+  py::list table;
+  for (const Operation& row : operations()) table.append(bind_row(row));
+  module.attr("OPERATIONS") = py::tuple(table);
+}
+
+}  // namespace arcfast

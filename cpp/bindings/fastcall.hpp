@@ -1,0 +1,55 @@
+// Functions on CPython's fastest calling convention. pybind11's dispatcher would take longer than
+// most kernels do.
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "bindings/numpy.hpp"
+
+namespace arcfast {
+
+inline constexpr std::size_t kMostParameters = 8;
+
+// A call as CPython passes it: positional values, then those of `keywords`.
+struct RawCall {
+  PyObject* const* values;
+  Py_ssize_t positional;
+  PyObject* keywords;  // a tuple of names, or null
+};
+
+// The arguments in the parameters' order, with null for those left out.
+using Slots = std::array<PyObject*, kMostParameters>;
+
+struct Signature {
+  const char* function;
+  std::vector<const char*> names;
+  std::size_t required;
+
+  // Raises TypeError where a Python function would.
+  Slots bind(const RawCall& call) const;
+};
+
+// Turns the exception being handled into Python's.
+void raise_in_python();
+
+template <py::object (*function)(const RawCall&)>
+PyObject* fastcall(PyObject*, PyObject* const* values, Py_ssize_t positional, PyObject* keywords) {
+  try {
+    return function({values, positional, keywords}).release().ptr();
+  } catch (...) {
+    raise_in_python();
+    return nullptr;
+  }
+}
+
+using FastFunction = PyObject* (*)(PyObject*, PyObject* const*, Py_ssize_t, PyObject*);
+
+// A function that says it lives in module `home`. `parameters` is as in Python: "a, b=1".
+py::object make_function(FastFunction function, const char* name, const std::string& parameters,
+                         const char* description, const char* home);
+
+// Any integer, NumPy's included, that fits int64.
+std::int64_t integer_from(py::handle given, const char* name);
+
+}  // namespace arcfast

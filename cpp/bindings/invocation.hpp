@@ -1,0 +1,95 @@
+// One call of a table operation from Python: converts its arguments by type, and picks its form.
+#pragma once
+
+#include "bindings/fastcall.hpp"
+#include "bindings/values.hpp"
+
+namespace arcfast {
+
+// The first `count` of a fixed number of slots, constructed only when added.
+template <class T>
+class Few {
+ public:
+  Few() {}
+  Few(const Few&) = delete;
+  ~Few() { std::destroy_n(items_, count_); }
+
+  T& add(auto make) {
+    T* item = new (items_ + count_) T(make());
+    ++count_;
+    return *item;
+  }
+
+ private:
+  union {
+    T items_[kMostParameters];
+  };
+  int count_ = 0;
+};
+
+struct Returned {
+  Value value;
+  int dtype;
+};
+
+class Invocation {
+ public:
+  // Needs the GIL. A null slot takes its default, or is a grid that `run` will be given.
+  Invocation(const Operation& operation, const Slots& slots) : operation_(operation) {
+    for (std::size_t i = 0; const Parameter& parameter : operation.parameters) {
+      const py::handle given = slots[i];
+      views_[i] = nullptr;
+      scalars_[i] = parameter.fallback ? &*parameter.fallback : nullptr;
+      if (given && is_raster(parameter.type))
+        views_[i] = &held_views_.add([&] { return GridView(given, parameter.name); });
+      else if (given)
+        scalars_[i] =
+            &held_scalars_.add([&] { return scalar_from(given, parameter, operation.wide); });
+      ++i;
+    }
+  }
+
+  // Needs no GIL. `first`, if given, stands for the first argument.
+  Returned run(const GridView* first = nullptr) const {
+    const auto& parameters = operation_.parameters;
+    const auto view_at = [&](std::size_t i) { return i == 0 && first ? first : views_[i]; };
+    int dtype = NPY_NOTYPE;
+    bool wide = false;
+    for (std::size_t i = 0; i < parameters.size(); ++i) {
+      const Type type = parameters[i].type;
+      if ((type == Type::Grid || type == Type::Picture) && view_at(i)) {
+        if (dtype == NPY_NOTYPE) dtype = view_at(i)->dtype();
+        wide |= operation_.wide && !view_at(i)->holds_bytes();
+      } else if (type == Type::Color && operation_.wide) {
+        const auto* color = std::get_if<std::int64_t>(scalars_[i]);
+        if (color && !parameters[i].compared) require_fits(*color, dtype, parameters[i].name);
+        wide |= color && !std::in_range<Cell>(*color);
+      }
+    }
+    Few<Value> rasters;
+    const Value* arguments[kMostParameters];
+    for (std::size_t i = 0; i < parameters.size(); ++i)
+      arguments[i] = view_at(i)
+                         ? &rasters.add([&] { return read(*view_at(i), parameters[i].type, wide); })
+                         : scalars_[i];
+    return {(wide ? operation_.wide : operation_.call)(arguments),
+            dtype == NPY_NOTYPE ? NPY_UINT8 : dtype};
+  }
+
+ private:
+  Value read(const GridView& view, Type type, bool wide) const {
+    if (type != Type::Grid || !operation_.wide) return raster_from(view, type);
+    if (wide) return view.wide();
+    Grid grid;
+    view.read_bytes(grid);
+    return grid;
+  }
+
+  const Operation& operation_;
+  Few<GridView> held_views_;
+  Few<Value> held_scalars_;
+  const GridView* views_[kMostParameters];
+  const Value* scalars_[kMostParameters];
+};
+
+}  // namespace arcfast

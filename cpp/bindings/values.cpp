@@ -1,0 +1,149 @@
+#include "bindings/values.hpp"
+
+#include "bindings/fastcall.hpp"
+
+namespace arcfast {
+namespace {
+
+// Lets an operation multiply an argument by a grid's side without overflow.
+constexpr std::int64_t kLargestInt = 1 << 20;
+
+struct ObjectsHandle {
+  Objects objects;
+};
+
+std::int64_t integer_within(py::handle given, const char* name, std::int64_t low,
+                            std::int64_t high) {
+  const std::int64_t value = integer_from(given, name);
+  if (value < low || value > high)
+    throw std::invalid_argument(name + (" must be from " + std::to_string(low)) + " to " +
+                                std::to_string(high) + ", not " + std::to_string(value));
+  return value;
+}
+
+std::int64_t choice_from(py::handle given, const Parameter& parameter) {
+  for (std::size_t i = 0; i < parameter.choices.size() && PyUnicode_Check(given.ptr()); ++i)
+    if (PyUnicode_CompareWithASCIIString(given.ptr(), parameter.choices[i]) == 0) return i;
+  std::string message = parameter.name + std::string(" must be one of ");
+  for (const char* name : parameter.choices) message += '\'' + std::string(name) + "', ";
+  throw std::invalid_argument(message + "not " + std::string(py::repr(given)));
+}
+
+Table table_from(py::handle given, const char* name) {
+  if (!PyDict_Check(given.ptr())) throw py::type_error(name + std::string(" must be a dict"));
+  const std::string key = "a key of " + std::string(name),
+                    value = "a value of " + std::string(name);
+  Table table;
+  for (py::handle item : owned(PyDict_Items(given.ptr())))
+    table.emplace_back(
+        integer_within(PyTuple_GET_ITEM(item.ptr(), 0), key.c_str(), 0, kNone - 1),
+        integer_within(PyTuple_GET_ITEM(item.ptr(), 1), value.c_str(), 0, kNone - 1));
+  return table;
+}
+
+Objects objects_from(py::handle given, const char* name) {
+  if (!py::isinstance<ObjectsHandle>(given))
+    throw py::type_error(name + std::string(" must be Objects, not ") +
+                         Py_TYPE(given.ptr())->tp_name);
+  return given.cast<const ObjectsHandle&>().objects;
+}
+
+py::object tuple_of(std::initializer_list<int> numbers) {
+  py::object tuple = owned(PyTuple_New(numbers.size()));
+  for (Py_ssize_t i = 0; int number : numbers)
+    PyTuple_SET_ITEM(tuple.ptr(), i++, py::int_(number).release().ptr());
+  return tuple;
+}
+
+py::object tuple_from(Box box) { return tuple_of({box.top, box.left, box.bottom, box.right}); }
+
+// Making the pixels' tuples would take most of find_objects' time, so common ones are shared.
+py::object tuple_from(Point p) {
+  static py::handle known[32][32];
+  if (p.row >= 32 || p.col >= 32) return tuple_of({p.row, p.col});
+  py::handle& tuple = known[p.row][p.col];
+  if (!tuple) tuple = tuple_of({p.row, p.col}).release();
+  return py::reinterpret_borrow<py::object>(tuple);
+}
+
+template <class T>
+py::object subgrid(const Piece& object, int dtype) {
+  Raster<T> cells(object.box.height(), object.box.width(), 0);
+  for (Point p : object.pixels) cells[p - Point{object.box.top, object.box.left}] = object.color;
+  return array_from(std::move(cells), dtype);
+}
+
+py::object dict_from(const Piece& object, int dtype) {
+  static const py::handle color = PyUnicode_InternFromString("color"),
+                          pixels = PyUnicode_InternFromString("pixels"),
+                          bbox = PyUnicode_InternFromString("bbox"),
+                          cells = PyUnicode_InternFromString("subgrid");
+  py::list points(object.pixels.size());
+  for (Py_ssize_t i = 0; Point p : object.pixels)
+    PyList_SET_ITEM(points.ptr(), i++, tuple_from(p).release().ptr());
+  py::dict entry;
+  entry[color] = py::int_(object.color);
+  entry[pixels] = points;
+  entry[bbox] = tuple_from(object.box);
+  entry[cells] =
+      dtype == NPY_UINT8 ? subgrid<Cell>(object, dtype) : subgrid<std::int64_t>(object, dtype);
+  return entry;
+}
+
+}  // namespace
+
+void bind_objects(py::module_& module) {
+  py::class_<ObjectsHandle>(module, "Objects", "Objects of a grid, to pass to other operations.");
+}
+
+Grid raster_from(const GridView& view, Type type) {
+  if (type == Type::Mask) return view.mask();
+  return view.within(type == Type::Measure ? kNone - 1 : kColors - 1,
+                     type == Type::Layer || type == Type::Measure);
+}
+
+Value scalar_from(py::handle given, const Parameter& parameter, bool classic) {
+  const char* name = parameter.name;
+  if (given.is_none() && parameter.fallback && std::holds_alternative<Nothing>(*parameter.fallback))
+    return Nothing{};
+  switch (parameter.type) {
+    case Type::Objects:
+      return objects_from(given, name);
+    case Type::Choice:
+      return choice_from(given, parameter);
+    case Type::Table:
+      return table_from(given, name);
+    default:
+      if (classic) return integer_from(given, name);
+      return parameter.type == Type::Color ? integer_within(given, name, 0, kColors - 1)
+                                           : integer_within(given, name, -kLargestInt, kLargestInt);
+  }
+}
+
+py::object python_from(Value&& value, Type type, int dtype) {
+  if (auto* grid = std::get_if<Grid>(&value)) {
+    if (type == Type::Layer || type == Type::Measure) return layer_from(*grid);
+    return array_from(std::move(*grid), type == Type::Mask ? NPY_BOOL : dtype);
+  }
+  if (auto* grid = std::get_if<WideGrid>(&value)) return array_from(std::move(*grid), dtype);
+  if (const auto* number = std::get_if<std::int64_t>(&value)) return py::int_(*number);
+  if (const auto* box = std::get_if<Box>(&value)) return tuple_from(*box);
+  if (const auto* pair = std::get_if<Point>(&value)) return tuple_from(*pair);
+  if (const auto* mean = std::get_if<Centroid>(&value))
+    return py::make_tuple(mean->first, mean->second);
+  if (auto* objects = std::get_if<Objects>(&value))
+    return py::cast(ObjectsHandle{std::move(*objects)});
+  if (const auto* objects = std::get_if<Pieces>(&value)) {
+    py::list list;
+    for (const Piece& object : *objects) list.append(dict_from(object, dtype));
+    return list;
+  }
+  if (const auto* table = std::get_if<Table>(&value)) {
+    py::dict entries;
+    for (auto [key, entry] : *table) entries[py::int_(key)] = entry;
+    return entries;
+  }
+  return py::none();
+}
+
+}  // namespace arcfast

@@ -1,0 +1,22 @@
+// Values of each Type, from and to Python.
+#pragma once
+
+#include "bindings/arrays.hpp"
+#include "ops/operation.hpp"
+
+namespace arcfast {
+
+// Adds the opaque class `Objects`.
+void bind_objects(py::module_& module);
+
+inline bool is_raster(Type type) { return type <= Type::Mask; }
+
+// For a Picture, Layer, Measure or Mask. The result may borrow from the view.
+Grid raster_from(const GridView& view, Type type);
+// For any other type. A colour is checked only for a parameter that is not `classic`.
+Value scalar_from(py::handle given, const Parameter& parameter, bool classic);
+
+// Grids, pictures and subgrids get `dtype`.
+py::object python_from(Value&& value, Type type, int dtype = NPY_UINT8);
+
+}  // namespace arcfast

@@ -1,0 +1,67 @@
+// Byte vectors, and the run-time choice between AVX2 and the 16-byte baseline (SSE2, NEON).
+//
+// Vectors cross function boundaries only by reference: by value, their calling convention would
+// depend on the instruction set.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+
+#ifdef __x86_64__
+#include <emmintrin.h>
+#endif
+
+namespace arcfast::simd {
+
+using Bytes16 = std::uint8_t __attribute__((vector_size(16)));
+using Bytes32 = std::uint8_t __attribute__((vector_size(32)));
+
+// 32 where the processor has AVX2 and ARCFAST_VECTOR_BYTES is not 16; otherwise 16.
+extern const int vector_bytes;
+
+template <class To, class From>
+[[gnu::always_inline]] inline void load(To& to, const From* from) {
+  std::memcpy(&to, from, sizeof to);
+}
+
+#ifdef __x86_64__
+
+#define ARCFAST_AVX2 gnu::target("avx2,bmi,bmi2,popcnt")
+
+// One bit for each lane of a comparison's result.
+inline std::uint32_t lane_bits(const Bytes16& lanes) { return _mm_movemask_epi8(__m128i(lanes)); }
+[[ARCFAST_AVX2]] inline std::uint32_t lane_bits(const Bytes32& lanes) {
+  using Chars = char __attribute__((vector_size(32)));
+  return __builtin_ia32_pmovmskb256(Chars(lanes));
+}
+
+template <class Kernel>
+[[ARCFAST_AVX2, gnu::flatten]] auto with_avx2(const Kernel& kernel) {
+  return kernel.template operator()<Bytes32>();
+}
+
+#else
+
+inline std::uint32_t lane_bits(const Bytes16& lanes) {
+  std::uint64_t halves[2];
+  load(halves, &lanes);
+  // The product gathers the top bit of each byte into the top byte.
+  const auto gather = [](std::uint64_t half) {
+    return (half & 0x8080808080808080) * 0x0002040810204081 >> 56;
+  };
+  return gather(halves[0]) | gather(halves[1]) << 8;
+}
+
+#endif
+
+// Calls `[]<class Bytes>() {...}` compiled for the widest vectors in use. Plain loops that it
+// inlines are vectorised at that width too.
+template <class Kernel>
+auto widest(const Kernel& kernel) {
+#ifdef __x86_64__
+  if (vector_bytes == 32) return with_avx2(kernel);
+#endif
+  return kernel.template operator()<Bytes16>();
+}
+
+}  // namespace arcfast::simd

@@ -1,0 +1,112 @@
+// Classic operations that repaint or count cells wherever they are.
+#include "ops/classic/classic.hpp"
+
+namespace arcfast::classic {
+namespace {
+
+template <class T>
+Raster<T> recolor(const Raster<T>& grid, T from, T to) {
+  return cellwise([=](T cell) { return cell == from ? to : cell; }, grid);
+}
+
+template <class T>
+Raster<T> mask(const Raster<T>& grid, const Grid& kept, T fill) {
+  if (!grid.same_shape(kept)) refuse("grid and mask_grid", "must have the same shape");
+  return cellwise([=](T cell, Cell keep) { return keep ? cell : fill; }, grid, kept);
+}
+
+template <class T>
+Raster<T> overlay(const Raster<T>& base, const Raster<T>& top, T transparent) {
+  if (!base.same_shape(top)) refuse("base and top", "must have the same shape");
+  return cellwise([=](T under, T over) { return over == transparent ? under : over; }, base, top);
+}
+
+// Counters as wide as the cells keep the loop in whole vectors.
+template <class T>
+int count_of(const Raster<T>& grid, T color) {
+  constexpr int kChunk = sizeof(T) == 1 ? 224 : kMaxSide * kMaxSide;
+  int total = 0;
+  for (int begin = 0; begin < grid.size(); begin += kChunk) {
+    T count = 0;
+    for (int i = begin, end = std::min(begin + kChunk, grid.size()); i < end; ++i)
+      count += grid[i] == color;
+    total += count;
+  }
+  return total;
+}
+
+template <class T>
+T get_color(const Raster<T>& grid) {
+  T best = 0;
+  std::ptrdiff_t best_count = 0;
+  const auto consider = [&](T color, std::ptrdiff_t count) {
+    if (color != 0 && count > best_count) best = color, best_count = count;
+  };
+  std::make_unsigned_t<T> bits = 0;
+  for (T cell : grid) bits |= cell;
+  if (bits < 16) {
+    // Four tallies, so that a run of one colour does not wait on one counter.
+    int counts[4][16] = {};
+    for (int i = 0; i < grid.size(); ++i) ++counts[i & 3][grid[i]];
+    for (int c = 1; c < 16; ++c)
+      consider(c, counts[0][c] + counts[1][c] + counts[2][c] + counts[3][c]);
+    return best;
+  }
+  Raster<T> sorted = grid;
+  std::sort(sorted.begin(), sorted.end());
+  for (T *run = sorted.begin(), *next; run != sorted.end(); run = next) {
+    next = std::upper_bound(run, sorted.end(), *run);
+    consider(*run, next - run);
+  }
+  return best;
+}
+
+template <class T>
+int get_size(const Raster<T>& grid) {
+  return grid.size() - count_of(grid, T{0});
+}
+
+template <class T>
+Centroid get_centroid(const Raster<T>& grid) {
+  std::int64_t count = 0, rows = 0, cols = 0;
+  for (int r = 0; r < grid.height(); ++r) {
+    int in_row = 0, columns = 0;
+    for (int c = 0; c < grid.width(); ++c) {
+      const int filled = grid(r, c) != 0;
+      in_row += filled, columns += c & -filled;
+    }
+    count += in_row, rows += r * in_row, cols += columns;
+  }
+  return count ? Centroid{double(rows) / count, double(cols) / count} : Centroid{};
+}
+
+}  // namespace
+
+Cell commonest_nonzero(const Grid& grid) { return get_color(grid); }
+Wide commonest_nonzero(const WideGrid& grid) { return get_color(grid); }
+
+Section color_operations() {
+  const Parameter grid = any_grid(), object = any_grid("obj");
+  return {
+      row<recolor<Cell>, recolor<Wide>>("recolor",
+                                        {grid, compared("from_color"), painted("to_color")},
+                                        Type::Grid, 3, "With one colour replaced by another."),
+      row<mask<Cell>, mask<Wide>>(
+          "mask", {grid, {"mask_grid", Type::Mask}, zero_by_default(painted("fill"))}, Type::Grid,
+          4, "With fill wherever mask_grid, of the same shape, is 0."),
+      row<overlay<Cell>, overlay<Wide>>(
+          "overlay", {any_grid("base"), any_grid("top"), zero_by_default(compared("transparent"))},
+          Type::Grid, 3,
+          "The cells of top, of the same shape, over base, bar the transparent ones."),
+      row<get_color<Cell>, get_color<Wide>>(
+          "get_color", {object}, Type::Color, 3,
+          "The commonest nonzero colour of a grid, the smallest on ties; 0 if there is none."),
+      row<get_size<Cell>, get_size<Wide>>("get_size", {object}, Type::Int, 5,
+                                          "How many cells of a grid are not 0."),
+      row<get_centroid<Cell>, get_centroid<Wide>>(
+          "get_centroid", {object}, Type::Centroid, 0,
+          "The mean (row, column) of a grid's nonzero cells; (0.0, 0.0) if there are none."),
+  };
+}
+
+}  // namespace arcfast::classic

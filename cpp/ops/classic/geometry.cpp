@@ -1,0 +1,152 @@
+// Classic operations that move cells without looking at them.
+#include "ops/classic/classic.hpp"
+
+namespace arcfast::classic {
+namespace {
+
+template <class T>
+void copy_reversed(const T* __restrict from, int count, T* __restrict to) {
+  if (sizeof(T) > 1 || count < 8) return void(std::reverse_copy(from, from + count, to));
+  const auto eight = [&](int i) {
+    std::uint64_t word;
+    simd::load(word, from + count - 8 - i);
+    word = __builtin_bswap64(word);
+    std::memcpy(to + i, &word, 8);
+  };
+  for (int i = 0; i < count - 8; i += 8) eight(i);
+  eight(count - 8);
+}
+
+template <class T>
+Raster<T> crop(const Raster<T>& grid, Integer r1, Integer c1, Integer r2, Integer c2) {
+  const auto index = [](Integer i, int side) {
+    return int(std::clamp<Integer>(i < 0 ? i + side : i, 0, side));
+  };
+  return cut(grid, {index(r1, grid.height()), index(c1, grid.width())},
+             {index(r2, grid.height()), index(c2, grid.width())});
+}
+
+template <class T>
+Raster<T> safe_neighbors(const Raster<T>& grid, Integer r, Integer c, Integer size) {
+  if (size < 0) refuse("size", "cannot be negative");
+  const auto edge = [](__int128 i, int side) { return int(std::clamp<__int128>(i, 0, side)); };
+  const __int128 radius = size;
+  return cut(grid, {edge(r - radius, grid.height()), edge(c - radius, grid.width())},
+             {edge(r + radius + 1, grid.height()), edge(c + radius + 1, grid.width())});
+}
+
+template <class T>
+Raster<T> rotate(const Raster<T>& grid, Integer n) {
+  const int turns = n & 3, height = grid.height(), width = grid.width();
+  if (turns == 0) return grid;
+  auto result = turns == 2 ? shaped_like(grid) : Raster<T>::unfilled(width, height);
+  if (turns == 2 || grid.empty()) {
+    copy_reversed(grid.begin(), grid.size(), result.begin());
+    return result;
+  }
+  const int step = turns == 1 ? width : -width;
+  for (int r = 0; r < width; ++r) {
+    const T* column = turns == 1 ? grid.row(0) + width - 1 - r : grid.row(height - 1) + r;
+    T* out = result.row(r);
+    for (int c = 0; c < height; ++c) out[c] = column[c * step];
+  }
+  return result;
+}
+
+template <class T>
+Raster<T> flip(const Raster<T>& grid, Integer axis) {
+  if (axis < -2 || axis > 1) refuse("axis", "must be 0 or 1");
+  const int height = grid.height(), width = grid.width();
+  Raster<T> result = shaped_like(grid);
+  const T* in = grid.begin();
+  T* out = result.begin();
+  if (axis & 1)
+    for (int r = 0; r < height; ++r) copy_reversed(in + r * width, width, out + r * width);
+  else
+    for (int r = 0; r < height; ++r)
+      copy_cells(in + (height - 1 - r) * width, width, out + r * width);
+  return result;
+}
+
+template <class T>
+Raster<T> translate(const Raster<T>& grid, Integer dr, Integer dc, T fill) {
+  const int down = std::clamp<Integer>(dr, -grid.height(), grid.height());
+  const int right = std::clamp<Integer>(dc, -grid.width(), grid.width());
+  Raster<T> result(grid.height(), grid.width(), fill);
+  const Point size{grid.height() - std::abs(down), grid.width() - std::abs(right)};
+  if (size.row && size.col)
+    copy_block(grid, {std::max(-down, 0), std::max(-right, 0)}, size, result,
+               {std::max(down, 0), std::max(right, 0)});
+  return result;
+}
+
+template <class T>
+Raster<T> scale(const Raster<T>& grid, Integer factor) {
+  const int n = extent(factor, "factor"), width = grid.width();
+  auto result = Raster<T>::unfilled(grid.height() * n, width * n);
+  for (int r = 0; r < grid.height() && n > 0; ++r) {
+    const T* __restrict in = grid.row(r);
+    T* __restrict out = result.row(r * n);
+    for (int k = 0; k < n; ++k)
+      for (int c = 0; c < width; ++c) out[c * n + k] = in[c];
+    for (int k = 1; k < n; ++k) copy_cells(out, width * n, out + k * width * n);
+  }
+  return result;
+}
+
+template <class T>
+Raster<T> tile(const Raster<T>& grid, Integer n_rows, Integer n_cols) {
+  const int down = extent(n_rows, "n_rows"), across = extent(n_cols, "n_cols");
+  const Point size{grid.height(), grid.width()};
+  auto result = Raster<T>::unfilled(size.row * down, size.col * across);
+  if (result.empty()) return result;
+  for (int k = 0; k < across; ++k) copy_block(grid, {}, size, result, {0, k * size.col});
+  for (int k = 1; k < down; ++k)
+    copy_cells(result.begin(), grid.size() * across, result.row(k * size.row));
+  return result;
+}
+
+template <class T>
+Raster<T> pad(const Raster<T>& grid, Integer top, Integer bottom, Integer left, Integer right,
+              T fill) {
+  const Point at{extent(top, "top"), extent(left, "left")}, size{grid.height(), grid.width()};
+  Raster<T> result(at.row + size.row + extent(bottom, "bottom"),
+                   at.col + size.col + extent(right, "right"), fill);
+  if (!grid.empty()) copy_block(grid, {}, size, result, at);
+  return result;
+}
+
+}  // namespace
+
+Section geometry_operations() {
+  const Parameter grid = any_grid(), fill = zero_by_default(painted("fill"));
+  const auto border = [](const char* name) { return zero_by_default(integer(name, 0, 2)); };
+  return {
+      row<crop<Cell>, crop<Wide>>("crop",
+                                  {grid, integer("r1", -3, 3), integer("c1", -3, 3),
+                                   integer("r2", -3, 9), integer("c2", -3, 9)},
+                                  Type::Grid, 5, "A copy of grid[r1:r2, c1:c2]."),
+      row<rotate<Cell>, rotate<Wide>>("rotate", {grid, defaulting(integer("n", 1, 3), Integer{1})},
+                                      Type::Grid, 3, "Turned n quarter turns counter-clockwise."),
+      row<flip<Cell>, flip<Wide>>("flip", {grid, zero_by_default(integer("axis", 0, 1))},
+                                  Type::Grid, 3,
+                                  "Mirrored up-down (axis 0) or left-right (axis 1)."),
+      row<translate<Cell>, translate<Wide>>(
+          "translate", {grid, integer("dr", -3, 3), integer("dc", -3, 3), fill}, Type::Grid, 4,
+          "Shifted dr down and dc right in the same frame, without wrapping."),
+      row<scale<Cell>, scale<Wide>>("scale", {grid, integer("factor", 2, 5)}, Type::Grid, 3,
+                                    "Each cell becomes a square of factor x factor cells."),
+      row<tile<Cell>, tile<Wide>>("tile", {grid, integer("n_rows", 1, 4), integer("n_cols", 1, 4)},
+                                  Type::Grid, 3, "Repeated n_rows times down and n_cols across."),
+      row<pad<Cell>, pad<Wide>>(
+          "pad", {grid, border("top"), border("bottom"), border("left"), border("right"), fill},
+          Type::Grid, 5, "With borders of the given widths added."),
+      row<safe_neighbors<Cell>, safe_neighbors<Wide>>(
+          "safe_neighbors",
+          {grid, integer("r", 0, 9), integer("c", 0, 9),
+           defaulting(integer("size", 1, 2), Integer{1})},
+          Type::Grid, 0, "The window of radius size around (r, c), clipped at the edges."),
+  };
+}
+
+}  // namespace arcfast::classic

@@ -1,0 +1,47 @@
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, TypeAlias, final, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+_Array: TypeAlias = NDArray[np.integer[Any] | np.bool_]
+_GridLike: TypeAlias = _Array | Sequence[Sequence[int]]
+_Grids: TypeAlias = _Array | Iterable[_GridLike]
+_Parameter: TypeAlias = tuple[str, str, str | None, tuple[str, ...]]
+
+MAX_SIDE: int
+VECTOR_BYTES: int
+OPERATIONS: tuple[tuple[str, Callable[..., Any], list[_Parameter], str, float, str, bool], ...]
+
+@final
+class Objects: ...
+
+def fitness(predicted: _GridLike, target: _GridLike) -> float: ...
+def fitness_parts(predicted: _GridLike, target: _GridLike) -> tuple[float, float, float]: ...
+def fitness_batch(
+    predictions: _Grids, target: _GridLike, threads: int | None = None
+) -> NDArray[np.float64]: ...
+def fitness_parts_batch(
+    predictions: _Grids, target: _GridLike, threads: int | None = None
+) -> NDArray[np.float64]: ...
+def label(
+    grid: _GridLike, connectivity: int = 4, background: int | None = 0
+) -> tuple[NDArray[np.int32], int]: ...
+@overload
+def label_batch(
+    grids: _Array, connectivity: int = 4, background: int | None = 0, threads: int | None = None
+) -> tuple[NDArray[np.int32], NDArray[np.int64]]: ...
+@overload
+def label_batch(
+    grids: Sequence[_GridLike],
+    connectivity: int = 4,
+    background: int | None = 0,
+    threads: int | None = None,
+) -> tuple[list[NDArray[np.int32]], NDArray[np.int64]]: ...
+
+class Program:
+    @property
+    def source(self) -> str: ...
+    @property
+    def cost(self) -> float: ...
+    def run(self, grid: _GridLike) -> NDArray[np.uint8] | None: ...
