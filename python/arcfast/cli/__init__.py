@@ -10,13 +10,14 @@ from collections.abc import Callable
 
 import typer
 
-from arcfast.cli import score, solve
+from arcfast.cli import compare, score, solve
 from arcfast.errors import ArcfastError, InputError
 from arcfast.text import printable
 
 COMMANDS: list[Callable[..., None]] = [
     solve.solve,
     score.score,
+    compare.compare,
 ]
 
 # Rich's help formatter would double the time that `--help` takes.

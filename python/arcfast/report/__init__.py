@@ -1,0 +1,1 @@
+"""Shows runs: in a terminal, in a notebook, as an HTML page and beside one another."""

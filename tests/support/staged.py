@@ -1,0 +1,64 @@
+"""Runs with chosen outcomes, written through the real store."""
+
+import numpy as np
+from arcfast.runs.records import pack_result
+from arcfast.runs.run import open_run
+from arcfast.solver import Candidate, Result, StopReason, load_settings
+from arcfast.solver.attempts import by_merit, choose_attempts
+from arcfast.tasks import parse_task
+
+from tests.support.command import make_task
+
+
+def mirror_tasks(count, tests=1):
+    """Tasks t0, t1... that `np.fliplr` solves."""
+    return [parse_task(make_task(seed, tests=tests), f"t{seed}") for seed in range(count)]
+
+
+def candidate(task, rule, test_rule=None, **fields):
+    """What `rule` does on the task. A rule that gives None has failed."""
+    outputs = tuple(rule(example.input) for example in task.examples)
+    predictions = tuple(map(test_rule or rule, task.test_inputs))
+    accuracy = tuple(
+        float(np.mean(made == target)) if np.shape(made) == target.shape else 0.0
+        for made, (_, target) in zip(outputs, task.examples, strict=True)
+    )
+    defaults = {
+        "program": "def transform(grid):\n    return grid\n",
+        "origin": "search",
+        "id": 0,
+        "step": 0,
+        "seconds": 0.1,
+        "errors": tuple("ZeroDivisionError" if g is None else None for g in outputs + predictions),
+        "pair_fitness": accuracy,
+        "pair_accuracy": accuracy,
+        "penalty": 0.0,
+        "behaviour": 0,
+    }
+    return Candidate(outputs=outputs, predictions=predictions, **defaults | fields)
+
+
+def result(task, candidates, **fields):
+    ranked = by_merit(candidates)
+    offers = choose_attempts(task.puzzle, ranked)
+    authors = [(first[1], second[1]) for first, second in offers]
+    named = {author for pair in authors for author in pair}
+    defaults = {
+        "attempts": [(first[0], second[0]) for first, second in offers],
+        "chosen": [c.id for c in ranked if c is ranked[0] or c.id in named],
+        "stop_reason": StopReason.EXHAUSTED,
+        "sure": False,
+        "paths": [],
+        "evaluations": 10,
+        "calls": 0,
+        "seconds": 0.5,
+    }
+    return Result(task.id, authors=authors, candidates=candidates, **defaults | fields)
+
+
+def stage_run(folder, tasks, results, **settings):
+    """Each result took 2 CPU seconds. A task without one is still waiting."""
+    with open_run(folder, tasks, load_settings(**settings), ["tasks.json"]) as run:
+        for one in results:
+            run.record(one.task_id, pack_result(one, cpu_seconds=2.0))
+    return folder
