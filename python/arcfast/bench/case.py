@@ -1,0 +1,69 @@
+"""What a benchmark is. `arcfast bench` and benchmarks/ run the same cases."""
+
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from arcfast.errors import ArcfastError
+
+Run: TypeAlias = Callable[[], Any]
+
+
+def same(ours: Any, theirs: Any) -> bool:
+    """Equal numbers, arrays or None, or lists and tuples of those; floats to rounding."""
+    if isinstance(ours, list | tuple):
+        return len(ours) == len(theirs) and all(map(same, ours, theirs))
+    if ours is None or theirs is None:
+        return ours is theirs
+    if np.shape(ours) != np.shape(theirs):
+        return False
+    if np.asarray(ours).dtype.kind == "f":
+        return bool(np.allclose(ours, theirs, rtol=1e-5, atol=1e-6))
+    return bool(np.array_equal(ours, theirs))
+
+
+@dataclass(frozen=True)
+class Rival:
+    """A peer, or a limit such as only reading the input."""
+
+    name: str
+    run: Run
+    target: float | None = None
+    """The least that its time over ours should be: 8 for "8x", 0.85 for "85% of its speed"."""
+    agrees: Callable[[Any, Any], bool] | None = same
+    """Compares our result with its own. None for a limit, which computes something else."""
+
+
+@dataclass(frozen=True)
+class Contest:
+    ours: Run
+    rivals: Sequence[Rival] = ()
+    items: int = 1
+    """How many grids, programs or steps one run handles. Times are reported for each."""
+    limit: float | None = None
+    """A target in seconds for each item."""
+
+    def check(self) -> None:
+        """Runs everything once, which also warms it up, and compares the results."""
+        ours = self.ours()
+        for rival in self.rivals:
+            theirs = rival.run()
+            if rival.agrees and not rival.agrees(ours, theirs):
+                raise ArcfastError(f"arcfast and {rival.name} give different results")
+
+
+@dataclass(frozen=True)
+class Case:
+    work: str
+    data: str
+    prepare: Callable[[ExitStack], Contest]
+    """Does all the set-up, heavy imports too. The stack is closed after the timing."""
+    part: str = ""
+    """Cases that differ only in this share a row: their geometric mean, and the worst."""
+
+    @property
+    def name(self) -> str:
+        return ", ".join(filter(None, (self.work, self.part, self.data)))

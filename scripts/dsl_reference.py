@@ -1,0 +1,91 @@
+"""Writes the type stub and the reference page of arcfast.dsl. Run it as scripts/generate-dsl."""
+
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+from arcfast.operations import OPERATIONS, Operation, Parameter
+
+ROOT = Path(__file__).resolve().parent.parent
+STUB = ROOT / "python/arcfast/dsl.pyi"
+PAGE = ROOT / "docs/dsl.md"
+MARKER = "<!-- scripts/generate-dsl writes everything below from the operation table. -->\n"
+
+STUB_HEADER = """\
+# Written by scripts/generate-dsl from the operation table.
+from typing import Any, Literal, SupportsIndex, TypedDict
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arcfast._core import Objects as Objects
+from arcfast._core import _GridLike
+
+class _Object(TypedDict):
+    color: int
+    pixels: list[tuple[int, int]]
+    bbox: tuple[int, int, int, int]
+    subgrid: NDArray[Any]
+
+"""
+TAKES = {
+    **dict.fromkeys(("Grid", "Picture", "Layer", "Measure", "Mask"), "_GridLike"),
+    **dict.fromkeys(("Color", "Int"), "SupportsIndex"),
+    "Objects": "Objects",
+    "Table": "dict[int, int]",
+}
+GIVES = {
+    **dict.fromkeys(("Grid", "Picture"), "NDArray[Any]"),
+    **dict.fromkeys(("Layer", "Measure"), "NDArray[np.int16]"),
+    **dict.fromkeys(("Color", "Int"), "int"),
+    "Mask": "NDArray[np.bool_]",
+    "Objects": "Objects",
+    "Table": "dict[int, int]",
+    "Box": "tuple[int, int, int, int]",
+    "Pair": "tuple[int, int]",
+    "Centroid": "tuple[float, float]",
+    "Pieces": "list[_Object]",
+}
+
+
+def annotated(parameter: Parameter) -> str:
+    choices = parameter.choices
+    hint = f"Literal{list(choices)}" if choices else TAKES[parameter.type]
+    hint += " | None" * (parameter.default == "None")
+    default = "" if parameter.default is None else f" = {parameter.default}"
+    return f"{parameter.name}: {hint}{default}"
+
+
+def definition(operation: Operation) -> str:
+    parameters = ", ".join(map(annotated, operation.parameters))
+    result = GIVES[operation.result] + " | None" * ("None" in operation.description)
+    docstring = textwrap.indent(textwrap.fill(f'"""{operation.description}"""', 96), "    ")
+    return f"def {operation.name}({parameters}) -> {result}:\n{docstring}\n"
+
+
+def stub() -> str:
+    source = STUB_HEADER + "".join(map(definition, OPERATIONS))
+    formatter = [sys.executable, "-m", "ruff", "format", "--stdin-filename", str(STUB)]
+    return subprocess.check_output(formatter, input=source, text=True, cwd=ROOT)
+
+
+def row(operation: Operation) -> str:
+    takes = ", ".join(
+        " / ".join(f"`{name}`" for name in p.choices) or p.type for p in operation.parameters
+    )
+    cells = f"`{operation.signature}`", takes, operation.result, operation.description
+    return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |\n"
+
+
+def page() -> str:
+    text = PAGE.read_text().partition(MARKER)[0] + MARKER
+    for title, classic in ("Classic operations", True), ("Operations of the search", False):
+        text += f"\n## {title}\n\n| Call | Takes | Gives | Result |\n|---|---|---|---|\n"
+        text += "".join(row(each) for each in OPERATIONS if each.classic == classic)
+    return text
+
+
+if __name__ == "__main__":
+    STUB.write_text(stub())
+    PAGE.write_text(page())
