@@ -26,7 +26,7 @@ class _Object(TypedDict):
     color: int
     pixels: list[tuple[int, int]]
     bbox: tuple[int, int, int, int]
-    subgrid: NDArray[Any]
+    subgrid: NDArray[np.integer[Any]]
 
 """
 TAKES = {

@@ -11,7 +11,7 @@ class _Object(TypedDict):
     color: int
     pixels: list[tuple[int, int]]
     bbox: tuple[int, int, int, int]
-    subgrid: NDArray[Any]
+    subgrid: NDArray[np.integer[Any]]
 
 def crop(
     grid: _GridLike, r1: SupportsIndex, c1: SupportsIndex, r2: SupportsIndex, c2: SupportsIndex
