@@ -9,4 +9,5 @@ PYBIND11_MODULE(_core, module) {
   arcfast::bind_dsl(module);
   arcfast::bind_kernels(module);
   arcfast::bind_programs(module);
+  arcfast::bind_breeding(module);
 }

@@ -1,108 +1,206 @@
-// Builds, runs, prints and pickles native programs for Python.
+// Builds, runs, scores, prints and pickles native programs for Python.
 #include "bindings/programs.hpp"
 
-#include <pybind11/numpy.h>
 #include <pybind11/stl.h>
 
 #include <map>
 
-namespace py = pybind11;
+#include "bindings/batch.hpp"
+#include "bindings/values.hpp"
+#include "core/fitness.hpp"
+#include "programs/interpreter.hpp"
 
 namespace arcfast {
 namespace {
 
-Grid grid_from(py::handle given) {
-  const auto cells = py::array_t<Cell, py::array::c_style | py::array::forcecast>::ensure(
-      py::array::ensure(given));
-  if (!cells || cells.ndim() != 2) throw py::type_error("a grid must have two dimensions");
-  Grid grid = Grid::unfilled(cells.shape(0), cells.shape(1));
-  std::copy_n(cells.data(), grid.size(), grid.begin());
-  return grid;
+// Trees are walked by recursion, and printed in time quadratic in their steps.
+constexpr std::size_t kMaxSteps = 2000;
+constexpr std::size_t kProgramsAPiece = 2048;
+
+Program argument_from(py::handle given, const Parameter& parameter) {
+  if (py::isinstance<ProgramHandle>(given)) {
+    const Program& tree = given.cast<const ProgramHandle&>().tree;
+    if (!accepts(parameter.type, tree->type))
+      throw py::type_error(parameter.name + std::string(" cannot take what ") +
+                           (tree->operation ? tree->operation->name : "grid") + " gives");
+    return tree;
+  }
+  if (!is_raster(parameter.type))
+    return literal(parameter.type, scalar_from(given, parameter, false));
+  const GridView view(given, parameter.name);
+  const Grid borrowed = raster_from(view, parameter.type);
+  return literal(parameter.type, borrowed);
 }
 
-py::object array_from(const Grid& grid) {
-  return py::array_t<Cell>({grid.height(), grid.width()}, grid.begin());
+ProgramHandle make_call(const std::string& name, const py::args& given, const py::kwargs& named) {
+  const Operation& row = operation(name);
+  std::vector<Program> arguments;
+  std::size_t used = 0;
+  for (const Parameter& parameter : row.parameters) {
+    const std::size_t i = arguments.size();
+    if (i < given.size() || named.contains(parameter.name)) {
+      const py::object value = i < given.size() ? given[i] : py::object(named[parameter.name]);
+      arguments.push_back(argument_from(value, parameter));
+      ++used;
+    } else if (parameter.fallback) {
+      arguments.push_back(literal(parameter.type, *parameter.fallback));
+    } else {
+      throw py::type_error(name + " needs " + parameter.name);
+    }
+  }
+  if (used != given.size() + named.size())
+    throw py::type_error(name + " was given an unknown, repeated or extra argument");
+  Program tree = arcfast::apply(row, std::move(arguments));
+  if (flatten(tree).size() > kMaxSteps)
+    throw std::invalid_argument("a program cannot have more than 2000 calls and constants");
+  return {std::move(tree)};
 }
 
-Value literal_from(py::handle given, const Parameter& parameter) {
-  if (given.is_none()) return Nothing{};
+py::object constant_of(const Value& value, const Parameter& parameter) {
   if (parameter.type == Type::Choice)
-    return std::ranges::find(parameter.choices, given.cast<std::string>()) -
-           parameter.choices.begin();
-  if (parameter.type == Type::Table) return given.cast<Table>();
-  if (parameter.type == Type::Int || parameter.type == Type::Color)
-    return given.cast<std::int64_t>();
-  return grid_from(given);
-}
-
-py::object python_from(const Value& value, const Parameter& parameter) {
-  if (const auto* number = std::get_if<std::int64_t>(&value))
-    return parameter.type == Type::Choice ? py::cast(parameter.choices[*number])
-                                          : py::cast(*number);
-  if (const auto* table = std::get_if<Table>(&value)) return py::cast(*table);
-  if (const auto* grid = std::get_if<Grid>(&value)) return array_from(*grid);
-  return py::none();
+    return py::str(parameter.choices[std::get<std::int64_t>(value)]);
+  return python_from(Value(value), parameter.type);
 }
 
 // One (name, arguments) for each call. An argument (i,) is call i's result, and (0,) the input.
-py::list save(const ProgramHandle& program) {
-  py::list calls;
+using Calls = std::vector<std::pair<std::string, std::vector<py::object>>>;
+
+Calls save(const ProgramHandle& program) {
+  Calls calls;
   std::map<std::uint64_t, std::size_t> places{{input_grid()->hash, 0}};
   for (const Expression* step : flatten(program.tree)) {
     if (!step->operation) continue;
-    py::list arguments;
-    for (std::size_t i = 0; const Program& argument : step->arguments) {
-      const Parameter& parameter = step->operation->parameters[i++];
-      arguments.append(argument->literal ? python_from(*argument->literal, parameter)
-                                         : py::make_tuple(places.at(argument->hash)));
+    std::vector<py::object> arguments;
+    for (const Program& argument : step->arguments) {
+      const Parameter& parameter = step->operation->parameters[arguments.size()];
+      arguments.push_back(argument->literal ? constant_of(*argument->literal, parameter)
+                                            : py::make_tuple(places.at(argument->hash)));
     }
-    calls.append(py::make_tuple(step->operation->name, arguments));
+    calls.emplace_back(step->operation->name, std::move(arguments));
     places[step->hash] = calls.size();
   }
   return calls;
 }
 
-ProgramHandle load(const std::vector<std::pair<std::string, py::list>>& calls) {
+ProgramHandle load(const Calls& calls) {
   std::vector<Program> steps{input_grid()};
   for (const auto& [name, given] : calls) {
     const Operation& row = operation(name);
     std::vector<Program> arguments;
     for (const Parameter& parameter : row.parameters) {
-      const py::object argument = given[arguments.size()];
+      const py::object& argument = given.at(arguments.size());
       arguments.push_back(py::isinstance<py::tuple>(argument)
                               ? steps.at(argument[py::int_(0)].cast<std::size_t>())
-                              : literal(parameter.type, literal_from(argument, parameter)));
+                              : argument_from(argument, parameter));
     }
     steps.push_back(arcfast::apply(row, std::move(arguments)));
   }
   return {steps.back()};
 }
 
+const Program& whole(const ProgramHandle& program) {
+  if (!accepts(Type::Picture, program.tree->type))
+    throw std::invalid_argument(std::string("a program must end in a grid of colours, which ") +
+                                program.tree->operation->name + " does not give");
+  return program.tree;
+}
+
+std::vector<Program> trees_from(const py::iterable& programs) {
+  std::vector<Program> trees;
+  for (py::handle program : programs) {
+    py::detail::make_caster<ProgramHandle> caster;
+    if (!caster.load(program, false)) throw py::type_error("programs must be native Programs");
+    trees.push_back(whole(static_cast<const ProgramHandle&>(caster)));
+  }
+  return trees;
+}
+
+// Calls `visit(program, grid, output or null)` for every pair, without the GIL.
+void run_all(const std::vector<Program>& trees, const std::vector<Grid>& grids, int threads,
+             auto visit) {
+  const py::gil_scoped_release release;
+  parallel_for(trees.size() * grids.size(), kProgramsAPiece, threads,
+               [&](std::size_t at, std::size_t end) {
+                 while (at < end) {
+                   const std::size_t g = at / trees.size(), first = g * trees.size();
+                   Interpreter interpreter(grids[g]);
+                   for (; at < std::min(end, first + trees.size()); ++at)
+                     visit(at - first, g, interpreter.run(trees[at - first]));
+                 }
+               });
+}
+
+py::list run_programs(const py::iterable& programs, const py::iterable& given, py::handle threads) {
+  const auto trees = trees_from(programs);
+  const auto grids = pictures_from(given);
+  std::vector<std::optional<Grid>> outputs(trees.size() * grids.size());
+  run_all(trees, grids, threads_from(threads), [&](std::size_t p, std::size_t g, const Grid* out) {
+    if (out) outputs[p * grids.size() + g] = *out;
+  });
+  py::list rows(trees.size());
+  for (std::size_t p = 0; p < trees.size(); ++p) {
+    py::list row(grids.size());
+    for (std::size_t g = 0; g < grids.size(); ++g) {
+      auto& output = outputs[p * grids.size() + g];
+      row[g] = output ? array_from(*std::move(output)) : py::none();
+    }
+    rows[p] = row;
+  }
+  return rows;
+}
+
+py::object score_programs(const py::iterable& programs, const py::iterable& examples,
+                          py::handle threads) {
+  const auto trees = trees_from(programs);
+  std::vector<Grid> inputs, targets;
+  for (py::handle example : examples) {
+    const py::tuple pair = py::reinterpret_borrow<py::object>(example);
+    if (pair.size() != 2) throw std::invalid_argument("an example must be (input, output)");
+    inputs.push_back(picture_from(py::object(pair[0]), "input"));
+    targets.push_back(picture_from(py::object(pair[1]), "output"));
+  }
+  const std::vector<Scorer> scorers(targets.begin(), targets.end());
+  py::object scores = new_array({std::ssize(trees), std::ssize(inputs)}, NPY_DOUBLE);
+  double* const cells = data_of<double>(scores);
+  run_all(trees, inputs, threads_from(threads), [&](std::size_t p, std::size_t g, const Grid* out) {
+    cells[p * inputs.size() + g] = out ? scorers[g](*out).total() : 0;
+  });
+  return scores;
+}
+
 }  // namespace
 
+std::vector<Grid> pictures_from(const py::iterable& grids) {
+  std::vector<Grid> pictures;
+  for (py::handle grid : grids) pictures.push_back(picture_from(grid));
+  return pictures;
+}
+
 void bind_programs(py::module_& module) {
+  using Self = const ProgramHandle&;
   py::class_<ProgramHandle>(module, "Program", "A native program. `Program()` is the identity.")
       .def(py::init([] { return ProgramHandle{input_grid()}; }))
-      .def_property_readonly("source",
-                             [](const ProgramHandle& self) { return to_python(self.tree); })
-      .def_property_readonly("cost", [](const ProgramHandle& self) { return cost(self.tree); })
-      .def("run",
-           [](const ProgramHandle& self, py::handle grid) -> py::object {
-             const Value result = run(self.tree, grid_from(grid));
-             const auto* output = std::get_if<Grid>(&result);
-             return output ? array_from(*output) : py::none();
-           })
-      .def("__hash__", [](const ProgramHandle& self) { return self.tree->hash >> 1; })
+      .def_static("call", make_call, "An operation applied to programs and constants.")
+      .def_property_readonly("source", [](Self self) { return to_python(self.tree); })
+      .def_property_readonly("cost", [](Self self) { return cost(self.tree); })
       .def(
-          "__eq__",
-          [](const ProgramHandle& a, const ProgramHandle& b) {
-            return a.tree->hash == b.tree->hash;
+          "run",
+          [](Self self, py::handle grid) {
+            return python_from(run(whole(self), picture_from(grid)), Type::Picture);
           },
-          py::is_operator())
-      .def(py::pickle([](const ProgramHandle& self) { return py::make_tuple(save(self)); },
-                      [](const py::tuple& state) {
-                        return load(state[0].cast<std::vector<std::pair<std::string, py::list>>>());
-                      }));
+          py::arg("grid"), "The output, or None where the printed program would give none.")
+      .def("__repr__", [](Self self) { return "<Program\n" + to_python(self.tree) + ">"; })
+      .def("__hash__", [](Self self) { return self.tree->hash >> 1; })
+      .def(
+          "__eq__", [](Self a, Self b) { return a.tree->hash == b.tree->hash; }, py::is_operator())
+      .def(py::pickle([](Self self) { return std::tuple(save(self)); },
+                      [](const std::tuple<Calls>& state) { return load(std::get<0>(state)); }));
+  module.def("run_programs", run_programs, py::arg("programs"), py::arg("grids"),
+             py::arg("threads") = py::none(),
+             "outputs[program][grid]: a uint8 array, or None where the program fails.");
+  module.def("score_programs", score_programs, py::arg("programs"), py::arg("examples"),
+             py::arg("threads") = py::none(),
+             "The (programs, examples) fitnesses on (input, output) pairs; 0 for a failure.");
 }
 
 }  // namespace arcfast

@@ -12,6 +12,10 @@ struct ProgramHandle {
   Program tree;
 };
 
+// Copies of grids of the colours 0-9.
+std::vector<Grid> pictures_from(const pybind11::iterable& grids);
+
 void bind_programs(pybind11::module_& module);
+void bind_breeding(pybind11::module_& module);
 
 }  // namespace arcfast

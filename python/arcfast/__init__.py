@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 __version__ = "0.1.0"
 
-_SUBMODULES = ("dsl", "kernels", "optimize")
+_SUBMODULES = ("dsl", "kernels", "optimize", "programs")
 _HOMES = {
     "ArcfastError": "errors",
     "InputError": "errors",

@@ -45,3 +45,40 @@ class Program:
     @property
     def cost(self) -> float: ...
     def run(self, grid: _GridLike) -> NDArray[np.uint8] | None: ...
+    @staticmethod
+    def call(name: str, /, *arguments: object, **keywords: object) -> Program: ...
+
+def run_programs(
+    programs: Iterable[Program], grids: _Grids, threads: int | None = None
+) -> list[list[NDArray[np.uint8] | None]]: ...
+def score_programs(
+    programs: Iterable[Program],
+    examples: Iterable[tuple[_GridLike, _GridLike]],
+    threads: int | None = None,
+) -> NDArray[np.float64]: ...
+
+class Breeder:
+    def __init__(
+        self,
+        inputs: _Grids,
+        targets: _Grids,
+        tests: _Grids,
+        dimension: float,
+        color: float,
+        pixel: float,
+        bit_penalty: float,
+    ) -> None: ...
+    def breed(
+        self,
+        parent: Program | None,
+        donors: Sequence[Program],
+        cross_percent: int,
+        edits: int,
+        role: str | None,
+        size: int,
+        seed: int,
+    ) -> tuple[Program, int] | None: ...
+
+def embed_behaviours(
+    behaviours: Sequence[Sequence[_GridLike | None]], dimensions: int
+) -> NDArray[np.float32]: ...

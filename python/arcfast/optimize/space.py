@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from arcfast.optimize.archive import Archive
 from arcfast.optimize.problem import T
 from arcfast.optimize.search import Member, fittest
+from arcfast.timing import span
 
 # Enough positions to find a picture's axes, and few enough to cost nothing.
 _AXIS_SAMPLES = 64
@@ -46,7 +47,8 @@ class Space(Generic[T]):
                 new.append(index)
             else:
                 self._residents[place] = fittest([self._residents[place], member])
-        self._archive.add(rows[new])
+        with span("index", "add"):
+            self._archive.add(rows[new])
 
     def vectors(self, members: Sequence[Member[T]]) -> NDArray[np.float32]:
         return self.archive.vectors([self._place_of[member.id] for member in members])
@@ -56,7 +58,8 @@ class Space(Generic[T]):
     ) -> list[Member[T] | None]:
         """For each target, who stands nearest it outside the places visited."""
         barred = [{self._place_of[member.id] for member in members} for members in visited]
-        places = self.archive.nearest(targets, barred)
+        with span("index", "nearest"):
+            places = self.archive.nearest(targets, barred)
         return [None if place is None else self._residents[place] for place in places]
 
     def nearest_of(self, target: NDArray[np.float32], members: Sequence[Member[T]]) -> Member[T]:

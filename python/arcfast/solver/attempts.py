@@ -29,7 +29,8 @@ def leading(first: Sequence[Candidate]) -> Ranking:
 def agree(candidates: Sequence[Candidate]) -> bool:
     """Whether there are several, and all predict the same grid for every test input."""
     return len(candidates) > 1 and all(
-        all(map(_same, candidates[0].predictions, other.predictions)) for other in candidates[1:]
+        all(map(same_grid, candidates[0].predictions, other.predictions))
+        for other in candidates[1:]
     )
 
 
@@ -44,21 +45,21 @@ def choose_attempts(
             *((guess, None) for guess in _guesses(task, grid)),
         ]
         if votes and (voted := votes[index]) is not None:
-            author = next((author for offer, author in offers if _same(offer, voted)), None)
+            author = next((author for offer, author in offers if same_grid(offer, voted)), None)
             offers.insert(0, (voted, author))
         distinct = _distinct(offers)
         chosen.append((next(distinct), next(distinct)))
     return chosen
 
 
-def _same(a: Grid | None, b: Grid | None) -> bool:
+def same_grid(a: Grid | None, b: Grid | None) -> bool:
     return a is not None and b is not None and np.array_equal(a, b)
 
 
 def _distinct(offers: Iterable[tuple[Grid | None, int | None]]) -> Iterator[Offer]:
     seen: list[Grid] = []
     for grid, author in offers:
-        if grid is not None and not any(_same(grid, other) for other in seen):
+        if grid is not None and not any(same_grid(grid, other) for other in seen):
             seen.append(grid)
             yield grid, author
 

@@ -4,12 +4,13 @@ import hashlib
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from arcfast import _core
+from arcfast import _core, kernels
 from arcfast.solver.candidate import Candidate, Draft, Program
 from arcfast.solver.execution import Outcomes, all_inputs, run_sources
 from arcfast.solver.measures import penalty
 from arcfast.tasks import Grid
 from arcfast.tasks.parse import MAX_SIDE
+from arcfast.timing import span
 
 if TYPE_CHECKING:
     from arcfast.solver.context import Context
@@ -26,19 +27,20 @@ class Evaluator:
         context = self._context
         new = [p for p in dict.fromkeys(d.program for d in drafts) if p not in self._known]
         sources = [program for program in new if isinstance(program, str)]
-        outcomes = dict(zip(sources, run_sources(context, sources), strict=True))
+        trees = [program for program in new if not isinstance(program, str)]
+        rows = run_sources(context, sources) + self._run(trees)
+        outcomes = dict(zip([*sources, *trees], rows, strict=True))
         context.limits.evaluations += len(sources)  # native proposers count their own
-        for draft in drafts:
-            program = draft.program
-            if program not in self._known:
-                row = outcomes[program] if isinstance(program, str) else self._run(program)
-                self._known[program] = self._score(draft, row)
-                context.candidates.append(self._known[program])
+        with span("fitness"):
+            for draft in drafts:
+                if draft.program not in self._known:
+                    self._known[draft.program] = self._score(draft, outcomes[draft.program])
+                    context.candidates.append(self._known[draft.program])
         return [self._known[draft.program] for draft in drafts]
 
-    def _run(self, program: _core.Program) -> Outcomes:
-        outputs = map(program.run, self._inputs)
-        return ["the program gives no grid" if grid is None else grid for grid in outputs]
+    def _run(self, trees: Sequence[_core.Program]) -> list[Outcomes]:
+        rows = _core.run_programs(trees, self._inputs, threads=1)
+        return [["it gives no grid" if grid is None else grid for grid in row] for row in rows]
 
     def _score(self, draft: Draft, row: Outcomes) -> Candidate:
         context = self._context
@@ -64,8 +66,6 @@ class Evaluator:
 
     def _compare(self, output: Grid | None, target: Grid) -> tuple[float, float]:
         """Fitness and accuracy."""
-        from arcfast import kernels
-
         if output is None:
             return 0.0, 0.0
         weights = self._context.settings.fitness

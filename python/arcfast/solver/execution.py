@@ -64,10 +64,7 @@ def shared_sandbox(timeout: float) -> "Sandbox":
 
 def _run(sources: Sequence[str], task: Puzzle, timeout: float, *, fresh: bool) -> list[Outcomes]:
     rows = shared_sandbox(timeout).run(sources, all_inputs(task), fresh=fresh)
-    return [
-        [str(item.error) if item.grid is None else item.grid.astype(np.uint8) for item in row]
-        for row in rows
-    ]
+    return [[str(item.error) if item.grid is None else item.grid for item in row] for row in rows]
 
 
 def _fits(row: Outcomes, task: Puzzle) -> bool:

@@ -1,12 +1,17 @@
 """The published measures beside fitness: the complexity penalty, correctness, simplicity."""
 
 import ast
+import warnings
 from collections.abc import Sequence
 from contextlib import suppress
 from statistics import fmean
 
 from arcfast.solver.candidate import Program
 from arcfast.solver.settings import FitnessSettings
+
+# Parsing warns of slips such as a bad escape, which are a model's and no concern of the user's.
+_FILENAME = "<candidate>"
+warnings.filterwarnings("ignore", module=_FILENAME)
 
 
 def penalty(program: Program, weights: FitnessSettings) -> float:
@@ -50,7 +55,7 @@ def simplicity(source: str) -> float:
 
 def _parse(source: str) -> ast.AST | None:
     with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
-        return ast.parse(source)
+        return ast.parse(source, _FILENAME)
     return None
 
 

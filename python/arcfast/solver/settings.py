@@ -88,6 +88,7 @@ class Ensemble(Frozen):
     runs: int = Field(default=5, ge=1, description="Runs in all, at most.")
     fits: int = Field(default=3, ge=1, description="Stop once this many runs have given a fit.")
     evaluations: int = Field(default=10_000, ge=1, description="Native programs that a run tries.")
+    rejections: int = Field(default=2, ge=0, description="Times that a judge may reject the vote.")
     near_fitness: float = Field(
         default=0.85, description="The fitness at which a miss gets a vote."
     )
@@ -198,7 +199,9 @@ def load_settings(config: str | Path | None = None, **options: Any) -> Settings:
 def _read(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except (OSError, ValueError) as error:
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not UTF-8, as TOML must be; save it as UTF-8") from None
+    except (OSError, ValueError, RecursionError) as error:
         raise InputError(f"cannot read settings from {path}: {error}") from None
 
 

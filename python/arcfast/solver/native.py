@@ -1,0 +1,101 @@
+"""The proposer that needs no model: typed mutation and crossover, tried in C++."""
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from arcfast import _core
+from arcfast.optimize import Request
+from arcfast.solver.candidate import Candidate, Draft
+from arcfast.solver.protocols import ROLES
+from arcfast.timing import span
+
+if TYPE_CHECKING:
+    from arcfast.solver.context import Context
+
+_RADICAL_EDITS = 3
+
+
+class AllowanceSpent(Exception):
+    """A proposer has tried all the programs that it was allowed."""
+
+
+class _Plan(NamedTuple):
+    parent: Candidate | None = None
+    donors: Sequence[Candidate] = ()
+    cross_percent: int = 0
+    edits: int = 1
+
+
+class NativeProposer:
+    """Each draft is the fittest of a brood of tries, among those that do something new."""
+
+    def __init__(self, context: "Context", allowance: float = math.inf) -> None:
+        self._context = context
+        self._last_evaluation = context.limits.evaluations + allowance
+        inputs, targets = zip(*context.task.examples, strict=True)
+        weights = context.settings.fitness
+        self._breeder = _core.Breeder(
+            inputs,
+            targets,
+            context.task.test_inputs,
+            weights.dimension,
+            weights.color,
+            weights.pixel,
+            weights.bit_penalty,
+        )
+
+    def hypothesize(self, count: int) -> list[str]:
+        return []
+
+    def propose(
+        self, requests: Sequence[Request[Candidate]], hypotheses: Sequence[str] = ()
+    ) -> list[list[Draft]]:
+        self._context.next_step()
+        if self._context.limits.evaluations >= self._last_evaluation:
+            raise AllowanceSpent
+        return [
+            [draft for n in range(request.count) if (draft := self._breed(request, n))]
+            for request in requests
+        ]
+
+    def _breed(self, request: Request[Candidate], sample: int) -> Draft | None:
+        context = self._context
+        size = context.settings.native.brood
+        if not context.limits.take_evaluations(size):
+            return None
+        plan = _plan(request, sample)
+        with span("search", request.aim):
+            survivor = self._breeder.breed(
+                _tree(plan.parent) if plan.parent else None,
+                [_tree(donor) for donor in plan.donors],
+                plan.cross_percent,
+                plan.edits,
+                None if request.particle is None else ROLES[request.particle % len(ROLES)],
+                size,
+                int(context.random.bit_generator.random_raw()),
+            )
+        if survivor is None:
+            return None
+        program, donor = survivor
+        parents = [plan.parent, plan.donors[donor] if donor >= 0 else None]
+        return Draft(program, request.aim, tuple(parent.id for parent in parents if parent))
+
+
+def _tree(candidate: Candidate) -> _core.Program:
+    assert isinstance(candidate.program, _core.Program)
+    return candidate.program
+
+
+def _plan(request: Request[Candidate], sample: int) -> _Plan:
+    # Python written by a model is never mutated natively.
+    parents = [c for c in request.parents if not isinstance(c.program, str)]
+    if not parents:
+        return _Plan(edits=_RADICAL_EDITS)
+    if request.aim == "mutate":
+        return _Plan(parents[0], edits=_RADICAL_EDITS if request.radical else 1)
+    if request.aim == "cross":
+        return _Plan(parents[0], parents[1:], cross_percent=100)
+    # A particle's position and the two bests take turns as the primary parent.
+    primary = parents[sample % len(parents)]
+    return _Plan(primary, [c for c in parents if c is not primary], cross_percent=25)
