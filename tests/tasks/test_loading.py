@@ -8,6 +8,7 @@ import sys
 import pytest
 from arcfast import InputError, load_tasks
 from arcfast.tasks import Puzzle, load_answers, parse_task
+from arcfast.tasks.bundled import BUNDLED_SETS, read_bundled
 from arcfast.tasks.jsonfile import MAX_FILE_BYTES
 from arcfast.text import file_stem, printable
 from hypothesis import example, given, settings
@@ -155,7 +156,7 @@ def test_one_id_has_one_meaning(tmp_path):
 
 
 def test_bundled_sets_and_ids():
-    assert len(load_tasks("arc1/train")) == 400
+    assert [len(read_bundled(name)) for name in BUNDLED_SETS] == [400, 400, 1000, 120]
     assert [t.id for t in load_tasks("arc1/train:00d62c1b, 007bbfb7")] == ["00d62c1b", "007bbfb7"]
     assert load_tasks("arc2/train:007bbfb7")[0].answers[0].shape == (9, 9)
     with pytest.raises(InputError, match="arc1/train: has no task 'nope'"):

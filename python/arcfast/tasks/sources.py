@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
@@ -64,7 +64,7 @@ def _chosen_entries(source: str) -> Iterator[_Entry]:
     if not colon or os.path.exists(source):  # noqa: PTH110 (Path.exists raises on a long name)
         return _entries(source)
     chosen: dict[str, list[_Entry]] = {part.strip(): [] for part in listed.split(",")}
-    for entry in _entries(name):
+    for entry in _entries(name, chosen):
         if entry.id in chosen:
             chosen[entry.id].append(entry)
     if missing := [task_id for task_id, found in chosen.items() if not found]:
@@ -72,7 +72,7 @@ def _chosen_entries(source: str) -> Iterator[_Entry]:
     return (entry for found in chosen.values() for entry in found)
 
 
-def _entries(name: str) -> Iterator[_Entry]:
+def _entries(name: str, ids: Container[str] | None = None) -> Iterator[_Entry]:
     if os.path.isdir(name):  # noqa: PTH112
         yield from _folder_entries(Path(name))
     elif os.path.exists(name):  # noqa: PTH110
@@ -83,7 +83,7 @@ def _entries(name: str) -> Iterator[_Entry]:
             )
         yield from entries
     elif name in BUNDLED_SETS:
-        yield from _keyed_entries(read_bundled(name), name)
+        yield from _keyed_entries(read_bundled(name, ids), name)
     else:
         raise InputError(f"{name}: no such file, folder or set ({', '.join(BUNDLED_SETS)})")
 
