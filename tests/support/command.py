@@ -6,6 +6,7 @@ import sys
 import time
 
 import numpy as np
+import psutil
 
 ARCFAST = [sys.executable, "-m", "arcfast"]
 
@@ -36,6 +37,13 @@ def wait_until(condition, seconds=60):
         assert time.monotonic() < ends, "timed out"
         time.sleep(0.01)
     return value
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 def make_task(seed, rule=np.fliplr, tests=1):

@@ -1,0 +1,53 @@
+import heapq
+import math
+
+import pytest
+from arcfast import InputError
+from arcfast.runs import schedule
+from arcfast.runs.deadline import parse_duration
+from arcfast.runs.schedule import Schedule
+
+
+def simulate(monkeypatch, needs, lanes, ends):
+    """The longest share that each task got, where task i is solved in `needs[i]` seconds."""
+    now, running, longest = 0.0, [], {}
+    monkeypatch.setattr(schedule, "monotonic", lambda: now)
+    plan = Schedule(range(len(needs)), ends)
+    while plan or running:
+        while len(running) < lanes and (turn := plan.next_turn(lanes)):
+            longest[turn.puzzle] = turn.share
+            heapq.heappush(running, (now + min(turn.share, needs[turn.puzzle]), *turn))
+        if running:
+            now, task, share = heapq.heappop(running)
+            if share < needs[task]:
+                plan.cut_short(task, share)
+    assert now <= ends + 1e-9
+    return [longest[task] for task in range(len(needs))]
+
+
+def test_a_deadline_is_shared_evenly(monkeypatch):
+    assert simulate(monkeypatch, [math.inf] * 8, 2, 100) == pytest.approx([25] * 8)
+
+
+def test_time_that_quick_tasks_leave_goes_to_those_cut_short(monkeypatch):
+    assert simulate(monkeypatch, [math.inf] + [1] * 9, 1, 100)[0] == pytest.approx(81)
+
+
+def test_without_a_deadline_there_are_no_shares():
+    plan = Schedule(["new"], math.inf)
+    plan.cut_short("old", 5)
+    assert [plan.next_turn(1) for _ in range(3)] == [("new", None), ("old", None), None]
+
+
+@pytest.mark.parametrize(
+    ("text", "seconds"),
+    [("90", 90), (".5s", 0.5), ("11.5H", 41_400), ("1h 30m", 5400), ("1d", 86_400)],
+)
+def test_durations(text, seconds):
+    assert parse_duration(text) == seconds
+
+
+@pytest.mark.parametrize("text", ["", "0", "-5", "soon", "1h30", "5ms", "1,5h", "1.2.3s", "1:30"])
+def test_what_is_not_a_duration(text):
+    with pytest.raises(InputError, match="not a duration"):
+        parse_duration(text)
