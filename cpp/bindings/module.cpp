@@ -2,6 +2,7 @@
 
 #include "bindings/library.hpp"
 #include "bindings/programs.hpp"
+#include "bindings/sandbox.hpp"
 
 PYBIND11_MODULE(_core, module) {
   module.doc() = "The native core of arcfast.";
@@ -10,4 +11,5 @@ PYBIND11_MODULE(_core, module) {
   arcfast::bind_kernels(module);
   arcfast::bind_programs(module);
   arcfast::bind_breeding(module);
+  arcfast::bind_sandbox(module);
 }

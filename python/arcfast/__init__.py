@@ -12,6 +12,7 @@ _SUBMODULES = ("dsl", "kernels", "optimize", "programs")
 _HOMES = {
     "ArcfastError": "errors",
     "InputError": "errors",
+    "Sandbox": "sandbox",
     "Task": "tasks",
     "load_tasks": "tasks",
     "solve": "runs.api",
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from arcfast.errors import ArcfastError as ArcfastError
     from arcfast.errors import InputError as InputError
     from arcfast.runs.api import solve as solve
+    from arcfast.sandbox import Sandbox as Sandbox
     from arcfast.tasks import Task as Task
     from arcfast.tasks import load_tasks as load_tasks
 else:
