@@ -80,6 +80,6 @@ class Scripted:
     def accepts(self, grids):
         return self.verdicts.pop(0) if self.verdicts else True
 
-    def embed(self, texts):
+    def embed(self, context, texts):
         self.embedded += texts
         return np.array([np.bincount(list(text.encode()), minlength=128) for text in texts], "f4")

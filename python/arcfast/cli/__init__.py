@@ -10,7 +10,7 @@ from collections.abc import Callable
 
 import typer
 
-from arcfast.cli import compare, score, solve
+from arcfast.cli import compare, doctor, score, solve
 from arcfast.errors import ArcfastError, InputError
 from arcfast.text import printable
 
@@ -18,6 +18,7 @@ COMMANDS: list[Callable[..., None]] = [
     solve.solve,
     score.score,
     compare.compare,
+    doctor.doctor,
 ]
 
 # Rich's help formatter would double the time that `--help` takes.

@@ -4,40 +4,44 @@ from typing import Annotated
 
 import typer
 
-from arcfast.cli.options import TASKS_HELP
+from arcfast.cli.options import (
+    TASKS_HELP,
+    BaseUrl,
+    Config,
+    Embedder,
+    Model,
+    Price,
+    option,
+    parse_price,
+)
 
 STRATEGIES = "auto (the default), search, swarm, evolve, agents, ensemble, single or sample."
-MODELS = "ollama:NAME, anthropic:NAME or openai:NAME. Without one, nothing touches the network."
-
-
-def _option(metavar: str, description: str, least: int | None = None) -> object:
-    return typer.Option(metavar=metavar, help=description, show_default=False, min=least)
 
 
 def solve(
     tasks: Annotated[list[str], typer.Argument(metavar="TASKS", help=TASKS_HELP)],
-    out: Annotated[Path | None, _option("DIR", "By default, a folder in ./arcfast-runs.")] = None,
+    out: Annotated[Path | None, option("DIR", "By default, a folder in ./arcfast-runs.")] = None,
     fresh: Annotated[bool, typer.Option("--fresh", help="Start a new folder.")] = False,
-    limit: Annotated[int | None, _option("N", "Only the first N tasks.", least=1)] = None,
-    seed: Annotated[int | None, _option("N", "Seed of every random choice.")] = None,
+    limit: Annotated[int | None, option("N", "Only the first N tasks.", least=1)] = None,
+    seed: Annotated[int | None, option("N", "Seed of every random choice.")] = None,
     jobs: Annotated[
-        int | None, _option("N", "Tasks at once; by default, every core.", least=1)
+        int | None, option("N", "Tasks at once; by default, every core.", least=1)
     ] = None,
     cluster: Annotated[
-        str | None, _option("ADDRESS", "A Dask scheduler to do the CPU work.")
+        str | None, option("ADDRESS", "A Dask scheduler to do the CPU work.")
     ] = None,
-    strategy: Annotated[str | None, _option("NAME", STRATEGIES)] = None,
-    model: Annotated[str | None, _option("PROVIDER:NAME", MODELS)] = None,
-    base_url: Annotated[str | None, _option("URL", "The model's server.")] = None,
-    embedder: Annotated[str | None, _option("NAME", "behaviour or ollama:NAME.")] = None,
-    config: Annotated[Path | None, _option("FILE.toml", "Settings; options override them.")] = None,
+    strategy: Annotated[str | None, option("NAME", STRATEGIES)] = None,
+    model: Model = None,
+    base_url: BaseUrl = None,
+    embedder: Embedder = None,
+    config: Config = None,
     seconds: Annotated[
         float | None, typer.Option("--time", metavar="SECONDS", help="Time for each task.")
     ] = None,
-    deadline: Annotated[str | None, _option("DURATION", "Time for the run: 90s, 1h30m.")] = None,
-    max_calls: Annotated[int | None, _option("N", "Model calls for each task.")] = None,
-    max_cost: Annotated[float | None, _option("USD", "For the run; 5 for hosted models.")] = None,
-    price: Annotated[str | None, _option("IN,OUT", "Dollars per million tokens.")] = None,
+    deadline: Annotated[str | None, option("DURATION", "Time for the run: 90s, 1h30m.")] = None,
+    max_calls: Annotated[int | None, option("N", "Model calls for each task.")] = None,
+    max_cost: Annotated[float | None, option("USD", "For the run; 5 for hosted models.")] = None,
+    price: Price = None,
 ) -> None:
     """Solve tasks, and write a submission, programs and a report.
 
@@ -73,7 +77,7 @@ def solve(
             time=seconds,
             max_calls=max_calls,
             max_cost=max_cost,
-            price=_parse_price(price),
+            price=parse_price(price),
         )
         chosen = load_tasks(*tasks)[:limit]
         folder = choose_folder(tasks, settings, out, fresh)
@@ -90,18 +94,6 @@ def solve(
             progress.explain_unfinished(run, driver.models)
     _conclude(folder)
     raise typer.Exit(1 if run.tally.unfinished else 0)
-
-
-def _parse_price(price: str | None) -> tuple[float, float] | None:
-    if price is None:
-        return None
-    try:
-        read, written = map(float, price.split(","))
-    except ValueError:
-        raise typer.BadParameter(
-            "expected two numbers, such as 2,10", param_hint="--price"
-        ) from None
-    return read, written
 
 
 def _conclude(folder: Path) -> None:

@@ -10,6 +10,7 @@ from arcfast.models.exchange import Caller
 from arcfast.models.meter import SpendMeter
 from arcfast.models.patience import Patience
 from arcfast.models.settings import ModelSettings
+from arcfast.timing import span
 
 if TYPE_CHECKING:
     from arcfast.models.providers.ollama import Embeddings
@@ -26,10 +27,7 @@ class Embedder:
         from arcfast.models.providers.ollama import Embeddings
 
         if self._server is None:
-            self._server = self._patience.retry(
-                lambda: self._patience.run(lambda _: Embeddings(self.settings), caller),
-                caller,
-            )
+            self._server = self._patience.get(lambda: Embeddings(self.settings), caller)
         return self._server
 
     def embed(self, texts: Sequence[str], caller: Caller) -> NDArray[np.float32]:
@@ -37,9 +35,8 @@ class Embedder:
         server = self.connect(caller)
         pieces = [_split(text, server.longest_text) for text in texts]
         flat = [piece for group in pieces for piece in group]
-        vectors = self._patience.retry(
-            lambda: self._patience.run(lambda _: server.embed(flat), caller), caller
-        )
+        with span("embedding", self.settings.model):
+            vectors = self._patience.get(lambda: server.embed(flat), caller)
         weighted = vectors * np.array([[len(piece) + 1] for piece in flat], np.float32)
         sums = np.add.reduceat(weighted, np.cumsum([0, *map(len, pieces[:-1])]))
         lengths = np.linalg.norm(sums, axis=1, keepdims=True)

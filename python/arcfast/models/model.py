@@ -13,6 +13,7 @@ from arcfast.models.patience import Patience
 from arcfast.models.prices import find_tariff, worst_case
 from arcfast.models.providers import connect
 from arcfast.models.settings import ModelSettings
+from arcfast.timing import span
 
 
 class Model:
@@ -32,11 +33,8 @@ class Model:
         """Raises RunStopped, with the remedy, if calls are bound to fail. Costs nothing."""
         with self._holding(self._connecting, caller):
             if self._provider is None:
-                self._provider = self._patience.retry(
-                    lambda: self._patience.run(
-                        lambda _: connect(self.settings, self._prompt_tokens), caller
-                    ),
-                    caller,
+                self._provider = self._patience.get(
+                    partial(connect, self.settings, self._prompt_tokens), caller
                 )
             return self._provider
 
@@ -60,7 +58,8 @@ class Model:
         with self._holding(self._slots, caller):
             reservation = self._meter.reserve(caller, self.settings.model, dollars)
             try:
-                reply = self._patience.run(partial(provider.send, prompt), caller)
+                with span("model", self.settings.model):
+                    reply = self._patience.run(partial(provider.send, prompt), caller)
                 if reply.usage and reply.usage.input:  # zeros stand for counts that are missing
                     usage, dollars = reply.usage, reply.dollars or self.tariff(reply.usage)
                 return reply

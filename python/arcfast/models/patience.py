@@ -27,6 +27,10 @@ class Patience:
         self._timeout = settings.timeout or (1200 if settings.hosted else 3600)
         self._reached = False
 
+    def get(self, request: Callable[[], T], caller: Caller) -> T:
+        """`retry` and `run` together, for a request that costs nothing."""
+        return self.retry(lambda: self.run(lambda _: request(), caller), caller)
+
     def retry(self, attempt: Callable[[], T], caller: Caller) -> T:
         """Repeats an attempt after passing failures. A fatal one stops the run's other calls."""
         try:

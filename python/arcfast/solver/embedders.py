@@ -37,7 +37,7 @@ def _embed_texts(context: Context, texts: Sequence[str]) -> NDArray[np.float32]:
     keys = {text: source_key("embedding", text) for text in texts}
     stored = {text: reply for text, key in keys.items() if (reply := context.recall(key, ""))}
     if new := [text for text in keys if text not in stored]:
-        for text, vector in zip(new, context.models.embed(new), strict=True):
+        for text, vector in zip(new, context.models.embed(context, new), strict=True):
             stored[text] = base64.b64encode(vector.astype("<f4").tobytes()).decode()
             context.remember(keys[text], Entry("embedding", "", stored[text]))
     return np.array([np.frombuffer(base64.b64decode(stored[text]), "<f4") for text in texts])

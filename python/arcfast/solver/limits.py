@@ -44,6 +44,10 @@ class Limits:
         """Seconds left; infinite without a time limit."""
         return max(0.0, self._seconds - self.elapsed)
 
+    def patience(self) -> float:
+        """Seconds that a wait may still last; 0 once the task is interrupted."""
+        return 0.0 if self._interrupt is not None and self._interrupt.is_set() else self.remaining
+
     def take_calls(self, wanted: int) -> int:
         """How many of the next `wanted` model calls may be made, replayed ones included."""
         self.check()

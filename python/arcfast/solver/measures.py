@@ -1,6 +1,7 @@
 """The published measures beside fitness: the complexity penalty, correctness, simplicity."""
 
 import ast
+import threading
 import warnings
 from collections.abc import Sequence
 from contextlib import suppress
@@ -9,6 +10,7 @@ from statistics import fmean
 from arcfast.solver.candidate import Program
 from arcfast.solver.settings import FitnessSettings
 
+_PARSING = threading.Lock()  # CPython 3.11 can raise SystemError when two threads parse at once
 # Parsing warns of slips such as a bad escape, which are a model's and no concern of the user's.
 _FILENAME = "<candidate>"
 warnings.filterwarnings("ignore", module=_FILENAME)
@@ -18,7 +20,7 @@ def penalty(program: Program, weights: FitnessSettings) -> float:
     """What is taken from fitness for signs of memorising."""
     if not isinstance(program, str):
         return min(weights.max_penalty, weights.bit_penalty * program.cost)
-    tree = _parse(program)
+    tree = parse_python(program)
     if tree is None:
         return weights.syntax_penalty
     return min(weights.max_penalty, sum(_node_penalty(node, weights) for node in ast.walk(tree)))
@@ -39,7 +41,7 @@ def simplicity(source: str) -> float:
     Every number counts as a literal; each distinct one from 2 to 9 counts as a colour, since
     0 and 1 are mostly background, indices and steps.
     """
-    tree = _parse(source)
+    tree = parse_python(source)
     if tree is None:
         return 0.0
     numbers = [
@@ -53,8 +55,9 @@ def simplicity(source: str) -> float:
     )
 
 
-def _parse(source: str) -> ast.AST | None:
-    with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
+def parse_python(source: str) -> ast.Module | None:
+    """None for source that is not Python. Nothing is run."""
+    with _PARSING, suppress(SyntaxError, ValueError, RecursionError, MemoryError):
         return ast.parse(source, _FILENAME)
     return None
 

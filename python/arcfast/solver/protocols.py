@@ -8,9 +8,11 @@ from numpy.typing import NDArray
 
 from arcfast.optimize.problem import Request
 from arcfast.solver.candidate import Candidate, Draft
+from arcfast.tasks import Grid
 
 if TYPE_CHECKING:
     from arcfast.solver.context import Context
+    from arcfast.solver.llm.team import Team
 
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
@@ -36,15 +38,20 @@ class Judge(Protocol):
     def transfer(self, candidates: Sequence[Candidate]) -> list[float]:
         """How well each carries over to the test inputs, from 0 to 1; 0 if unreadable."""
 
+    def accepts(self, grids: Sequence[Grid]) -> bool:
+        """Whether these outputs, one for each test input, look right; true if unreadable."""
+
 
 class Models(Protocol):
     """A run's language and embedding models, shared by its tasks."""
 
-    def proposer(self, context: "Context") -> Proposer: ...
+    def proposer(self, context: "Context", *, stronger: bool = False) -> Proposer: ...
+
+    def team(self, context: "Context") -> "Team": ...
 
     def judge(self, context: "Context") -> Judge: ...
 
-    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
+    def embed(self, context: "Context", texts: Sequence[str]) -> NDArray[np.float32]:
         """One row for each text, from the model that `Settings.embedder` names."""
 
 

@@ -2,9 +2,9 @@
 
 import tomllib
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from pydantic import Field, ValidationError
+from pydantic import Field, ValidationError, model_validator
 
 from arcfast.errors import InputError
 from arcfast.models.settings import (
@@ -16,6 +16,7 @@ from arcfast.models.settings import (
     Price,
 )
 from arcfast.optimize.settings import EvolveSettings, Frozen, SwarmSettings
+from arcfast.solver.model_settings import Agents, Auto, Prompts, Sweep
 
 Member = Literal["search", "swarm", "evolve", "agents", "single", "sample"]
 StrategyName = Literal["auto", "ensemble", Member]
@@ -149,8 +150,19 @@ class Settings(Frozen):
     single: Single = Single()
     sample: Sample = Sample()
     ensemble: Ensemble = Ensemble()
+    agents: Agents = Agents()
+    auto: Auto = Auto()
+    sweep: Sweep = Sweep()
+    prompts: Prompts = Prompts()
     native: Native = Native()
     sandbox: Execution = Execution()
+
+    @model_validator(mode="after")
+    def _agents_have_a_model(self) -> Self:
+        used = self.ensemble.members if self.strategy == "ensemble" else (self.strategy,)
+        if "agents" in used and self.model is None:
+            raise ValueError("the agents strategy needs --model")
+        return self
 
     @property
     def needs_models(self) -> bool:
@@ -166,6 +178,7 @@ LIMITS: dict[str, Any] = {
     **dict.fromkeys(("time", "max_calls", "max_cost", "price"), True),
     **dict.fromkeys(("calls", "reasoner", "judge", "stronger"), CALL_LIMITS | {"price"}),
     "native": {"evaluations"},
+    "prompts": {"cut_offs"},
 }
 
 # Native proposals are so cheap that the evaluation budget, not a count of rounds, ends a search.
@@ -189,8 +202,10 @@ def load_settings(config: str | Path | None = None, **options: Any) -> Settings:
         return Settings.model_validate(given if given.get("model") else _merge(MODEL_FREE, given))
     except ValidationError as error:
         problems = "; ".join(
-            f"{'.'.join(map(str, problem['loc']))}: "
-            + ("unknown setting" if problem["type"] == "extra_forbidden" else problem["msg"])
+            f"{'.'.join(map(str, problem['loc']))}: " * bool(problem["loc"])
+            + (
+                "unknown setting" if problem["type"] == "extra_forbidden" else problem["msg"]
+            ).removeprefix("Value error, ")
             for problem in error.errors()
         )
         raise InputError(f"bad settings{f' ({config})' if config else ''}: {problems}") from None

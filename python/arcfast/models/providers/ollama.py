@@ -31,10 +31,6 @@ class Server:
             settings.address, timeout=timeout, trust_env=not settings.loopback
         )
 
-    def installed(self) -> list[str]:
-        with self._faults():
-            return sorted(model.model for model in self._client.list().models if model.model)
-
     def close(self) -> None:
         self._http.close()
 

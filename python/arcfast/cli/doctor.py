@@ -1,0 +1,33 @@
+import typer
+
+from arcfast.cli.options import BaseUrl, Config, Embedder, Model, Price, parse_price
+from arcfast.text import printable
+
+
+def doctor(
+    model: Model = None,
+    base_url: BaseUrl = None,
+    embedder: Embedder = None,
+    config: Config = None,
+    price: Price = None,
+) -> None:
+    """Check the sandbox, the vector path and the models, and recommend a local model.
+
+    It costs nothing, and contacts only the servers of the models that you name.
+
+    \b
+    Example:
+      arcfast doctor
+      arcfast doctor --model ollama:qwen3:8b --embedder ollama:nomic-embed-text
+    """
+    from arcfast.doctor import examine
+    from arcfast.solver import load_settings
+
+    settings = load_settings(
+        config, model=model, base_url=base_url, embedder=embedder, price=parse_price(price)
+    )
+    healthy = True
+    for subject, ok, detail in examine(settings):
+        print(f"{'ok' if ok else 'FAILED':8}{subject:10}{printable(detail)}", flush=True)
+        healthy &= ok
+    raise typer.Exit(0 if healthy else 1)

@@ -1,0 +1,84 @@
+"""A language model as the proposer of any strategy."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from arcfast.optimize.problem import Request
+from arcfast.solver.candidate import Candidate, Draft
+from arcfast.solver.llm.asker import Answer, Asker, Question
+from arcfast.solver.llm.recovery import Written, read_programs
+from arcfast.solver.llm.replies import read_hypotheses
+from arcfast.solver.protocols import ROLES
+from arcfast.tasks import Puzzle
+
+
+class ModelProposer:
+    def __init__(self, coder: Asker, reasoner: Asker) -> None:
+        self._coder, self._reasoner = coder, reasoner
+
+    def hypothesize(self, count: int) -> list[str]:
+        return hypothesize(self._reasoner, count)
+
+    def propose(
+        self, requests: Sequence[Request[Candidate]], hypotheses: Sequence[str] = ()
+    ) -> list[list[Draft]]:
+        answers = self._coder.ask([self._question(request, hypotheses) for request in requests])
+        return [
+            drafts_of(answer, request.aim, request.parents)
+            for request, answer in zip(requests, answers, strict=True)
+        ]
+
+    def _question(
+        self, request: Request[Candidate], hypotheses: Sequence[str]
+    ) -> Question[list[Written]]:
+        """Each aim has the template of its name."""
+        context = self._coder.context
+        settings = context.settings.prompts
+        return Question(
+            request.aim,
+            values_for(context.task, request, hypotheses),
+            partial(read_programs, count=request.count),
+            settings.temperature,
+            retries=settings.retries if request.aim in ("mutate", "cross") else 0,
+        )
+
+
+def values_for(
+    task: Puzzle, request: Request[Candidate], hypotheses: Sequence[str] = ()
+) -> dict[str, object]:
+    """What a request's template is filled with."""
+    particle = request.particle
+    return {
+        "task": task,
+        "request": request,
+        "cases": request.cases or range(len(task.examples)),
+        "role": None if particle is None else ROLES[particle % len(ROLES)],
+        "hypothesis": hypotheses[(particle or 0) % len(hypotheses)] if hypotheses else None,
+    }
+
+
+def hypothesize(
+    asker: Asker, count: int, dropped: Sequence[str] = (), criticism: str = ""
+) -> list[str]:
+    settings = asker.context.settings.prompts
+    answer = asker.ask_one(
+        Question(
+            "hypothesize",
+            {"count": count, "dropped": dropped, "criticism": criticism},
+            partial(read_hypotheses, count=count, shortest=settings.shortest_hypothesis),
+            settings.hypothesis_temperature,
+        )
+    )
+    return answer.value if answer else []
+
+
+def drafts_of(
+    answer: Answer[list[Written]] | None, origin: str, parents: Sequence[Candidate]
+) -> list[Draft]:
+    if answer is None:
+        return []
+    ids = tuple(dict.fromkeys(parent.id for parent in parents))
+    return [
+        Draft(source, origin, ids, explanation, change, answer.key)
+        for source, explanation, change in answer.value
+    ]

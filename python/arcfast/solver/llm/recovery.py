@@ -1,0 +1,160 @@
+"""Recovers programs from untidy replies. The code is parsed, never run."""
+
+import ast
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from arcfast.models import Reply
+from arcfast.solver.llm.replies import LONGEST_NOTE, Unusable, spoken
+from arcfast.solver.measures import parse_python
+
+_FENCE = re.compile(r"(?:```+|~~~+)(?:[\w+-]*[ \t]*$)?", re.M)
+_STATEMENT_BEGINS = re.compile(r"(?<=\n)(?=[^\s)\]}#])")
+_ENTRY = re.compile(r"(transform|solve|solution)\w*")
+_DEFINITIONS = (
+    ast.FunctionDef,
+    ast.ClassDef,
+    ast.Import,
+    ast.ImportFrom,
+    ast.Assign,
+    ast.AnnAssign,
+)
+_LABEL = r"^[ #*]*{}[ *]*:\**"
+_RULE = re.compile(_LABEL.format("Rule"), re.I | re.M)
+_CHANGE = re.compile(_LABEL.format("Change") + r"(.*)", re.I | re.M)
+
+
+class Written(NamedTuple):
+    source: str
+    explanation: str
+    change: str
+
+
+class _Statement(NamedTuple):
+    """One at the top level, with the comments above it."""
+
+    text: str
+    node: ast.stmt
+
+    def binds(self) -> set[str]:
+        match self.node:
+            case ast.FunctionDef(name=name) | ast.ClassDef(name=name):
+                return {name}
+            case ast.Import(names=names) | ast.ImportFrom(names=names):
+                return {alias.asname or alias.name.partition(".")[0] for alias in names}
+        return self.names(ast.Store)
+
+    def names(self, use: type[ast.expr_context]) -> set[str]:
+        nodes = ast.walk(self.node)
+        return {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, use)}
+
+    def needs(self) -> set[str]:
+        parameters = {n.arg for n in ast.walk(self.node) if isinstance(n, ast.arg)}
+        return self.names(ast.Load) - self.names(ast.Store) - parameters
+
+
+def read_programs(reply: Reply, count: int) -> list[Written]:
+    """The last `count` programs: any before them are drafts."""
+    whole = reply.finish == "complete"
+    text = spoken(reply)
+    found = _programs(text, whole)
+    if whole and not found and text != reply.text:  # it may all be inside the thinking
+        found = _programs(reply.text, whole)[-1:]
+    if found:
+        return list({written.source: written for written in found}.values())[-count:]
+    if re.search(r"\bdef transform\b", text):
+        raise Unusable("syntax_error")
+    raise Unusable("no_transform" if "def " in text else "no_code" if text.strip() else "empty")
+
+
+def _programs(text: str, whole: bool) -> list[Written]:
+    """Text and fenced code alternate. Where that finds nothing, the text is searched too."""
+    parts = _FENCE.split(text)
+    if not whole:
+        parts[-1] = ""  # code that breaks off can still parse
+    blocks = [_statements(part) for part in parts[1::2]]
+    if any(map(_entries, blocks)):
+        return _assemble(blocks, parts[::2])
+    blocks = [_statements(part) for part in parts]
+    return _assemble(blocks, [re.split(r"(?m)^(?:def|import|from) ", part)[0] for part in parts])
+
+
+def _assemble(blocks: Sequence[list[_Statement]], proses: Sequence[str]) -> list[Written]:
+    found, explanation, change = [], "", ""
+    for index, (block, prose) in enumerate(zip(blocks, proses, strict=False)):
+        # Words before a later block replace the earlier ones only if they too state a rule.
+        if _RULE.search(prose) or not explanation or len(prose.strip()) > len(explanation) / 2:
+            explanation = _CHANGE.sub("", _RULE.split(prose)[-1]).strip()[-LONGEST_NOTE:]
+        change = "".join(_CHANGE.findall(prose)[-1:]).strip()[:LONGEST_NOTE] or change
+        nearest_first = [*blocks[:index][::-1], *blocks[index + 1 :]]
+        elsewhere = [statement for other in nearest_first for statement in other]
+        for entry in _entries(block):
+            found.append(Written(_source(entry, block, elsewhere), explanation, change))
+    return found
+
+
+def _statements(code: str) -> list[_Statement]:
+    """The top-level statements; of code mixed with prose or broken, the whole definitions."""
+    code = textwrap.dedent(code)
+    if (statements := _parsed(code)) is not None:
+        return statements
+    pieces = (_parsed(piece) or [] for piece in _pieces(code))
+    return [s for piece in pieces for s in piece if isinstance(s.node, _DEFINITIONS)]
+
+
+def _pieces(code: str) -> Iterator[str]:
+    decorators = ""
+    for piece in _STATEMENT_BEGINS.split(code):
+        if piece.startswith("@"):
+            decorators += piece
+        else:
+            yield decorators + piece
+            decorators = ""
+
+
+def _parsed(code: str) -> list[_Statement] | None:
+    if (tree := parse_python(code)) is None:
+        return None
+    lines = code.split("\n")
+    ends = [node.end_lineno or node.lineno for node in tree.body]
+    return [
+        _Statement("\n".join(lines[start:end]), node)
+        for start, end, node in zip([0, *ends], ends, tree.body, strict=False)
+    ]
+
+
+def _entries(block: Sequence[_Statement]) -> list[_Statement]:
+    """The functions named `transform`; failing that, those that plainly stand for it."""
+    functions = [(s, s.node.name) for s in block if isinstance(s.node, ast.FunctionDef)]
+    called = {name for statement, _ in functions for name in statement.needs()}
+    return [s for s, name in functions if name == "transform"] or [
+        s for s, name in functions if _ENTRY.fullmatch(name) and name not in called
+    ]
+
+
+def _source(entry: _Statement, block: list[_Statement], elsewhere: list[_Statement]) -> str:
+    """The entry with its block's other code, less any demonstration, and the helpers it needs."""
+    rivals = [other for other in _entries(block) if other is not entry]
+    banned = {name for other in (entry, *rivals) for name in other.binds()}
+    banned |= {"print", "input", "__name__"}
+    kept = []
+    for statement in block:
+        is_function = isinstance(statement.node, ast.FunctionDef | ast.ClassDef)
+        if not is_function and statement.needs() & banned:
+            banned |= statement.binds()
+        elif statement not in rivals:
+            kept.append(statement)
+    while helper := _next_helper(kept, elsewhere):
+        kept.insert(0, helper)
+    source = "\n".join(statement.text for statement in kept).strip("\n") + "\n"
+    [name] = entry.binds()
+    return re.sub(rf"\b{name}\b", "transform", source)
+
+
+def _next_helper(kept: list[_Statement], elsewhere: list[_Statement]) -> _Statement | None:
+    missing = {name for s in kept for name in s.needs()} - {n for s in kept for n in s.binds()}
+    return next(
+        (s for s in elsewhere if isinstance(s.node, _DEFINITIONS) and s.binds() & missing), None
+    )

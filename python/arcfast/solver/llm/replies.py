@@ -1,0 +1,77 @@
+"""Reads what a model says in words: rules, ratings and verdicts."""
+
+import math
+import re
+from typing import Literal, NamedTuple
+
+from arcfast.models import Reply
+from arcfast.models.exchange import Finish
+
+Cause = Finish | Literal["empty", "no_code", "syntax_error", "no_transform", "unreadable"]
+
+LONGEST_NOTE = 2000  # characters of a model's prose that are kept, and so shown again
+RATINGS = ("coverage", "application", "consistency")
+
+_TAG = "(?:think|thinking|thought|reasoning)"
+_THINKING_ENDS = re.compile(rf"(?:</{_TAG}>|\[/THINK\])", re.I)
+_THINKING_BEGINS = re.compile(rf"(?:<{_TAG}>|\[THINK\])", re.I)
+_ITEM = re.compile(r"^ ?[#*]* ?\**(?:(?:rule|hypothesis) )?\d+\** ?[.):]\**", re.I | re.M)
+_DECORATION = r"[ \t*_`\"']{0,8}"
+
+
+class Unusable(Exception):
+    def __init__(self, cause: Cause) -> None:
+        super().__init__(cause)
+        self.cause = cause
+
+
+class Verdict(NamedTuple):
+    word: str
+    reasons: str
+
+
+def spoken(reply: Reply) -> str:
+    """The text without its thinking, whose opening tag some chat templates swallow."""
+    text = _THINKING_ENDS.split(reply.text.replace("\r\n", "\n"))[-1]
+    return _THINKING_BEGINS.split(text)[0].strip("\n")
+
+
+def read_note(reply: Reply) -> str:
+    if not (text := spoken(reply).strip()):
+        raise Unusable("empty")
+    return text[-LONGEST_NOTE:]
+
+
+def read_hypotheses(reply: Reply, count: int, shortest: int) -> list[str]:
+    """The entries of a numbered list, or else the whole reply as one."""
+    whole = read_note(reply)
+    entries = [entry.strip()[:LONGEST_NOTE] for entry in _ITEM.split(spoken(reply))[1:]]
+    entries = list(filter(None, entries))
+    return ([entry for entry in entries if len(entry) >= shortest] or entries or [whole])[-count:]
+
+
+def read_transfer(reply: Reply) -> float:
+    """The product of the three ratings; of each, the last that is given."""
+    text, ratings = spoken(reply), []
+    for name in RATINGS:
+        found = _labelled(text, name, r"(\d*\.?\d+) ?(%|/ ?[1-9]\d*)?")
+        if not found:
+            raise Unusable("unreadable")
+        scale = float((found[2] or "1").replace("%", "100").lstrip("/"))
+        ratings.append(float(found[1]) / scale)
+    if not all(rating <= 1 for rating in ratings):
+        raise Unusable("unreadable")
+    return math.prod(ratings)
+
+
+def read_verdict(reply: Reply, words: tuple[str, str]) -> Verdict:
+    """The last `Verdict:` line, with the reply as its reasons."""
+    found = _labelled(spoken(reply), "verdict", rf"({'|'.join(words)})\b")
+    if not found:
+        raise Unusable("unreadable")
+    return Verdict(found[1].lower(), read_note(reply))
+
+
+def _labelled(text: str, label: str, value: str) -> re.Match[str] | None:
+    pattern = rf"{label}{_DECORATION}[:=]{_DECORATION}\n?{_DECORATION}{value}"
+    return next(reversed(list(re.finditer(pattern, text, re.I))), None)

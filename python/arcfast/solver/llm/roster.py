@@ -1,0 +1,119 @@
+"""A run's models: which one plays each role, and the meter that they share."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arcfast.errors import ArcfastError
+from arcfast.models import Caller, Embedder, Ledger, Model, ModelError, ModelSettings, SpendMeter
+from arcfast.sandbox import obstacle
+from arcfast.solver.context import Context
+from arcfast.solver.llm.asker import Asker, caller_of, stop_for
+from arcfast.solver.llm.judge import ModelJudge
+from arcfast.solver.llm.prompts import longest_prompt
+from arcfast.solver.llm.proposer import ModelProposer
+from arcfast.solver.llm.replies import Cause
+from arcfast.solver.llm.team import Team
+from arcfast.solver.settings import Settings
+from arcfast.tasks import Puzzle
+
+Role = Literal["model", "reasoner", "judge", "stronger"]
+
+HOSTED_CAP = 5.0  # dollars
+NO_TASK = Caller("", lambda: math.inf)
+
+
+class RunModels:
+    """Nothing touches the network before `check` or the first call."""
+
+    def __init__(
+        self, settings: Settings, tasks: Iterable[Puzzle], ledger: Ledger | None = None
+    ) -> None:
+        roles = cast_of(settings)
+        hosted = any(chosen.hosted for chosen in roles.values())
+        cap = HOSTED_CAP if settings.max_cost is None and hosted else settings.max_cost
+        self.meter = SpendMeter(cap, ledger)
+        self.unusable: Counter[Cause] = Counter()  # replies, replayed ones included
+
+        tokens = max(map(longest_prompt, tasks), default=0)
+        models = {chosen: Model(chosen, self.meter, tokens) for chosen in roles.values()}
+        self._roles = {role: models[chosen] for role, chosen in roles.items()}
+        self._answered: set[Model] = set()
+        embedding = embedder_of(settings)
+        self._embedder = Embedder(embedding, self.meter) if embedding else None
+
+    def check(self) -> None:
+        """Raises ArcfastError, with the remedy, if the run is bound to fail. Costs nothing."""
+        if self._roles and (reason := obstacle()):
+            raise ArcfastError(f"a model's programs cannot be confined here: {reason}")
+        for server in self._servers():
+            server.connect(NO_TASK)
+
+    def close(self) -> None:
+        for server in self._servers():
+            server.close()
+
+    def proposer(self, context: Context, *, stronger: bool = False) -> ModelProposer:
+        if stronger:
+            asker = self._asker(context, "stronger")
+            return ModelProposer(asker, asker)
+        return ModelProposer(self._asker(context, "model"), self._asker(context, "reasoner"))
+
+    def team(self, context: Context) -> Team:
+        return Team(self._asker(context, "model"), self._asker(context, "reasoner"))
+
+    def judge(self, context: Context) -> ModelJudge:
+        return ModelJudge(self._asker(context, "judge"))
+
+    def embed(self, context: Context, texts: Sequence[str]) -> NDArray[np.float32]:
+        assert self._embedder, "the settings name no embedding model"
+        try:
+            return self._embedder.embed(texts, caller_of(context))
+        except ModelError as failure:
+            raise stop_for(context, failure) from None
+
+    def _asker(self, context: Context, role: Role) -> Asker:
+        model = self._roles.get(role, self._roles["model"])
+        return Asker(context, model, self.meter, self.unusable, self._answered)
+
+    def _servers(self) -> list[Model | Embedder]:
+        return [*dict.fromkeys(self._roles.values()), *filter(None, [self._embedder])]
+
+
+def cast_of(settings: Settings) -> dict[Role, ModelSettings]:
+    """The models that the settings name. One without an address shares the main model's server."""
+    if settings.model is None:
+        return {}
+    main = ModelSettings(
+        model=settings.model,
+        base_url=settings.base_url,
+        price=settings.price,
+        **settings.calls.model_dump(),
+    )
+    others: dict[Role, ModelSettings | None] = {
+        "reasoner": settings.reasoner,
+        "judge": settings.judge,
+        "stronger": settings.stronger,
+    }
+    cast: dict[Role, ModelSettings] = {"model": main}
+    for role, other in others.items():
+        if other:
+            beside = other.base_url is None and other.provider == main.provider
+            cast[role] = other.model_copy(update={"base_url": main.base_url}) if beside else other
+    return cast
+
+
+def embedder_of(settings: Settings) -> ModelSettings | None:
+    """`base_url` is the embedder's too, unless it belongs to another provider's model."""
+    if settings.embedder == "behaviour":
+        return None
+    beside = settings.model is None or settings.model.startswith("ollama:")
+    return ModelSettings(
+        model=settings.embedder,
+        base_url=settings.base_url if beside else None,
+        **settings.calls.model_dump(),
+    )

@@ -1,0 +1,64 @@
+"""The settings that matter only with a language model. The defaults are the published ones."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from arcfast.optimize.settings import Frozen
+
+
+class Prompts(Frozen):
+    temperature: float = Field(default=0.7, ge=0, description="For programs, outside `agents`.")
+    hypothesis_temperature: float = Field(default=0.6, ge=0, description="For hypotheses.")
+    judge_temperature: float = Field(default=0.1, ge=0, description="For the judge and Verifier.")
+    shortest_hypothesis: int = Field(
+        default=80, ge=0, description="Hypotheses of fewer characters are dropped, unless all are."
+    )
+    difference_baseline: float = Field(
+        default=0,
+        ge=0,
+        description="Show which cells an example changes only if at least this share stays.",
+    )
+    retries: int = Field(
+        default=1, ge=0, description="Further requests after an unusable mutation or rating."
+    )
+    cut_offs: int = Field(
+        default=5, ge=1, description="Stop with advice after this many cut-off replies in a row."
+    )
+
+
+class Agents(Frozen):
+    cycles: int = Field(default=9, ge=1, description="Hypothesizer, Coder and Critic calls.")
+    ensemble_cycles: int = Field(default=16, ge=1, description="The same, inside an ensemble.")
+    hypotheses: int = Field(default=3, ge=1, description="Rules asked of the Hypothesizer at once.")
+    patience: int = Field(
+        default=2, ge=1, description="Programs without more exact examples before the Decomposer."
+    )
+    rejections: int = Field(default=2, ge=0, description="Fits that the Verifier may send back.")
+    failures: int = Field(default=3, ge=1, description="Earlier programs that the Coder sees.")
+    coder_temperature: float = Field(default=0.1, ge=0, description="For a rule's first program.")
+    coder_warming: float = Field(default=0.3, ge=0, description="Added for each further program.")
+    coder_hottest: float = Field(default=0.9, ge=0, description="The most that it rises to.")
+    critic_temperature: float = Field(default=0.2, ge=0, description="For the Critic.")
+    decomposer_temperature: float = Field(default=0.3, ge=0, description="For the Decomposer.")
+
+
+class Auto(Frozen):
+    strategy: Literal["evolve", "swarm", "single", "sample"] = Field(
+        default="evolve", description="The model's search."
+    )
+    near_misses: int = Field(default=3, ge=0, description="Programs that it starts from.")
+    agreement: int = Field(
+        default=2, ge=1, description="Stop once this many independent fits predict the same."
+    )
+    searches: int = Field(
+        default=4, ge=1, description="Searches by each model, at most; each ends at its first fit."
+    )
+
+
+class Sweep(Frozen):
+    near_fitness: float = Field(
+        default=0.6, description="The fitness from which `auto` sweeps a program's constants."
+    )
+    variants: int = Field(default=5000, ge=0, description="Variants of one program, at most.")
+    seconds: float = Field(default=30, gt=0, description="Seconds for one program, at most.")

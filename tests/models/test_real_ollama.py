@@ -1,0 +1,128 @@
+"""A real Ollama server with two tiny models. They prove the protocols, and solve nothing."""
+
+import math
+import os
+import shutil
+import socket
+import subprocess
+import time
+from contextlib import closing, suppress
+from pathlib import Path
+
+import arcfast
+import pytest
+from arcfast.models import Caller, Embedder, Model, ModelSettings, Prompt, RunStopped, SpendMeter
+from arcfast.solver import load_settings, solve_task
+from arcfast.solver.llm import RunModels
+
+CALLER = Caller("task", lambda: math.inf)
+MODELS = {
+    "smol": "HuggingFaceTB/SmolLM2-135M-Instruct",
+    "mini": "sentence-transformers/all-MiniLM-L6-v2",
+}
+FILES = [
+    "*config.json",
+    "tokenizer.json",
+    "special_tokens_map.json",
+    "modules.json",
+    "*.safetensors",
+]
+COUNT = Prompt("Count from one to a hundred ", "in words.", temperature=0)
+
+
+@pytest.fixture(scope="module")
+def address(tmp_path_factory):
+    if not shutil.which("ollama"):
+        give_up = pytest.fail if os.environ.get("ARCFAST_REQUIRE_OLLAMA") else pytest.skip
+        give_up("needs `ollama` on the PATH; .ci/run shows how to install it")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        address = f"http://127.0.0.1:{free.getsockname()[1]}"
+    home = tmp_path_factory.mktemp("ollama")
+    variables = {"HOME": home, "OLLAMA_HOST": address, "OLLAMA_NO_CLOUD": "1"}
+    with (home / "log").open("w") as log:
+        server = subprocess.Popen(
+            ["ollama", "serve"],
+            env={"PATH": os.environ["PATH"], **variables},
+            stdout=log,
+            stderr=log,
+        )
+    try:
+        install_models(address)
+        yield address
+    finally:
+        server.terminate()
+        server.wait()
+        shutil.rmtree(home / ".ollama", ignore_errors=True)
+
+
+def install_models(address):
+    import ollama
+    from huggingface_hub import snapshot_download
+
+    with ollama.Client(address) as client:
+        for _ in range(300):
+            with suppress(ConnectionError):
+                client.list()
+                break
+            time.sleep(0.1)
+        for name, repository in MODELS.items():
+            folder = Path(snapshot_download(repository, allow_patterns=FILES))
+            files = [path for path in folder.rglob("*") if path.is_file()]
+            blobs = {str(path.relative_to(folder)): client.create_blob(path) for path in files}
+            client.create(name, files=blobs, parameters={"num_thread": 1})
+
+
+def ask(model, address, prompt, **more):
+    settings = ModelSettings(model=model, base_url=address, price=(0, 0), max_tokens=4, **more)
+    with closing(Model(settings, SpendMeter())) as connected:
+        return connected.ask(prompt, CALLER)
+
+
+@pytest.mark.parametrize(
+    ("provider", "path"), [("ollama", ""), ("openai", "/v1"), ("anthropic", "")]
+)
+def test_each_protocol_keeps_to_the_limit_and_counts_tokens(address, provider, path):
+    reply = ask(f"{provider}:smol", address + path, COUNT, window=4096)
+    assert reply.text.strip()
+    assert (reply.finish, reply.usage.output) == ("cut_off", 4)
+    assert 10 < reply.usage.input < 100
+
+
+def test_a_prompt_beyond_the_window_is_refused_not_cut(address):
+    reply = ask("ollama:smol", address, Prompt("1 2 3 " * 1000, "Go on."), window=4096)
+    assert reply.finish == "too_long"
+
+
+def test_a_missing_model_gives_the_command(address):
+    with pytest.raises(RunStopped, match="run `ollama pull absent`"):
+        ask("ollama:absent", address, COUNT)
+
+
+def test_long_texts_with_different_endings_get_different_vectors(address):
+    body = "cells = rotate(cells)\n" * 120  # more tokens than the model takes
+    with closing(Embedder(ModelSettings(model="ollama:mini", base_url=address), SpendMeter())) as e:
+        vectors = e.embed([body + "return cells", body + "raise an error", "", "bananas"], CALLER)
+    similarity = vectors @ vectors[0]
+    assert vectors.shape == (4, 384)
+    assert similarity[3] < 0.5 < similarity[1] < 0.99999
+
+
+def test_the_swarm_runs_on_real_chat_and_embedding_models(address):
+    [task] = arcfast.load_tasks("arc1/train:49d1d64f")
+    settings = load_settings(
+        strategy="swarm",
+        model="ollama:smol",
+        embedder="ollama:mini",
+        base_url=address,
+        swarm={"particles": 2, "iterations": 1, "candidates": 2},
+        calls={"max_tokens": 24},
+        prompts={"cut_offs": 99},
+    )
+    with closing(RunModels(settings, [task.puzzle])) as models:
+        models.check()
+        result = solve_task(task.puzzle, settings, models=models)
+    totals = models.meter.totals
+    assert result.stop_reason.final and "too_long" not in models.unusable
+    assert result.calls == totals.calls == 5  # the hypotheses, then two for each particle
+    assert totals.input_tokens > 5 * 800 and totals.output_tokens > 0
+    assert len(result.paths) == 2 and result.paths[0][0][1:] != result.paths[1][0][1:]
