@@ -85,7 +85,7 @@ class Context:
         known = len(self.candidates)
         scored = self.evaluator.evaluate(drafts)
         self.evaluated += scored
-        if self.journal and len(self.candidates) > known:
+        if self.journal is not None and len(self.candidates) > known:
             self.journal.keep(self.candidates[known:])
         self.limits.check_halted()
         return scored
@@ -98,12 +98,12 @@ class Context:
 
     def recall(self, key: str, request: str) -> str | None:
         """The stored reply to a request, if there is one."""
-        entry = self.journal.read(key) if self.journal else None
+        entry = self.journal.read(key) if self.journal is not None else None
         if entry and entry.request != request:
             raise ReplayDiverged(f"task {self.task.id}: the request at {key} has changed")
         return entry.reply if entry else None
 
     def remember(self, key: str, entry: Entry) -> None:
         """Stores a reply. Call it before using the reply."""
-        if self.journal:
+        if self.journal is not None:
             self.journal.write(key, entry)
