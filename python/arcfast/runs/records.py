@@ -43,6 +43,7 @@ class ResultRow(NamedTuple):
     sure: bool
     fits: bool
     fitness: float
+    accuracy: float
     evaluations: int
     calls: int
     seconds: float
@@ -95,6 +96,7 @@ def pack_result(result: Result, cpu_seconds: float) -> PackedResult:
         sure=bool(result.sure),
         fits=result.fits,
         fitness=result.best.fitness if result.best else 0.0,
+        accuracy=float(np.mean(result.best.pair_accuracy)) if result.best else 0.0,
         evaluations=int(result.evaluations),
         calls=result.calls,
         seconds=result.seconds,
@@ -130,20 +132,17 @@ def pack_candidates(candidates: Sequence[Candidate]) -> Batch:
 
 
 def unpack_candidates(rows: Mapping[int, CandidateRow], details: bytes) -> list[Candidate]:
-    """The candidates of one batch, each with its program as Python source."""
+    """Those of a batch's candidates that are among `rows`, each program as Python source."""
     columns = json.loads(zlib.decompress(details))
-    ids = columns.pop("id")
-    columns |= {name: list(map(_unpack_grids, columns[name])) for name in _GRID_FIELDS}
-    columns |= {name: list(map(tuple, columns[name])) for name in _TUPLE_FIELDS}
     return [
-        Candidate(
-            program=row.source,
-            id=row.id,
-            step=row.step,
-            seconds=row.seconds,
-            origin=row.origin,
-            parents=tuple(json.loads(row.parents)),
-            **{name: column[index] for name, column in columns.items()},
-        )
-        for index, row in enumerate(rows[number] for number in ids)
+        _candidate(rows[number], {name: column[index] for name, column in columns.items()})
+        for index, number in enumerate(columns["id"])
+        if number in rows
     ]
+
+
+def _candidate(row: CandidateRow, details: dict[str, Any]) -> Candidate:
+    details |= {name: _unpack_grids(details[name]) for name in _GRID_FIELDS}
+    details |= {name: tuple(details[name]) for name in _TUPLE_FIELDS}
+    parents = tuple(json.loads(row.parents))
+    return Candidate(row.source, row.origin, parents, step=row.step, seconds=row.seconds, **details)

@@ -33,6 +33,7 @@ CREATE TABLE results (
     sure INTEGER NOT NULL,
     fits INTEGER NOT NULL,
     fitness REAL NOT NULL,
+    accuracy REAL NOT NULL, -- the best program's mean share of right cells
     evaluations INTEGER NOT NULL,
     calls INTEGER NOT NULL,
     seconds REAL NOT NULL,

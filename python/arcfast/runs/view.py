@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -23,6 +23,8 @@ from arcfast.tasks.submission import parse_attempts
 SPEND_COLUMNS = (
     "count(*), ifnull(sum(input_tokens), 0), ifnull(sum(output_tokens), 0), total(dollars)"
 )
+_PLAIN_COLUMNS = ("detail", "fitness", "accuracy", "evaluations", "calls", "seconds", "cpu_seconds")
+_SHARED_WITH_RESULT = ("detail", "sure", "evaluations", "calls", "seconds")
 
 
 class Spend(NamedTuple):
@@ -56,10 +58,14 @@ class TaskView:
     detail: str = ""
     attempts: Attempts = ()
     programs: tuple[str, ...] = ()  # those behind the attempts, best first
+    authors: Sequence[tuple[int | None, int | None]] = ()  # as in Result
+    chosen: Sequence[int] = ()
     fits: bool = False
     sure: bool = False
     fitness: float = 0.0
+    accuracy: float = 0.0  # the best program's mean share of right cells
     evaluations: int = 0
+    calls: int = 0  # that the search asked for; `spend` counts retries too
     seconds: float = 0.0
     cpu_seconds: float = 0.0
 
@@ -106,8 +112,19 @@ class RunView:
     def result(self, task_id: str) -> Result | None:
         """As `arcfast.solve` returns it, except that every program is Python source."""
         with self._database.snapshot():
-            rows = self._database.query("SELECT * FROM results WHERE task = ?", task_id)
-            return _result(rows[0], self.candidates(task_id)) if rows else None
+            view = self.task(task_id)
+            if view.stop_reason is None:
+                return None
+            return Result(
+                task_id=task_id,
+                attempts=[(first, second) for first, second in view.attempts],
+                authors=list(view.authors),
+                candidates=self.candidates(task_id),
+                chosen=list(view.chosen),
+                stop_reason=view.stop_reason,
+                paths=self.paths(task_id),
+                **{name: getattr(view, name) for name in _SHARED_WITH_RESULT},
+            )
 
     def candidate_rows(self, task_id: str) -> list[CandidateRow]:
         """Scores, times and sources alone: far quicker than `candidates`."""
@@ -117,14 +134,23 @@ class RunView:
         )
         return list(map(CandidateRow._make, rows))
 
-    def candidates(self, task_id: str) -> list[Candidate]:
+    def candidates(self, task_id: str, only: Container[int] | None = None) -> list[Candidate]:
         """In order of id. With a model, a task that is still running has some already."""
         with self._database.snapshot():
-            rows = {row.id: row for row in self.candidate_rows(task_id)}
+            rows = {
+                row.id: row
+                for row in self.candidate_rows(task_id)
+                if only is None or row.id in only
+            }
             batches = self._database.query(
                 "SELECT batch FROM details WHERE task = ? ORDER BY first_candidate", task_id
             )
         return [candidate for (batch,) in batches for candidate in unpack_candidates(rows, batch)]
+
+    def paths(self, task_id: str) -> list[list[Waypoint]]:
+        """One for each particle, if a swarm worked on the task."""
+        paths = self._database.value("SELECT paths FROM results WHERE task = ?", task_id) or "[]"
+        return [list(map(Waypoint._make, path)) for path in json.loads(paths)]
 
     def exchanges(self, task_id: str) -> Mapping[str, Entry]:
         """Model requests and replies, under the keys that `Candidate.exchange` holds."""
@@ -159,32 +185,17 @@ def _task_view(row: sqlite3.Row, spend: Spend) -> TaskView:
     task = unpack_task(row["id"], row["grids"])
     if row["stop_reason"] is None:
         return TaskView(task, spend, row["error"])
+    attempts = parse_attempts(json.loads(row["attempts"]), task.id)
     return TaskView(
         task,
         spend,
         row["error"],
         StopReason(row["stop_reason"]),
-        attempts=parse_attempts(json.loads(row["attempts"]), task.id),
+        attempts=attempts,
         programs=tuple(json.loads(row["programs"])),
+        authors=[(a, b) for a, b in json.loads(row["authors"]) or [(None, None)] * len(attempts)],
+        chosen=json.loads(row["chosen"]),
         fits=bool(row["fits"]),
         sure=bool(row["sure"]),
-        **{
-            name: row[name]
-            for name in ("detail", "fitness", "evaluations", "seconds", "cpu_seconds")
-        },
-    )
-
-
-def _result(row: sqlite3.Row, candidates: list[Candidate]) -> Result:
-    attempts = parse_attempts(json.loads(row["attempts"]), row["task"])
-    return Result(
-        task_id=row["task"],
-        attempts=[(first, second) for first, second in attempts],
-        authors=[(a, b) for a, b in json.loads(row["authors"]) or [(None, None)] * len(attempts)],
-        candidates=candidates,
-        chosen=json.loads(row["chosen"]),
-        stop_reason=StopReason(row["stop_reason"]),
-        sure=bool(row["sure"]),
-        paths=[list(map(Waypoint._make, path)) for path in json.loads(row["paths"])],
-        **{name: row[name] for name in ("evaluations", "calls", "seconds", "detail")},
+        **{name: row[name] for name in _PLAIN_COLUMNS},
     )

@@ -32,6 +32,11 @@ class Puzzle:
             digest.update(bytes(grid.shape) + grid.tobytes())
         return digest.hexdigest()[:32]
 
+    def _repr_html_(self) -> str:
+        from arcfast.tasks.picture import task_html
+
+        return task_html(self)
+
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Task:
@@ -54,3 +59,8 @@ class Task:
 
     def __repr__(self) -> str:
         return f"<Task {self.id!r}: {len(self.examples)} examples, {len(self.test_inputs)} to test>"
+
+    def _repr_html_(self) -> str:
+        from arcfast.tasks.picture import task_html
+
+        return task_html(self.puzzle, self.answers)
