@@ -14,6 +14,7 @@ _HOMES = {
     "InputError": "errors",
     "Sandbox": "sandbox",
     "Task": "tasks",
+    "evaluate": "runs.evaluation",
     "load_tasks": "tasks",
     "solve": "runs.api",
 }
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from arcfast.errors import ArcfastError as ArcfastError
     from arcfast.errors import InputError as InputError
     from arcfast.runs.api import solve as solve
+    from arcfast.runs.evaluation import evaluate as evaluate
     from arcfast.sandbox import Sandbox as Sandbox
     from arcfast.tasks import Task as Task
     from arcfast.tasks import load_tasks as load_tasks

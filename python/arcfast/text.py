@@ -5,6 +5,7 @@ import re
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _UNSAFE_IN_FILE_NAMES = re.compile(r"^[.-]|[^\w .,()+-]")
+_TIME_UNITS = ((1, "s"), (1e-3, "ms"), (1e-6, "µs"), (1e-9, "ns"))
 _LONGEST_STEM = 56  # at 4 bytes a character, with the digest and a suffix, under 255 bytes
 
 
@@ -24,3 +25,10 @@ def file_stem(task_id: str) -> str:
     if stem and stem == task_id:
         return stem
     return f"{stem}~{hashlib.sha256(ascii(task_id).encode()).hexdigest()[:12]}"
+
+
+def short_time(seconds: float) -> str:
+    """About three figures, in the unit that suits."""
+    scale, unit = next((pair for pair in _TIME_UNITS if seconds >= pair[0]), _TIME_UNITS[-1])
+    value = seconds / scale
+    return f"{value:.3g} {unit}" if value < 100 else f"{value:.0f} {unit}"

@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextvars import ContextVar
 from typing import Any, Literal, NamedTuple, TypeVar
 
 T = TypeVar("T")
@@ -16,7 +17,7 @@ Category = Literal[
 
 class Span(NamedTuple):
     category: Category
-    name: str
+    name: str  # for a program, its source
     start: float  # by the wall clock, which processes and machines share
     seconds: float
     own_seconds: float  # without the spans inside it
@@ -30,24 +31,26 @@ class _Thread(threading.local):
 
 _thread = _Thread()
 _listener: Callable[[Span], None] | None = None
+# A cluster's worker runs several jobs at once, and each job takes home its own spans.
+_collector: ContextVar[Callable[[Span], None] | None] = ContextVar("collector", default=None)
 _NOTHING = nullcontext()
 
 
 def span(category: Category, name: str = "") -> AbstractContextManager[None]:
     """Times a `with` block. Spans may nest."""
-    return _NOTHING if _listener is None else _timed(category, name)
+    return _timed(category, name) if _collector.get() or _listener else _NOTHING
 
 
 def record(category: Category, name: str, start: float, seconds: float, inner: float = 0) -> None:
     """Adds a span that was timed by other means."""
-    if listener := _listener:
+    if listener := _collector.get() or _listener:
         own = max(0.0, seconds - inner)
         _thread.covered += own
         listener(Span(category, name, start, seconds, own, os.getpid(), threading.get_native_id()))
 
 
 def is_recording() -> bool:
-    return _listener is not None
+    return bool(_collector.get() or _listener)
 
 
 @contextmanager
@@ -64,8 +67,11 @@ def recording(listener: Callable[[Span], None]) -> Iterator[None]:
 def collect(job: Callable[..., T], *arguments: Any) -> tuple[T, list[Span]]:
     """For a worker process: the job's value and its spans, which the caller passes to `adopt`."""
     spans: list[Span] = []
-    with recording(spans.append):
+    token = _collector.set(spans.append)
+    try:
         return job(*arguments), spans
+    finally:
+        _collector.reset(token)
 
 
 def adopt(spans: Iterable[Span]) -> None:

@@ -7,7 +7,7 @@ import typing
 
 import numpy as np
 import pytest
-from arcfast import dsl, timing
+from arcfast import timing
 from arcfast.sandbox.allowed import SHARED_ATTRIBUTES, SHARED_BUILTINS, SHARED_MODULES
 from arcfast.sandbox.lanes import may_share
 
@@ -70,7 +70,6 @@ def test_anything_that_could_change_the_worker_does_not(source):
 
 
 def test_no_shared_name_leads_to_something_mutable():
-    names = SHARED_ATTRIBUTES.union(dsl.__all__)
     waiting = [(name, importlib.import_module(name)) for name in SHARED_MODULES]
     waiting += [(name, getattr(builtins, name)) for name in SHARED_BUILTINS]
     seen = {}
@@ -84,7 +83,7 @@ def test_no_shared_name_leads_to_something_mutable():
         if isinstance(thing, types.ModuleType):
             assert thing.__name__.partition(".")[0] in SHARED_MODULES, path
         if not isinstance(thing, types.BuiltinMethodType | types.MethodType):
-            held = names.intersection(dir(thing))
+            held = SHARED_ATTRIBUTES.intersection(dir(thing))
             waiting += [(f"{path}.{n}", getattr(thing, n)) for n in held if hasattr(thing, n)]
     assert {id(np.rot90), id(np.ndarray.sum), id(typing.Optional)} <= seen.keys()
 

@@ -10,13 +10,14 @@ from collections.abc import Callable
 
 import typer
 
-from arcfast.cli import compare, doctor, score, solve
+from arcfast.cli import compare, doctor, eval, score, solve
 from arcfast.errors import ArcfastError, InputError
 from arcfast.text import printable
 
 COMMANDS: list[Callable[..., None]] = [
     solve.solve,
     score.score,
+    eval.eval,
     compare.compare,
     doctor.doctor,
 ]

@@ -17,6 +17,9 @@ def option(metavar: str, description: str, least: int | None = None) -> object:
 
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+ProfileFlag = Annotated[
+    bool, typer.Option("--profile", help="Show where the time went, and write a Perfetto trace.")
+]
 Model = Annotated[str | None, option("PROVIDER:NAME", MODELS)]
 BaseUrl = Annotated[str | None, option("URL", "The model's server.")]
 Embedder = Annotated[str | None, option("NAME", "behaviour or ollama:NAME.")]

@@ -1,4 +1,5 @@
 import time
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
@@ -11,6 +12,7 @@ from arcfast.cli.options import (
     Embedder,
     Model,
     Price,
+    ProfileFlag,
     option,
     parse_price,
 )
@@ -42,6 +44,7 @@ def solve(
     max_calls: Annotated[int | None, option("N", "Model calls for each task.")] = None,
     max_cost: Annotated[float | None, option("USD", "For the run; 5 for hosted models.")] = None,
     price: Price = None,
+    profile: ProfileFlag = False,
 ) -> None:
     """Solve tasks, and write a submission, programs and a report.
 
@@ -55,7 +58,7 @@ def solve(
     """
     started = time.monotonic()
     from arcfast.runs.deadline import Deadline, parse_duration
-    from arcfast.runs.executors import open_workers
+    from arcfast.runs.executors import ProfiledWorkers, open_workers
 
     duration = None if deadline is None else parse_duration(deadline)
     with open_workers(jobs, cluster) as workers:  # first, so that a worker loads while we do
@@ -81,7 +84,12 @@ def solve(
         )
         chosen = load_tasks(*tasks)[:limit]
         folder = choose_folder(tasks, settings, out, fresh)
-        with open_run(folder, chosen, settings, tasks) as run:
+        with open_run(folder, chosen, settings, tasks) as run, ExitStack() as stack:
+            if profile:
+                from arcfast.report.profile import profiling
+
+                stack.enter_context(profiling(folder / "trace.json", keep=folder / "slowest"))
+                workers = ProfiledWorkers(workers)
             driver = choose_driver(run, workers, jobs)
             progress.announce(run, driver.models)
             coordinator = Coordinator(run, driver, Deadline.after(started, duration, len(chosen)))

@@ -6,6 +6,8 @@ from concurrent.futures import Future
 from contextlib import closing
 from typing import Any, Protocol, TypeVar
 
+from arcfast import timing
+
 T = TypeVar("T")
 
 
@@ -24,6 +26,34 @@ class Workers(Protocol):
 
     def close(self) -> None:
         """Abandons unfinished jobs, promptly."""
+
+
+class ProfiledWorkers:
+    """Brings each job's spans back to this process."""
+
+    def __init__(self, workers: Workers) -> None:
+        self._workers = workers
+
+    @property
+    def slots(self) -> int:
+        return self._workers.slots
+
+    def submit(self, job: Callable[..., T], /, *arguments: Any) -> Future[T]:
+        future: Future[T] = Future()
+
+        def relay(remote: Future[tuple[T, list[timing.Span]]]) -> None:
+            try:
+                value, spans = remote.result()
+                timing.adopt(spans)
+                future.set_result(value)
+            except Exception as error:
+                future.set_exception(error)
+
+        self._workers.submit(timing.collect, job, *arguments).add_done_callback(relay)
+        return future
+
+    def close(self) -> None:
+        self._workers.close()
 
 
 def open_workers(jobs: int | None = None, cluster: str | None = None) -> closing[Workers]:

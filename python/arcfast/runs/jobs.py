@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from arcfast.runs.records import PackedResult, pack_result
 from arcfast.solver import Settings, solve_task
 from arcfast.tasks import Puzzle
+from arcfast.timing import span
 
 T = TypeVar("T")
 
@@ -14,8 +15,10 @@ T = TypeVar("T")
 def solve_natively(puzzle: Puzzle, settings: Settings, share: float | None) -> PackedResult:
     """A whole task without a model, ready to be stored."""
     started = time.thread_time()
-    result = solve_task(puzzle, settings, share=share)
-    return pack_result(result, time.thread_time() - started)
+    with span("search", puzzle.id):
+        result = solve_task(puzzle, settings, share=share)
+    with span("store", "pack"):
+        return pack_result(result, time.thread_time() - started)
 
 
 def timed(job: Callable[..., T], *arguments: Any) -> tuple[T, float]:

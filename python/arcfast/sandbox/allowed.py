@@ -5,10 +5,14 @@ program: no module's dict or list, no setting, no random generator, no reflectio
 missing costs a program a fork and nothing else.
 """
 
+from arcfast import dsl
+
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
+
+DSL_NAMES: list[str] = vars(dsl)["__all__"]
 
 _STATELESS_MODULES = _words("""
     __future__ bisect collections collections.abc copy functools heapq itertools math operator
@@ -81,5 +85,6 @@ _FIELDS = """
     area bbox bottom c cells col color colour height left mask pixels r right row top width x y
 """
 
-# The DSL's names are shared too.
-SHARED_ATTRIBUTES = _words(f"dsl {_CONTAINERS} {_STANDARD_LIBRARY} {_NUMPY} {_NDIMAGE} {_FIELDS}")
+SHARED_ATTRIBUTES = _words(_CONTAINERS + _STANDARD_LIBRARY + _NUMPY + _NDIMAGE + _FIELDS).union(
+    DSL_NAMES, ["dsl"]
+)

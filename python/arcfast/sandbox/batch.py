@@ -1,106 +1,60 @@
-"""Takes some programs through some tasks, replacing the worker whenever a program ends it."""
+"""A share of the work for one slot: routes each program, and hands out results in order."""
 
-import pickle
-import signal
-import time
-from bisect import bisect_right
 from collections.abc import Callable, Sequence
-from concurrent.futures import CancelledError
-from itertools import accumulate, pairwise, takewhile
+from typing import NamedTuple
 
+from arcfast import timing
+from arcfast.sandbox.job import Job, PackedTask
 from arcfast.sandbox.process import WorkerProcess
-from arcfast.sandbox.records import Garbled, Outcome, Reader
+from arcfast.sandbox.records import Outcome
 
-# A task's grids, each as its shape and its int64 cells.
-PackedTask = list[tuple[tuple[int, ...], bytes]]
 
-_TICK_SECONDS = 0.02  # how late a deadline or a cancellation may be noticed
-# A program that hangs on one grid mostly hangs on all, so the next get less time, and then none.
-_SHARE_AFTER_TIMEOUT = 0.1
-_LEAST_AFTER_TIMEOUT = 0.1
-_MOST_TIMEOUTS_IN_A_ROW = 4
+class Slot(NamedTuple):
+    """Two parents, because one that holds SciPy takes much longer to fork."""
+
+    plain: WorkerProcess
+    with_scipy: WorkerProcess
 
 
 class Batch:
     def __init__(
         self, sources: Sequence[str], tasks: Sequence[PackedTask], timeout: float, fresh: bool
     ) -> None:
-        self._sources, self._tasks, self._timeout, self._fresh = sources, tasks, timeout, fresh
-        self._task_starts = [0, *accumulate(map(len, tasks))]
-        self._per_program = self._task_starts[-1]
-        self._total = len(sources) * self._per_program
-        self._outcomes: list[Outcome] = []  # by program, then task, then grid
+        groups: tuple[list[str], list[str]] = ([], [])
+        self._jobs = [Job(group, tasks, timeout, fresh) for group in groups]
+        self._places: list[tuple[Job, int]] = []
+        for source in sources:
+            route = "scipy" in source
+            self._places.append((self._jobs[route], len(groups[route])))
+            groups[route].append(source)
+        self._sources, self._tasks, self._taken = sources, len(tasks), 0
 
-    def run(
-        self, worker: WorkerProcess, cancelled: Callable[[], bool]
-    ) -> list[list[list[Outcome]]]:
-        """The outcomes by program, task and grid."""
-        outcomes = self._outcomes
-        while len(outcomes) < self._total:
-            if cancelled():
-                raise CancelledError
-            if self._timeouts_in_a_row() >= _MOST_TIMEOUTS_IN_A_ROW:
-                self._fail("timeout: not run, as it timed out on the grids before", timed_out=True)
-                continue
-            program, done = divmod(len(outcomes), self._per_program)
-            job = (self._sources[program:], self._tasks, done, self._fresh)
-            worker.send(pickle.dumps(job), self._fresh)
-            self._follow(worker, cancelled)
-        bounds = list(pairwise(self._task_starts))
-        firsts = (program * self._per_program for program in range(len(self._sources)))
-        return [
-            [outcomes[first + start : first + end] for start, end in bounds] for first in firsts
-        ]
+    def run(self, slot: Slot, cancelled: Callable[[], bool]) -> None:
+        with timing.span("sandbox", "batch"):
+            for job, worker in zip(self._jobs, slot, strict=True):
+                job.run(worker, cancelled)
+            if timing.is_recording():
+                self._record()
 
-    def _follow(self, worker: WorkerProcess, cancelled: Callable[[], bool]) -> None:
-        """Gathers outcomes until this worker has no more to give, and leaves a clean one."""
-        outcomes = self._outcomes
-        reader = Reader(outcomes, self._per_program, self._total)
-        since, limit = time.monotonic(), self._limit()
-        while True:
-            alive = worker.wait(_TICK_SECONDS)
-            count, now = len(outcomes), time.monotonic()
-            try:
-                reader.feed(worker.read())
-            except Garbled:
-                worker.replace()
-                return self._fail("the program wrote to the sandbox's own channel")
-            if len(outcomes) == reader.end:
-                if reader.alone:
-                    worker.replace()
-                return None
-            if len(outcomes) > count:
-                since, limit = now, self._limit()
-            if not alive:
-                return self._report_death(worker.replace(), now - since)
-            if now - since > limit:
-                worker.replace()
-                return self._fail(f"timeout: timed out after {limit:g} s", now - since, True)
-            if cancelled():
-                worker.replace()
-                return None
+    def take(self) -> list[list[Outcome]]:
+        """The rows that are complete and not yet taken. Another thread may be running the batch."""
+        rows = self._rows_from(self._taken)
+        self._taken += len(rows)
+        return rows
 
-    def _report_death(self, status: int | None, seconds: float) -> None:
-        if status == -signal.SIGXCPU:
-            return  # earlier programs used up the worker's CPU time; this one starts again
-        if status is not None and status >= 0:
-            self._fail(f"the program ended its process with exit status {status}", seconds)
-        else:
-            cause = signal.strsignal(-status if status else signal.SIGKILL)
-            self._fail(f"the program crashed its process ({cause})", seconds)
+    def _rows_from(self, first: int) -> list[list[Outcome]]:
+        rows = []
+        for index in range(first, len(self._places) * self._tasks):
+            job, program = self._places[index // self._tasks]
+            if (row := job.row(program, index % self._tasks)) is None:
+                break
+            rows.append(row)
+        return rows
 
-    def _fail(self, error: str, seconds: float = 0.0, timed_out: bool = False) -> None:
-        self._outcomes.append(Outcome(None, error, timed_out, seconds, time.time() - seconds))
-
-    def _limit(self) -> float:
-        if not self._timeouts_in_a_row():
-            return self._timeout
-        return min(self._timeout, max(self._timeout * _SHARE_AFTER_TIMEOUT, _LEAST_AFTER_TIMEOUT))
-
-    def _timeouts_in_a_row(self) -> int:
-        """How many of the grids just before the next one, in its task, timed out."""
-        count = len(self._outcomes)
-        done = count % self._per_program
-        in_task = done - self._task_starts[bisect_right(self._task_starts, done) - 1]
-        recent = self._outcomes[count - min(in_task, _MOST_TIMEOUTS_IN_A_ROW) :]
-        return len(list(takewhile(lambda outcome: outcome.timed_out, reversed(recent))))
+    def _record(self) -> None:
+        for index, row in enumerate(self._rows_from(0)):
+            if row:
+                seconds = sum(outcome.seconds for outcome in row)
+                timing.record(
+                    "program", self._sources[index // self._tasks], row[0].started, seconds
+                )

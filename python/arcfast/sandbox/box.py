@@ -4,9 +4,10 @@ import os
 import threading
 import weakref
 from collections import deque
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
+from contextvars import copy_context
 from itertools import chain, islice
 from operator import length_hint
 from typing import Self
@@ -14,20 +15,19 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from arcfast import _core, timing
+from arcfast import _core
 from arcfast.errors import InputError
-from arcfast.sandbox.batch import Batch, PackedTask
+from arcfast.sandbox.batch import Batch, Slot
+from arcfast.sandbox.job import PackedTask
 from arcfast.sandbox.process import SandboxError, WorkerProcess
 from arcfast.sandbox.records import Outcome
 
 _LARGEST_BATCH = 128  # evaluations, each of one program on one task
 _BATCHES_PER_WORKER = 2  # at least, where the work allows, so that slow programs spread out
 _BATCHES_AHEAD = 16  # per worker; it bounds what `stream` holds while its reader or a batch lags
+_PEEK_SECONDS = 0.2  # how often a slow batch hands over what it has
 _LONGEST_TIMEOUT = 86_400
 _LEAST_MEMORY = 512 << 20  # Python and its libraries take some 300 MB of address space
-
-# A worker for programs without SciPy, and one for those with it, which forks three times slower.
-Slot = tuple[WorkerProcess, WorkerProcess]
 
 
 class Sandbox:
@@ -51,8 +51,11 @@ class Sandbox:
             raise InputError(f"memory must be at least {_LEAST_MEMORY} bytes, not {memory}")
         self.timeout = timeout
         self.workers = workers or len(os.sched_getaffinity(0))
-        self._idle: list[Slot] = [
-            (WorkerProcess(timeout, int(memory), False), WorkerProcess(timeout, int(memory), True))
+        self._idle = [
+            Slot(
+                WorkerProcess(timeout, int(memory), False),
+                WorkerProcess(timeout, int(memory), True),
+            )
             for _ in range(self.workers)
         ]
         # These threads wait on the workers, so that an interrupt never cuts an exchange in two.
@@ -82,17 +85,20 @@ class Sandbox:
             raise TypeError("sources must be a list of programs, not one string")
         packed = [[_pack(grid) for grid in grids] for grids in tasks]
         abandoned = threading.Event()
-        pending: deque[Future[list[list[Outcome]]]] = deque()
+        pending: deque[tuple[Batch, Future[None]]] = deque()
+        most = _BATCHES_AHEAD * self.workers
         try:
-            for batch in self._split(sources, packed, fresh):
+            for share in self._split(sources, packed, fresh):
                 self._check_open()
-                pending.append(self._threads.submit(self._run_batch, *batch, fresh, abandoned))
-                while pending and (
-                    pending[0].done() or len(pending) > _BATCHES_AHEAD * self.workers
-                ):
-                    yield from pending.popleft().result()
+                batch = Batch(*share, self.timeout, fresh)
+                running = self._threads.submit(
+                    copy_context().run, self._run_batch, batch, abandoned
+                )
+                pending.append((batch, running))
+                while len(pending) > most or (pending and pending[0][1].done()):
+                    yield from _rows(*pending.popleft())
             while pending:
-                yield from pending.popleft().result()
+                yield from _rows(*pending.popleft())
         except CancelledError:
             raise SandboxError("the sandbox was closed") from None
         finally:
@@ -132,30 +138,21 @@ class Sandbox:
             for first in range(0, len(tasks), size):
                 yield programs, tasks[first : first + size]
 
-    def _run_batch(
-        self, sources: list[str], tasks: list[PackedTask], fresh: bool, abandoned: threading.Event
-    ) -> list[list[Outcome]]:
-        groups: tuple[list[str], list[str]] = ([], [])
-        routes = ["scipy" in source for source in sources]
-        for source, route in zip(sources, routes, strict=True):
-            groups[route].append(source)
+    def _run_batch(self, batch: Batch, abandoned: threading.Event) -> None:
         slot = self._idle.pop()
         try:
-            with timing.span("sandbox", "batch"):
-                results = [
-                    iter(
-                        Batch(group, tasks, self.timeout, fresh).run(
-                            worker, lambda: self._closed or abandoned.is_set()
-                        )
-                    )
-                    for group, worker in zip(groups, slot, strict=True)
-                ]
-                programs = [next(results[route]) for route in routes]
-                if timing.is_recording():
-                    _record(sources, programs)
+            batch.run(slot, lambda: self._closed or abandoned.is_set())
         finally:
             self._idle.append(slot)
-        return list(chain.from_iterable(programs))
+
+
+def _rows(batch: Batch, running: Future[None]) -> Iterator[list[Outcome]]:
+    while True:
+        with suppress(TimeoutError):
+            running.result(_PEEK_SECONDS)
+            break
+        yield from batch.take()
+    yield from batch.take()
 
 
 def _pack(grid: ArrayLike) -> tuple[tuple[int, ...], bytes]:
@@ -166,12 +163,6 @@ def _pack(grid: ArrayLike) -> tuple[tuple[int, ...], bytes]:
     if array.ndim != 2 or array.dtype.kind not in "biu":
         raise InputError(f"a grid must be 2-D and of integers, not {array.ndim}-D {array.dtype}")
     return array.shape, array.astype(np.int64).tobytes()
-
-
-def _record(sources: Sequence[str], programs: Sequence[Sequence[Sequence[Outcome]]]) -> None:
-    for source, rows in zip(sources, programs, strict=True):
-        for row in filter(None, rows):
-            timing.record("program", source, row[0].started, sum(item.seconds for item in row))
 
 
 def _end_workers(slots: list[Slot], owner: int) -> None:

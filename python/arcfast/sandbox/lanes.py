@@ -34,7 +34,6 @@ _FLAGGED = dis.opmap["LOAD_ATTR"] if sys.version_info >= (3, 12) else None
 _MOST_NAMES = 128  # beyond this, an argument no longer fits in its instruction's one byte
 _RESUMABLE = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
 
-_ATTRIBUTES = SHARED_ATTRIBUTES.union(dsl.__all__)
 _OTHER_BUILTINS = {"__builtins__"}.union(
     name
     for name, value in vars(builtins).items()
@@ -55,7 +54,7 @@ def may_share(code: CodeType) -> bool:
         at = match.start()
         opcode, argument = opcodes[at], instructions[2 * at + 1]
         if opcode in _READS:
-            if names[argument >> (opcode == _FLAGGED)] not in _ATTRIBUTES:
+            if names[argument >> (opcode == _FLAGGED)] not in SHARED_ATTRIBUTES:
                 return False
         elif opcode != _IMPORT or not _may_import(code, names[argument], at):
             return False

@@ -15,7 +15,7 @@ FILENAME = "<program>"
 _LONGEST_MESSAGE = 300
 _LONGEST_LINE = 120
 _INT64 = np.dtype(np.int64)
-_HINTS = {
+_HINTS: dict[type, str] = {
     MemoryError: "the program passed its memory limit",
     PermissionError: "the sandbox allows no files, network, processes or signals",
 }

@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arcfast import dsl
+from arcfast.sandbox.allowed import DSL_NAMES
 from arcfast.sandbox.lanes import may_share
 from arcfast.sandbox.records import ERROR, GOING_ALONE, GRID, HEADER
 from arcfast.sandbox.results import FILENAME, Invalid, describe, pack
@@ -24,7 +25,7 @@ from arcfast.sandbox.results import FILENAME, Invalid, describe, pack
 _BELL_BYTES = 32 * 1024
 _MODULE = "program"
 _BUILTINS = (
-    {name: getattr(dsl, name) for name in dsl.__all__} | {"np": np, "dsl": dsl} | vars(builtins)
+    {name: getattr(dsl, name) for name in DSL_NAMES} | {"np": np, "dsl": dsl} | vars(builtins)
 )
 
 
