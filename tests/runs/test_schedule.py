@@ -7,6 +7,9 @@ from arcfast.runs import schedule
 from arcfast.runs.deadline import parse_duration
 from arcfast.runs.schedule import Schedule
 
+from tests.support.command import noise, write_tasks
+from tests.support.runs import QUICK, solve_all
+
 
 def simulate(monkeypatch, needs, lanes, ends):
     """The longest share that each task got, where task i is solved in `needs[i]` seconds."""
@@ -31,6 +34,14 @@ def test_a_deadline_is_shared_evenly(monkeypatch):
 
 def test_time_that_quick_tasks_leave_goes_to_those_cut_short(monkeypatch):
     assert simulate(monkeypatch, [math.inf] + [1] * 9, 1, 100)[0] == pytest.approx(81)
+
+
+def test_a_deadline_ends_endless_searches_with_a_result_for_each(workers, source, out):
+    write_tasks(source, 4, noise)
+    solve_all(workers, source, out / "warm-up", **QUICK)
+    finished = solve_all(workers, source, out, deadline=2, time=999, **QUICK)
+    assert [task.stop_reason for task in finished.tasks.values()] == ["deadline"] * 4
+    assert not finished.run.tally.unfinished
 
 
 def test_without_a_deadline_there_are_no_shares():
