@@ -12,6 +12,19 @@ Section region_operations();
 Section pattern_operations();
 }  // namespace classic
 
+Section segment_operations();
+Section property_operations();
+Section relation_operations();
+Section motion_operations();
+Section figure_operations();
+Section template_operations();
+Section neighborhood_operations();
+Section mask_operations();
+Section scalar_operations();
+Section reshape_operations();
+Section summary_operations();
+Section symmetry_operations();
+
 std::span<const Operation> operations() {
   static const Section table = [] {
     Section rows;
@@ -20,6 +33,18 @@ std::span<const Operation> operations() {
              classic::color_operations(),
              classic::region_operations(),
              classic::pattern_operations(),
+             segment_operations(),
+             property_operations(),
+             relation_operations(),
+             motion_operations(),
+             figure_operations(),
+             template_operations(),
+             neighborhood_operations(),
+             mask_operations(),
+             scalar_operations(),
+             reshape_operations(),
+             summary_operations(),
+             symmetry_operations(),
          })
       rows.insert(rows.end(), section.begin(), section.end());
     return rows;

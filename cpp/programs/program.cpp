@@ -27,7 +27,7 @@ float literal_cost(const Value& value, const Parameter& parameter) {
   const auto* number = std::get_if<std::int64_t>(&value);
   if (!number || value == parameter.fallback) return 0;
   // Choices are listed commonest first.
-  if (parameter.type == Type::Choice) return std::log2(1.0f + *number);
+  if (parameter.type == Type::Choice) return 1.3f * std::log2(1.0f + *number);
   if (parameter.type == Type::Int) return 1 + std::log2(1.0f + std::abs(*number));
   return kColorBits;
 }

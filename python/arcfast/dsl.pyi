@@ -104,3 +104,677 @@ def detect_grid_layout(grid: _GridLike) -> tuple[int, int] | None:
 
 def find_periodicity(grid: _GridLike) -> tuple[int, int] | None:
     """The smallest (height, width) that tiles the grid exactly; None if only its own does."""
+
+def objects(
+    grid: _GridLike,
+    kind: Literal[
+        "connected",
+        "multicolor",
+        "adjacent",
+        "colors",
+        "cells",
+        "regions",
+        "panels",
+        "adjacent_multicolor",
+        "nearby",
+        "rectangles",
+        "patches",
+        "rows",
+        "columns",
+        "row_runs",
+        "column_runs",
+    ] = "connected",
+    background: SupportsIndex = 0,
+) -> Objects | None:
+    """Cuts the grid into objects of one kind, in row-major order; None if it has no panels."""
+
+def blocks(
+    grid: _GridLike, rows: SupportsIndex, columns: SupportsIndex, background: SupportsIndex = 0
+) -> Objects | None:
+    """Equal blocks, skipping one-cell dividers that the size implies; None if uneven."""
+
+def clusters(grid: _GridLike, where: _GridLike, background: SupportsIndex = 0) -> Objects:
+    """The 8-connected parts of a mask, as objects of the grid."""
+
+def unite(things: Objects) -> Objects:
+    """All the objects as one."""
+
+def select(things: Objects, where: _GridLike) -> Objects:
+    """The objects with at least one cell in the mask."""
+
+def rest(things: Objects) -> Objects:
+    """The objects that a selection left out."""
+
+def nth(things: Objects, index: SupportsIndex) -> Objects | None:
+    """One object by position, negative from the end; None if there is none."""
+
+def cells_of(things: Objects) -> NDArray[np.bool_]:
+    """The objects' cells."""
+
+def measure(
+    things: Objects,
+    property: Literal[
+        "size",
+        "colors",
+        "holes",
+        "solid",
+        "same_shape",
+        "same_color",
+        "same_pattern",
+        "at_edge",
+        "height",
+        "width",
+        "area",
+        "symmetry",
+        "marks",
+        "shape",
+        "aspect",
+        "top",
+        "left",
+        "bottom",
+        "right",
+        "thickness",
+        "length",
+        "neighbors",
+        "contents",
+        "odd",
+    ],
+) -> NDArray[np.int16]:
+    """A property of each object, on its cells."""
+
+def count_within(things: Objects, where: _GridLike) -> NDArray[np.int16]:
+    """How many cells of the mask each object has; a one-colour object counts its whole box."""
+
+def shade(
+    things: Objects,
+    source: Literal[
+        "main", "minor", "touching", "contents", "center", "swapped", "corner", "reversed"
+    ],
+) -> NDArray[np.int16]:
+    """Each object painted with a colour read from it or from around it."""
+
+def place_in_object(
+    things: Objects,
+    place: Literal[
+        "depth",
+        "row",
+        "column",
+        "row_from_end",
+        "column_from_end",
+        "vertical_half",
+        "horizontal_half",
+        "ninth",
+    ],
+) -> NDArray[np.int16]:
+    """Where each cell lies in its object's box."""
+
+def place_in_grid(
+    grid: _GridLike,
+    place: Literal[
+        "depth",
+        "row",
+        "column",
+        "row_from_end",
+        "column_from_end",
+        "vertical_half",
+        "horizontal_half",
+        "ninth",
+    ],
+) -> NDArray[np.int16]:
+    """Where each cell lies in the grid."""
+
+def color_from(
+    things: Objects,
+    others: Objects,
+    relation: Literal[
+        "nearest",
+        "same_shape",
+        "same_color",
+        "in_line",
+        "same_size",
+        "inside",
+        "around",
+        "same_outline",
+        "same_row",
+        "same_column",
+        "same_holes",
+        "same_rank",
+    ],
+) -> NDArray[np.int16]:
+    """Each object in the colour of its partner: the nearest of `others` in that relation to it."""
+
+def aim_at(
+    things: Objects,
+    others: Objects,
+    relation: Literal[
+        "nearest",
+        "same_shape",
+        "same_color",
+        "in_line",
+        "same_size",
+        "inside",
+        "around",
+        "same_outline",
+        "same_row",
+        "same_column",
+        "same_holes",
+        "same_rank",
+    ],
+    sense: Literal["toward", "away"],
+) -> Objects:
+    """The objects, each heading toward its partner or away from it."""
+
+def copy_from(
+    things: Objects,
+    others: Objects,
+    relation: Literal[
+        "nearest",
+        "same_shape",
+        "same_color",
+        "in_line",
+        "same_size",
+        "inside",
+        "around",
+        "same_outline",
+        "same_row",
+        "same_column",
+        "same_holes",
+        "same_rank",
+    ],
+    style: Literal[
+        "centered",
+        "recolored",
+        "on_color",
+        "on_color_recolored",
+        "corner",
+        "stretched",
+        "tiled",
+        "inside",
+    ],
+) -> NDArray[np.int16]:
+    """A copy of each object's partner, drawn on the object."""
+
+def align_with(
+    things: Objects,
+    others: Objects,
+    relation: Literal[
+        "nearest",
+        "same_shape",
+        "same_color",
+        "in_line",
+        "same_size",
+        "inside",
+        "around",
+        "same_outline",
+        "same_row",
+        "same_column",
+        "same_holes",
+        "same_rank",
+    ],
+    side: Literal["center", "top", "left", "bottom", "right"],
+) -> NDArray[np.int16]:
+    """Each object moved onto its partner's centre, or level with one of its sides."""
+
+def extrapolate(
+    things: Objects,
+    others: Objects,
+    relation: Literal[
+        "nearest",
+        "same_shape",
+        "same_color",
+        "in_line",
+        "same_size",
+        "inside",
+        "around",
+        "same_outline",
+        "same_row",
+        "same_column",
+        "same_holes",
+        "same_rank",
+    ],
+    shape: Literal["own", "partner"],
+) -> NDArray[np.int16]:
+    """The step from its partner to each object, repeated to the edge."""
+
+def apply_key(
+    layer: _GridLike, keys: Objects, reading: Literal["forward", "backward", "both"]
+) -> NDArray[np.int16]:
+    """The layer's colours translated by the pairs of colours that the keys show."""
+
+def mirror_about(
+    things: Objects,
+    others: Objects,
+    relation: Literal[
+        "nearest",
+        "same_shape",
+        "same_color",
+        "in_line",
+        "same_size",
+        "inside",
+        "around",
+        "same_outline",
+        "same_row",
+        "same_column",
+        "same_holes",
+        "same_rank",
+    ],
+    style: Literal["across", "fourfold", "rotations", "half"],
+) -> NDArray[np.int16]:
+    """Each object's images about the centre of its partner."""
+
+def path_to(
+    things: Objects,
+    others: Objects,
+    relation: Literal[
+        "nearest",
+        "same_shape",
+        "same_color",
+        "in_line",
+        "same_size",
+        "inside",
+        "around",
+        "same_outline",
+        "same_row",
+        "same_column",
+        "same_holes",
+        "same_rank",
+    ],
+    route: Literal["row_first", "column_first", "diagonal_first", "straight_first"],
+) -> NDArray[np.int16]:
+    """A line with one bend from each object's centre to its partner's."""
+
+def aim(
+    things: Objects,
+    heading: Literal[
+        "straight",
+        "diagonal",
+        "horizontal",
+        "vertical",
+        "up",
+        "down",
+        "left",
+        "right",
+        "up_left",
+        "down_right",
+        "up_right",
+        "down_left",
+        "all",
+        "marker",
+        "from_marker",
+        "light",
+        "heavy",
+        "lengthwise",
+        "crosswise",
+        "inward",
+        "outward",
+        "opening",
+        "falling",
+        "rising",
+    ],
+) -> Objects:
+    """The objects with headings, fixed or read from each one, for moves and rays to follow."""
+
+def advance(things: Objects, steps: SupportsIndex) -> NDArray[np.int16]:
+    """The objects moved along their headings."""
+
+def advance_by(things: Objects, steps: _GridLike) -> NDArray[np.int16]:
+    """The objects moved along their headings, each by the value at its first cell."""
+
+def smear(things: Objects, steps: _GridLike) -> NDArray[np.int16]:
+    """The trail of each object along its headings, as long as the value at its first cell."""
+
+def repeat(
+    things: Objects, spacing: SupportsIndex, times: Literal["forever", "once"]
+) -> NDArray[np.int16]:
+    """Copies of each object, in a row along its headings."""
+
+def unfold(things: Objects, spacing: SupportsIndex) -> NDArray[np.int16]:
+    """The mirror image of each object, beside it along its headings."""
+
+def slide(
+    things: Objects, until: Literal["contact", "edge", "overlap", "beyond"]
+) -> NDArray[np.int16]:
+    """The objects slid along their headings, the foremost first."""
+
+def rays(
+    things: Objects,
+    stop: Literal[
+        "edge",
+        "obstacle",
+        "reached",
+        "struck",
+        "last",
+        "bounce",
+        "turn_left",
+        "turn_right",
+        "dotted",
+        "pattern",
+        "once",
+    ],
+    origin: Literal["tip", "front", "center", "marker"] = "tip",
+) -> NDArray[np.int16]:
+    """Lines from the objects along their headings, in the colour of the cell they leave."""
+
+def link(
+    things: Objects,
+    style: Literal["same_color", "any", "midpoint", "halves", "through", "different"],
+) -> NDArray[np.int16]:
+    """Lines between cells of the objects that face each other along their headings."""
+
+def draw(
+    things: Objects,
+    figure: Literal[
+        "box",
+        "halo",
+        "holes",
+        "interior",
+        "frame",
+        "rim",
+        "cross",
+        "center",
+        "row_band",
+        "column_band",
+        "corners",
+        "outer_corners",
+        "hull",
+        "rings",
+        "scaled",
+    ],
+) -> NDArray[np.int16]:
+    """A figure for each object, in its colour."""
+
+def grow(things: Objects, margins: _GridLike) -> NDArray[np.int16]:
+    """Each object's box in its colour, grown by the value at its first cell."""
+
+def turn_each(
+    things: Objects,
+    how: Literal[
+        "none", "left_right", "up_down", "half", "transpose", "left", "right", "anti_transpose"
+    ],
+) -> NDArray[np.int16]:
+    """Each object mirrored or rotated about its centre."""
+
+def stamp(things: Objects, pattern: _GridLike) -> NDArray[np.int16]:
+    """A pattern centred on each object; 10 in it is the object's colour and 11 its minor colour."""
+
+def complete_like(
+    models: Objects, match: Literal["exact", "turned", "scaled", "recolored", "any"]
+) -> NDArray[np.int16] | None:
+    """Whole copies of the models wherever the rest of the grid shows part of one; None if it is too
+    cluttered."""
+
+def fit_into(
+    pieces: Objects, where: _GridLike, match: Literal["exact", "turned"]
+) -> NDArray[np.int16]:
+    """A copy of a piece at every place where it lies wholly within the mask."""
+
+def neighbor(
+    grid: _GridLike,
+    direction: Literal[
+        "up", "down", "left", "right", "up_left", "down_right", "up_right", "down_left"
+    ],
+) -> NDArray[np.int16]:
+    """The colour one step away."""
+
+def first_seen(
+    grid: _GridLike,
+    direction: Literal[
+        "up", "down", "left", "right", "up_left", "down_right", "up_right", "down_left"
+    ],
+    background: SupportsIndex = 0,
+) -> NDArray[np.int16]:
+    """The nearest colour other than the background in a direction."""
+
+def last_seen(
+    grid: _GridLike,
+    direction: Literal[
+        "up", "down", "left", "right", "up_left", "down_right", "up_right", "down_left"
+    ],
+    background: SupportsIndex = 0,
+) -> NDArray[np.int16]:
+    """The furthest colour other than the background in a direction."""
+
+def steps_to(
+    where: _GridLike,
+    direction: Literal[
+        "up", "down", "left", "right", "up_left", "down_right", "up_right", "down_left"
+    ],
+) -> NDArray[np.int16]:
+    """The steps to the mask in a direction."""
+
+def count_around(
+    where: _GridLike, around: Literal["square", "cross", "corners", "sight"]
+) -> NDArray[np.int16]:
+    """How many neighbours are in the mask; for sight, how many straight lines meet it."""
+
+def count_alike(grid: _GridLike, steps: Literal["square", "cross"]) -> NDArray[np.int16]:
+    """How many neighbours have the cell's colour."""
+
+def majority(grid: _GridLike, steps: Literal["square", "cross"]) -> NDArray[Any]:
+    """The commonest colour of each cell and its neighbours."""
+
+def distance(where: _GridLike, steps: Literal["square", "cross"]) -> NDArray[np.int16]:
+    """The fewest steps to the mask."""
+
+def distance_through(
+    where: _GridLike, passable: _GridLike, steps: Literal["square", "cross"]
+) -> NDArray[np.int16]:
+    """The fewest steps to the mask over passable cells."""
+
+def shortest_paths(
+    start: _GridLike, goal: _GridLike, passable: _GridLike, steps: Literal["square", "cross"]
+) -> NDArray[np.bool_]:
+    """The passable cells on any shortest path between two masks."""
+
+def nearest_color(
+    grid: _GridLike, where: _GridLike, steps: Literal["square", "cross"]
+) -> NDArray[np.int16]:
+    """The colour of the nearest cell of the mask; nothing where two colours tie."""
+
+def line_color(
+    grid: _GridLike,
+    line: Literal["row", "column", "falling", "rising"],
+    background: SupportsIndex = 0,
+) -> NDArray[np.int16]:
+    """The commonest colour other than the background on each cell's line."""
+
+def is_color(layer: _GridLike, color: SupportsIndex) -> NDArray[np.bool_]:
+    """The cells of one colour."""
+
+def equals(values: _GridLike, n: SupportsIndex) -> NDArray[np.bool_]:
+    """The cells that hold `n`."""
+
+def above(values: _GridLike, n: SupportsIndex) -> NDArray[np.bool_]:
+    """The cells that hold more than `n`."""
+
+def same(a: _GridLike, b: _GridLike) -> NDArray[np.bool_]:
+    """The cells where two grids agree."""
+
+def both(a: _GridLike, b: _GridLike) -> NDArray[np.bool_]:
+    """The cells in both masks."""
+
+def either(a: _GridLike, b: _GridLike) -> NDArray[np.bool_]:
+    """The cells in either mask."""
+
+def negate(where: _GridLike) -> NDArray[np.bool_]:
+    """The cells outside the mask."""
+
+def rank(values: _GridLike, order: Literal["descending", "ascending"]) -> NDArray[np.int16]:
+    """Each value's position among the distinct values, from 0."""
+
+def modulo(values: _GridLike, n: SupportsIndex) -> NDArray[np.int16]:
+    """Each value's remainder on division by `n`."""
+
+def lookup(values: _GridLike, table: dict[int, int]) -> NDArray[np.int16]:
+    """The colour that the table gives each value, if any."""
+
+def only(layer: _GridLike, where: _GridLike) -> NDArray[np.int16]:
+    """The part of a layer that lies in the mask."""
+
+def cover(canvas: _GridLike, layer: _GridLike) -> NDArray[Any]:
+    """The canvas with the layer on top."""
+
+def paint(canvas: _GridLike, where: _GridLike, layer: _GridLike) -> NDArray[Any]:
+    """The canvas with the layer on top, within the mask."""
+
+def fill(canvas: _GridLike, where: _GridLike, color: SupportsIndex) -> NDArray[Any]:
+    """The canvas with the mask painted one colour."""
+
+def common_color(grid: _GridLike, position: SupportsIndex) -> int | None:
+    """A colour by frequency: 0 is the commonest and -1 the rarest; None if there are too few."""
+
+def color_at(
+    grid: _GridLike,
+    place: Literal["top_left", "center", "bottom_left", "top_right", "bottom_right"],
+) -> int:
+    """The colour at a corner or the centre."""
+
+def color_of(things: Objects, which: Literal["main", "minor"]) -> int | None:
+    """The commonest or rarest colour of the objects; None if there are none."""
+
+def count(things: Objects, what: Literal["objects", "cells", "colors"]) -> int:
+    """How many objects, cells of ink or colours there are."""
+
+def side(grid: _GridLike, which: Literal["height", "width"]) -> int:
+    """The height or width."""
+
+def add(a: SupportsIndex, b: SupportsIndex) -> int:
+    """The sum."""
+
+def multiply(a: SupportsIndex, b: SupportsIndex) -> int:
+    """The product."""
+
+def divide(a: SupportsIndex, b: SupportsIndex) -> int:
+    """The quotient, rounded down."""
+
+def largest(values: _GridLike) -> int:
+    """The highest value, or -1 if there is none."""
+
+def everywhere(grid: _GridLike, n: SupportsIndex) -> NDArray[np.int16]:
+    """One number on every cell."""
+
+def reading_order(grid: _GridLike) -> NDArray[np.int16]:
+    """Each cell's position, row after row."""
+
+def below(values: _GridLike, n: SupportsIndex) -> NDArray[np.bool_]:
+    """The cells that hold less than `n`."""
+
+def turn(
+    grid: _GridLike,
+    how: Literal[
+        "none", "left_right", "up_down", "half", "transpose", "left", "right", "anti_transpose"
+    ],
+) -> NDArray[Any]:
+    """The grid mirrored or rotated."""
+
+def crop_to(grid: _GridLike, where: _GridLike, margin: SupportsIndex = 0) -> NDArray[Any] | None:
+    """The box around a mask, grown by a margin; None if that is empty or leaves the grid."""
+
+def deduplicate(grid: _GridLike) -> NDArray[Any]:
+    """Without rows and columns that repeat the one before."""
+
+def redouble(grid: _GridLike, like: _GridLike) -> NDArray[Any]:
+    """Undoes `deduplicate(like)` on a grid of that size."""
+
+def keep_lines(grid: _GridLike, where: _GridLike) -> NDArray[Any]:
+    """Only the rows and columns that meet the mask."""
+
+def restore_lines(grid: _GridLike, where: _GridLike, canvas: _GridLike) -> NDArray[Any]:
+    """Undoes `keep_lines(canvas, where)` on a grid of that size."""
+
+def upright(
+    grid: _GridLike, where: _GridLike, cue: Literal["wide", "stripes", "weight", "corner"]
+) -> NDArray[Any]:
+    """The grid, given the turn that brings the mask to a standard position."""
+
+def turn_back(
+    grid: _GridLike, where: _GridLike, cue: Literal["wide", "stripes", "weight", "corner"]
+) -> NDArray[Any]:
+    """Undoes `upright`."""
+
+def number_colors(
+    grid: _GridLike, like: _GridLike, order: Literal["frequency", "appearance"]
+) -> NDArray[Any]:
+    """Colours renamed 0, 1, ... by their order in `like`, its commonest first."""
+
+def restore_colors(
+    grid: _GridLike, like: _GridLike, order: Literal["frequency", "appearance"]
+) -> NDArray[Any]:
+    """Undoes `number_colors`."""
+
+def blank(height: SupportsIndex, width: SupportsIndex, color: SupportsIndex = 0) -> NDArray[Any]:
+    """A grid of one colour."""
+
+def resize(layer: _GridLike, height: SupportsIndex, width: SupportsIndex) -> NDArray[np.int16]:
+    """Cut, or extended with nothing, at the bottom and right."""
+
+def stretch(grid: _GridLike, height: SupportsIndex, width: SupportsIndex) -> NDArray[Any]:
+    """Resampled to a size."""
+
+def mosaic(grid: _GridLike, turns: _GridLike, background: SupportsIndex = 0) -> NDArray[Any]:
+    """Copies of the grid in blocks, each with one of `turn`'s eight turns by number, or -1 for
+    none."""
+
+def product(where: _GridLike, grid: _GridLike, background: SupportsIndex = 0) -> NDArray[Any]:
+    """A copy of the grid for each cell of the mask."""
+
+def join(first: _GridLike, second: _GridLike, side: Literal["right", "below"]) -> NDArray[Any]:
+    """Two grids side by side."""
+
+def extend_edges(grid: _GridLike, margin: SupportsIndex) -> NDArray[Any]:
+    """Padded with copies of the outermost cells."""
+
+def unit_tile(grid: _GridLike) -> NDArray[Any]:
+    """The smallest top-left part that repeats to give the grid."""
+
+def summarize(things: Objects, layer: _GridLike) -> NDArray[Any]:
+    """One cell for each object, placed as they are, in the layer's commonest colour on it."""
+
+def spread_over(things: Objects, grid: _GridLike) -> NDArray[np.int16] | None:
+    """Undoes `summarize`: each object in the colour of its cell; None if the sizes differ."""
+
+def pack(
+    things: Objects, layout: Literal["table", "row", "column", "line"], spacing: SupportsIndex = 0
+) -> NDArray[Any]:
+    """The objects cut out and set next to each other."""
+
+def sort_by(things: Objects, values: _GridLike) -> Objects:
+    """The objects in rising order of the value at their first cell."""
+
+def merge(
+    things: Objects, how: Literal["first", "last", "majority", "odd", "shared", "nested", "corners"]
+) -> NDArray[Any]:
+    """The objects cut out and laid on top of each other."""
+
+def place_on(
+    things: Objects,
+    grid: _GridLike,
+    fit: Literal["centered", "corner", "stretched", "tiled", "inside"],
+) -> NDArray[np.int16]:
+    """A copy of the grid, without its background, on each object."""
+
+def bars(things: Objects, length: Literal["one", "size"]) -> NDArray[Any]:
+    """A row for each object, in its colour."""
+
+def nest(things: Objects) -> NDArray[Any]:
+    """Concentric squares in the objects' colours, the first outermost."""
+
+def repair(
+    layer: _GridLike, by: Literal["any", "shifts", "mirrors", "rough_mirrors"]
+) -> NDArray[Any] | None:
+    """Fills a layer's gaps from the symmetries of the rest; None without any. At most 64 by 64."""
+
+def denoise(grid: _GridLike, by: Literal["shifts", "mirrors"]) -> NDArray[Any] | None:
+    """Each cell outvoted by its images under near symmetries; None without any. At most 64 by
+    64."""
+
+def complete_symmetry(
+    things: Objects,
+    group: Literal["mirrors", "left_right", "up_down", "rotations", "all", "half", "best"],
+) -> NDArray[np.int16]:
+    """Each object's images about the centre that suits it best. At most 64 by 64."""
+
+def continue_lines(
+    grid: _GridLike, lines: Literal["rows", "columns"], background: SupportsIndex = 0
+) -> NDArray[np.int16]:
+    """The pattern of each row or column, repeated along all of it."""

@@ -1,0 +1,172 @@
+// Figures drawn on, in and around objects.
+#include "ops/objects.hpp"
+
+namespace arcfast {
+namespace {
+
+enum class Figure {
+  Box,
+  Halo,
+  Holes,
+  Interior,
+  Frame,
+  Rim,
+  Cross,
+  Center,
+  RowBand,
+  ColumnBand,
+  Corners,
+  OuterCorners,
+  Hull,
+  Rings,
+  Scaled
+};
+
+// The cells that have the object on both sides, along a row or a column.
+void draw_hull(const Object& object, auto mark) {
+  const Box box = object.box;
+  std::vector<std::optional<Box>> lines(box.height() + box.width());
+  for (Point p : object.cells)
+    for (int line : {p.row - box.top, box.height() + p.col - box.left}) {
+      if (!lines[line]) lines[line] = box_at(p);
+      lines[line]->include(p);
+    }
+  for (const auto& line : lines)
+    if (line) for_each_point(*line, mark);
+}
+
+void draw_figure(Grid& layer, const Scene& scene, const Object& object, Figure figure) {
+  const Box box = object.box, whole = bounds(layer);
+  const Point center = double_center(box);
+  const auto mark = [&](Point p) { plot(layer, p, object.color); };
+  const auto mark_if = [&](Box area, auto wanted) {
+    for_each_point(overlap(area, whole), [&](Point p) {
+      if (wanted(p)) mark(p);
+    });
+  };
+  const auto around = [&](std::span<const Point> steps) {
+    for (Point p : object.cells)
+      for (Point step : steps)
+        if (scene.owner(p + step) != object.index) mark(p + step);
+  };
+  const auto corners = [&](Box area) {
+    for (int row : {area.top, area.bottom}) mark({row, area.left}), mark({row, area.right});
+  };
+  switch (figure) {
+    case Figure::Box:
+      return for_each_point(box, mark);
+    case Figure::Halo:
+      return around(kSteps);
+    case Figure::Holes: {
+      const Grid enclosed = holes(scene, object);
+      return mark_if(box, [&](Point p) { return enclosed[p - corner(box)]; });
+    }
+    case Figure::Interior:
+      return for_each_point(grown(box, -1), mark);
+    case Figure::Frame:
+      return mark_if(grown(box, 1), [&](Point p) { return !box.contains(p); });
+    case Figure::Rim:
+      return mark_if(box, [&](Point p) { return depth_in(box, p) == 0; });
+    case Figure::Cross:
+      return around(kStraightSteps);
+    case Figure::Center:
+      return for_each_point(
+          {center.row / 2, center.col / 2, (center.row + 1) / 2, (center.col + 1) / 2}, mark);
+    case Figure::RowBand:
+      return for_each_point({box.top, 0, box.bottom, whole.right}, mark);
+    case Figure::ColumnBand:
+      return for_each_point({0, box.left, whole.bottom, box.right}, mark);
+    case Figure::Corners:
+      return corners(box);
+    case Figure::OuterCorners:
+      return corners(grown(box, 1));
+    case Figure::Hull:
+      return draw_hull(object, mark);
+    case Figure::Rings:
+      return mark_if(whole, [&](Point p) { return depth_in(box, p) % 2 == 0; });
+
+    case Figure::Scaled:
+      for (Point cell : {Point{0, 0}, {0, 1}, {1, 0}, {1, 1}})
+        draw_ink(layer, scene, object,
+                 [&](Point p) { return p * 2 + cell - halved(center + Point{1, 1}); });
+  }
+}
+
+Grid draw(const ObjectSet& things, Figure figure) {
+  // Large objects go first, so that small ones inside them stay visible.
+  std::vector<Member> order = things.members;
+  std::ranges::stable_sort(order, std::greater{}, [](Member thing) { return thing->box.area(); });
+  Grid layer = empty_layer(things.grid());
+  for (Member thing : order) draw_figure(layer, *things.scene, *thing, figure);
+  return layer;
+}
+
+Grid grow(const ObjectSet& things, const Grid& margins) {
+  require_same_shape(things.grid(), margins);
+  Grid layer = empty_layer(things.grid());
+  for (Member thing : things)
+    if (const Cell margin = margins[thing->cells[0]]; margin != kNone)
+      for_each_point(overlap(grown(thing->box, margin), bounds(layer)),
+                     [&](Point p) { layer[p] = thing->color; });
+  return layer;
+}
+
+Grid turn_each(const ObjectSet& things, Turn turn) {
+  Grid layer = empty_layer(things.grid());
+  for (Member thing : things) {
+    const Point center = double_center(thing->box);
+    for (Point p : thing->cells)
+      plot(layer, halved(turned(p * 2 - center, turn) + center), things.grid()[p]);
+  }
+  return layer;
+}
+
+Grid stamp(const ObjectSet& things, const Grid& pattern) {
+  Grid layer = empty_layer(things.grid());
+  for (Member thing : things) {
+    const Grid image = map_cells(pattern, [&](Cell code) {
+      return code < kColors        ? code
+             : code == kOwnColor   ? thing->color
+             : code == kMinorColor ? thing->minor_color
+                                   : kNone;
+    });
+    paste(layer, image, halved(double_center(thing->box) - double_center(bounds(image))));
+  }
+  return layer;
+}
+
+}  // namespace
+
+Section figure_operations() {
+  return {
+      {"draw",
+       call<draw>,
+       {object_set(), choice("figure", {"box", "halo", "holes", "interior", "frame", "rim", "cross",
+                                        "center", "row_band", "column_band", "corners",
+                                        "outer_corners", "hull", "rings", "scaled"})},
+       Type::Layer,
+       2,
+       "A figure for each object, in its colour."},
+      {"grow",
+       call<grow>,
+       {object_set(), {"margins", Type::Measure}},
+       Type::Layer,
+       3,
+       "Each object's box in its colour, grown by the value at its first cell."},
+      {"turn_each",
+       call<turn_each>,
+       {object_set(), turn_choice()},
+       Type::Layer,
+       3,
+       "Each object mirrored or rotated about its centre."},
+      {"stamp",
+       call<stamp>,
+       {object_set(), {"pattern", Type::Measure}},
+       Type::Layer,
+       2,
+       "A pattern centred on each object; 10 in it is the object's colour and 11 its minor "
+       "colour."},
+  };
+}
+
+}  // namespace arcfast

@@ -1,0 +1,321 @@
+// Operations in which each object acts on a partner from a second set.
+#include <climits>
+
+#include "core/hash.hpp"
+#include "ops/objects.hpp"
+
+namespace arcfast {
+namespace {
+
+// The same for a shape at any turn and scale.
+std::uint64_t outline(const Scene& scene, const Object& object) {
+  const Grid ink = map_cells(sprite(scene, object), [](Cell v) { return v != kNone; });
+  const Grid shape = deduplicated(ink, ink);
+  std::uint64_t least = UINT64_MAX;
+  for (int turn = 0; turn < kTurns; ++turn)
+    least = std::min(least, hash_of(turned(shape, Turn(turn))));
+  return least;
+}
+
+// What two objects must share to be related; the same for all where only position matters.
+std::vector<std::uint64_t> keys(const ObjectSet& things, Relation relation) {
+  std::vector<std::uint64_t> result;
+  for (Member thing : things)
+    result.push_back([&]() -> std::uint64_t {
+      switch (relation) {
+        case Relation::SameShape:
+          return thing->shape;
+        case Relation::SameSize:
+          return thing->ink_cells;
+        case Relation::SameOutline:
+          return outline(*things.scene, *thing);
+        case Relation::SameHoles:
+          return count_holes(*things.scene, *thing);
+        case Relation::SameRank:
+          return result.size();
+        default:
+          return 0;
+      }
+    }());
+  return result;
+}
+
+bool related(const Object& thing, const Object& other, Relation relation) {
+  const Point apart = gap(thing.box, other.box);
+  switch (relation) {
+    case Relation::SameColor:
+      return other.ink[thing.color] > 0 || thing.ink[other.color] > 0;
+    case Relation::InLine:
+      return apart.row == 0 || apart.col == 0;
+    case Relation::Inside:
+      return encloses(thing.box, other.box);
+    case Relation::Around:
+      return encloses(other.box, thing.box);
+    case Relation::SameRow:
+      return apart.row == 0;
+    case Relation::SameColumn:
+      return apart.col == 0;
+    default:
+      return true;
+  }
+}
+
+// Calls `act(layer, object, partner)` for each object that has one.
+Grid with_partners(const ObjectSet& things, const ObjectSet& others, Relation relation, auto act) {
+  Grid layer = empty_layer(things.grid());
+  const auto found = partners(things, others, relation);
+  for (int i = 0; i < things.size(); ++i)
+    if (found[i]) act(layer, things.members[i], *found[i]);
+  return layer;
+}
+
+Grid color_from(const ObjectSet& things, const ObjectSet& others, Relation relation) {
+  return with_partners(things, others, relation,
+                       [](Grid& layer, Member thing, const Object& other) {
+                         const Cell different = other.ink.commonest(thing->color);
+                         for (Point p : thing->cells)
+                           layer[p] = different == kNone ? other.color : different;
+                       });
+}
+
+Objects aim_at(const ObjectSet& things, const ObjectSet& others, Relation relation, bool away) {
+  std::vector<Member> aimed = things.members;
+  const auto found = partners(things, others, relation);
+  for (int i = 0; i < things.size(); ++i) {
+    aimed[i].headings = 0;
+    if (!found[i]) continue;
+    Point toward = gap(aimed[i]->box, found[i]->box);
+    if (toward == Point{}) toward = double_center(found[i]->box) - double_center(aimed[i]->box);
+    aimed[i].headings = heading_of(toward * (away ? -1 : 1));
+  }
+  return things.with(std::move(aimed));
+}
+
+Grid tinted(const Grid& layer, Cell color) {
+  return map_cells(layer, [color](Cell cell) { return cell == kNone ? kNone : color; });
+}
+
+enum class Copy {
+  Centered,
+  Recolored,
+  OnColor,
+  OnColorRecolored,
+  Corner,
+  Stretched,
+  Tiled,
+  Inside
+};
+
+// The box around the object's cells of one colour, or else its whole box.
+Box part_box(const Scene& scene, const Object& object, Cell color) {
+  std::optional<Box> box;
+  for (Point p : object.cells) {
+    if (scene.grid[p] != color) continue;
+    if (!box) box = box_at(p);
+    box->include(p);
+  }
+  return box.value_or(object.box);
+}
+
+Grid copy_from(const ObjectSet& things, const ObjectSet& others, Relation relation, Copy style) {
+  const Scene& source = *others.scene;
+  return with_partners(
+      things, others, relation, [&](Grid& layer, Member thing, const Object& other) {
+        Grid image = sprite(source, other);
+        if (style == Copy::Recolored || style == Copy::OnColorRecolored)
+          image = tinted(image, thing->color);
+        const Box box = thing->box;
+        if (style >= Copy::Corner)
+          return draw_fitted(layer, image, box,
+                             Fit(int(style) - int(Copy::Corner) + int(Fit::Corner)));
+
+        Box pivot = other.box, goal = box;
+        if (style >= Copy::OnColor) {
+          const auto shared =
+              std::ranges::find_if(thing->ink.colors(), [&](Cell c) { return other.ink[c] > 0; });
+          const Cell color = shared != thing->ink.colors().end() ? *shared : other.minor_color;
+          pivot = part_box(source, other, color), goal = part_box(*things.scene, *thing, color);
+        }
+        paste(layer, image, corner(other.box) + halved(double_center(goal) - double_center(pivot)));
+      });
+}
+
+enum class Align { Center, Top, Left, Bottom, Right };
+
+Grid align_with(const ObjectSet& things, const ObjectSet& others, Relation relation, Align side) {
+  return with_partners(
+      things, others, relation, [&](Grid& layer, Member thing, const Object& other) {
+        const Box from = thing->box, to = other.box;
+        const std::array moves{halved(double_center(to) - double_center(from)),
+                               Point{to.top - from.top, 0}, Point{0, to.left - from.left},
+                               Point{to.bottom - from.bottom, 0}, Point{0, to.right - from.right}};
+        draw_ink(layer, *things.scene, *thing, [&](Point p) { return p + moves[int(side)]; });
+      });
+}
+
+Grid extrapolate(const ObjectSet& things, const ObjectSet& others, Relation relation,
+                 bool partners_shape) {
+  return with_partners(
+      things, others, relation, [&](Grid& layer, Member thing, const Object& other) {
+        const Point apart = gap(other.box, thing->box), way = sign(apart);
+        const Point by = partners_shape ? apart + Point{way.row * (other.box.height() - 1),
+                                                        way.col * (other.box.width() - 1)}
+                                        : corner(thing->box) - corner(other.box);
+        if (by == Point{}) return;
+        const Object& model = partners_shape ? other : *thing;
+        Grid image = sprite(partners_shape ? *others.scene : *things.scene, model);
+        if (partners_shape) image = tinted(image, thing->color);
+        for (int i = 1; i <= steps_across(layer, by); ++i)
+          paste(layer, image, corner(model.box) + by * i);
+      });
+}
+
+// The colours that the keys set side by side: in rows of two, in columns of two, or as main and
+// minor.
+std::vector<std::pair<Cell, Cell>> key_pairs(const ObjectSet& keys) {
+  std::vector<std::pair<Cell, Cell>> pairs;
+  for (Member key : keys) {
+    const Box box = key->box;
+    if (box.width() != 2 && box.height() != 2) {
+      pairs.emplace_back(key->color, key->minor_color);
+      continue;
+    }
+    const Point across = box.width() == 2 ? Point{0, 1} : Point{1, 0};
+    for (Point p : key->cells)
+      if (box.contains(p + across)) pairs.emplace_back(keys.grid()[p], keys.grid()[p + across]);
+  }
+  return pairs;
+}
+
+enum class Reading { Forward, Backward, Both };
+
+Grid apply_key(const Grid& layer, const ObjectSet& keys, Reading reading) {
+  std::array<Cell, 256> colors;
+  colors.fill(kNone);
+  for (auto [first, second] : key_pairs(keys)) {
+    if (second == kNone || first == keys.background() || second == keys.background()) continue;
+    if (reading != Reading::Backward) colors[first] = second;
+    if (reading != Reading::Forward) colors[second] = first;
+  }
+  require_same_shape(layer, keys.grid());
+  Grid result = map_cells(layer, [&](Cell color) { return colors[color]; });
+  for (Member key : keys)
+    for (Point p : key->cells) result[p] = kNone;
+  return result;
+}
+
+enum class Mirror { Across, Fourfold, Rotations, Half };
+
+Grid mirror_about(const ObjectSet& things, const ObjectSet& others, Relation relation,
+                  Mirror style) {
+  return with_partners(
+      things, others, relation, [&](Grid& layer, Member thing, const Object& other) {
+        const Point center = double_center(other.box), apart = gap(thing->box, other.box);
+        const auto draw = [&](std::initializer_list<Turn> turns) {
+          for (Turn turn : turns)
+            draw_ink(layer, *things.scene, *thing,
+                     [&](Point p) { return halved(turned(p * 2 - center, turn) + center); });
+        };
+        if (style == Mirror::Fourfold)
+          draw({Turn::LeftRight, Turn::UpDown, Turn::Half});
+        else if (style == Mirror::Rotations)
+          draw({Turn::Left, Turn::Right, Turn::Half});
+        else if (style == Mirror::Half || (apart.row != 0 && apart.col != 0))
+          draw({Turn::Half});
+        else if (apart != Point{})
+          draw({apart.row != 0 ? Turn::UpDown : Turn::LeftRight});
+        else
+          draw({other.box.width() > other.box.height() ? Turn::UpDown : Turn::LeftRight});
+      });
+}
+
+enum class Route { RowFirst, ColumnFirst, DiagonalFirst, StraightFirst };
+
+Grid path_to(const ObjectSet& things, const ObjectSet& others, Relation relation, Route route) {
+  return with_partners(things, others, relation,
+                       [&](Grid& layer, Member thing, const Object& other) {
+                         const Point goal = halved(double_center(other.box));
+                         for (Point p = halved(double_center(thing->box)); p != goal;) {
+                           if (things.grid()[p] == things.background()) layer[p] = thing->color;
+                           const Point left = goal - p;
+                           Point step = sign(left);
+                           const int excess = std::abs(left.row) - std::abs(left.col);
+                           if ((route == Route::RowFirst && step.col) ||
+                               (route == Route::StraightFirst && excess < 0))
+                             step.row = 0;
+                           if ((route == Route::ColumnFirst && step.row) ||
+                               (route == Route::StraightFirst && excess > 0))
+                             step.col = 0;
+                           p = p + step;
+                         }
+                       });
+}
+
+}  // namespace
+
+Parameter relation_choice() {
+  return choice("relation",
+                {"nearest", "same_shape", "same_color", "in_line", "same_size", "inside", "around",
+                 "same_outline", "same_row", "same_column", "same_holes", "same_rank"});
+}
+
+std::vector<const Object*> partners(const ObjectSet& things, const ObjectSet& others,
+                                    Relation relation) {
+  require_same_shape(things.grid(), others.grid());
+  const auto own_keys = keys(things, relation), other_keys = keys(others, relation);
+  std::vector<const Object*> found(things.size());
+  for (int i = 0; i < things.size(); ++i) {
+    const Object& thing = *things.members[i];
+    std::pair nearest{INT_MAX, INT_MAX};
+    for (int j = 0; j < others.size(); ++j) {
+      const Object& other = *others.members[j];
+      if (own_keys[i] != other_keys[j] || !related(thing, other, relation)) continue;
+      if (thing.box == other.box && thing.pattern == other.pattern) continue;
+      const Point apart = gap(thing.box, other.box),
+                  centers = double_center(thing.box) - double_center(other.box);
+      const std::pair distance{std::abs(apart.row) + std::abs(apart.col),
+                               std::abs(centers.row) + std::abs(centers.col)};
+      if (distance < nearest) nearest = distance, found[i] = &other;
+    }
+  }
+  return found;
+}
+
+Section relation_operations() {
+  const auto pair_and = [](std::vector<Parameter> more) {
+    more.insert(more.begin(), {object_set(), object_set("others"), relation_choice()});
+    return more;
+  };
+  return {
+      {"color_from", call<color_from>, pair_and({}), Type::Layer, 3,
+       "Each object in the colour of its partner: the nearest of `others` in that relation to it."},
+      {"aim_at", call<aim_at>, pair_and({choice("sense", {"toward", "away"})}), Type::Objects, 2,
+       "The objects, each heading toward its partner or away from it."},
+      {"copy_from", call<copy_from>,
+       pair_and({choice("style", {"centered", "recolored", "on_color", "on_color_recolored",
+                                  "corner", "stretched", "tiled", "inside"})}),
+       Type::Layer, 3, "A copy of each object's partner, drawn on the object."},
+      {"align_with", call<align_with>,
+       pair_and({choice("side", {"center", "top", "left", "bottom", "right"})}), Type::Layer, 3.5,
+       "Each object moved onto its partner's centre, or level with one of its sides."},
+      {"extrapolate", call<extrapolate>, pair_and({choice("shape", {"own", "partner"})}),
+       Type::Layer, 4, "The step from its partner to each object, repeated to the edge."},
+      {"apply_key",
+       call<apply_key>,
+       {{"layer", Type::Layer},
+        object_set("keys"),
+        choice("reading", {"forward", "backward", "both"})},
+       Type::Layer,
+       3,
+       "The layer's colours translated by the pairs of colours that the keys show."},
+      {"mirror_about", call<mirror_about>,
+       pair_and({choice("style", {"across", "fourfold", "rotations", "half"})}), Type::Layer, 4,
+       "Each object's images about the centre of its partner."},
+      {"path_to", call<path_to>,
+       pair_and(
+           {choice("route", {"row_first", "column_first", "diagonal_first", "straight_first"})}),
+       Type::Layer, 5, "A line with one bend from each object's centre to its partner's."},
+  };
+}
+
+}  // namespace arcfast

@@ -1,0 +1,142 @@
+// Colours and numbers read from a grid.
+#include "ops/objects.hpp"
+
+namespace arcfast {
+namespace {
+
+std::optional<Cell> common_color(const Grid& grid, int position) {
+  const auto order = Tally(grid).by_frequency();
+  if (position < 0) position += int(order.size());
+  if (position < 0 || position >= int(order.size())) return {};
+  return order[position];
+}
+
+std::optional<Cell> color_at(const Grid& grid, int place) {
+  const Box box = bounds(grid);
+  const std::array places{Point{0, 0}, halved(double_center(box)), Point{box.bottom, 0},
+                          Point{0, box.right}, Point{box.bottom, box.right}};
+  return color_or_nothing(cell_or_none(grid, places[place]));
+}
+
+std::optional<Cell> color_of(const ObjectSet& things, bool minor) {
+  Tally tally;
+  for (Member thing : things)
+    for (Cell color : thing->ink.colors()) tally.add(color, thing->ink[color]);
+  return color_or_nothing(minor ? tally.rarest() : tally.commonest());
+}
+
+enum class Count { Objects, Cells, Colors };
+
+int count(const ObjectSet& things, Count what) {
+  if (what == Count::Objects) return things.size();
+  Tally tally;
+  int cells = 0;
+  for (Member thing : things) {
+    cells += thing->ink_cells;
+    for (Cell color : thing->ink.colors()) tally.add(color);
+  }
+  return what == Count::Cells ? cells : int(tally.colors().size());
+}
+
+int side(const Grid& grid, bool width) { return width ? grid.width() : grid.height(); }
+
+// Results stay within what an Int argument may be.
+int checked(std::int64_t n) {
+  if (std::abs(n) > kMaxSide * kMaxSide) throw std::invalid_argument("the number is too large");
+  return int(n);
+}
+int add(int a, int b) { return checked(a + b); }
+int multiply(int a, int b) { return checked(std::int64_t{a} * b); }
+
+int divide(int a, int b) {
+  require_positive(b);
+  return a / b - (a % b < 0);
+}
+
+int largest(const Grid& values) {
+  int result = -1;
+  for (Cell cell : values)
+    if (cell != kNone) result = std::max<int>(result, cell);
+  return result;
+}
+
+Grid everywhere(const Grid& grid, int n) {
+  return Grid(grid.height(), grid.width(), n < 0 ? kNone : capped(n));
+}
+
+Grid reading_order(const Grid& grid) {
+  return generate(grid, [&](Point p) { return capped(p.row * grid.width() + p.col); });
+}
+
+Grid below(const Grid& values, int n) {
+  return map_cells(values, [n](Cell cell) { return (cell == kNone ? -1 : cell) < n; });
+}
+
+}  // namespace
+
+Section scalar_operations() {
+  const Parameter a = integer("a", 1, 3), b = integer("b", 1, 3);
+  return {
+      {"common_color",
+       call<common_color>,
+       {picture(), integer("position", -1, 2)},
+       Type::Color,
+       1.5,
+       "A colour by frequency: 0 is the commonest and -1 the rarest; None if there are too few."},
+      {"color_at",
+       call<color_at>,
+       {picture(),
+        choice("place", {"top_left", "center", "bottom_left", "top_right", "bottom_right"})},
+       Type::Color,
+       4.5,
+       "The colour at a corner or the centre."},
+      {"color_of",
+       call<color_of>,
+       {object_set(), choice("which", {"main", "minor"})},
+       Type::Color,
+       1.5,
+       "The commonest or rarest colour of the objects; None if there are none."},
+      {"count",
+       call<count>,
+       {object_set(), choice("what", {"objects", "cells", "colors"})},
+       Type::Int,
+       2,
+       "How many objects, cells of ink or colours there are."},
+      {"side",
+       call<side>,
+       {picture(), choice("which", {"height", "width"})},
+       Type::Int,
+       1.5,
+       "The height or width."},
+      {"add", call<add>, {a, b}, Type::Int, 2, "The sum.", "+"},
+      {"multiply", call<multiply>, {a, b}, Type::Int, 2, "The product.", "*"},
+      {"divide", call<divide>, {a, b}, Type::Int, 2, "The quotient, rounded down.", "//"},
+      {"largest",
+       call<largest>,
+       {{"values", Type::Measure}},
+       Type::Int,
+       2,
+       "The highest value, or -1 if there is none."},
+      {"everywhere",
+       call<everywhere>,
+       {picture(), integer("n", 0, 3)},
+       Type::Measure,
+       2,
+       "One number on every cell."},
+      {"reading_order",
+       call<reading_order>,
+       {picture()},
+       Type::Measure,
+       4,
+       "Each cell's position, row after row."},
+      {"below",
+       call<below>,
+       {{"values", Type::Measure}, integer("n", 1, 4)},
+       Type::Mask,
+       1,
+       "The cells that hold less than `n`.",
+       "<"},
+  };
+}
+
+}  // namespace arcfast

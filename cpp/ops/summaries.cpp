@@ -1,0 +1,214 @@
+// New grids put together from objects.
+#include <numeric>
+
+#include "ops/objects.hpp"
+
+namespace arcfast {
+namespace {
+
+Grid opaque(const Grid& layer, Cell background) {
+  return map_cells(layer, [&](Cell color) { return color == kNone ? background : color; });
+}
+
+Point largest_size(const ObjectSet& things) {
+  Point size;
+  for (Member thing : things)
+    size = {std::max(size.row, thing->box.height()), std::max(size.col, thing->box.width())};
+  return size;
+}
+
+// Each object's row and column in a table whose lines join objects that overlap on that axis.
+std::pair<std::vector<Point>, Point> table_places(const ObjectSet& things) {
+  std::vector<Point> places(things.size());
+  Point size;
+  const auto number = [&](int Box::* first, int Box::* last, int Point::* axis) {
+    std::vector<int> order(things.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](int i) { return things.members[i]->box.*first; });
+    int line_end = -1;
+    for (int i : order) {
+      const Box box = things.members[i]->box;
+      if (box.*first > line_end) ++(size.*axis), line_end = box.*last;
+      line_end = std::min(line_end, box.*last);
+      places[i].*axis = size.*axis - 1;
+    }
+  };
+  number(&Box::top, &Box::bottom, &Point::row);
+  number(&Box::left, &Box::right, &Point::col);
+  return {places, size};
+}
+
+std::optional<Grid> summarize(const ObjectSet& things, const Grid& layer) {
+  require_same_shape(things.grid(), layer);
+  if (things.size() == 0) return {};
+  const auto [places, size] = table_places(things);
+  Grid result(size.row, size.col, things.background());
+  for (int i = 0; i < things.size(); ++i) {
+    Tally tally;
+    for (Point p : things.members[i]->cells) tally.add(layer[p]);
+    if (tally.commonest() != kNone) result[places[i]] = tally.commonest();
+  }
+  return result;
+}
+
+enum class Layout { Table, Row, Column, Line };
+
+std::optional<Grid> pack(const ObjectSet& things, Layout layout, int spacing) {
+  if (things.size() == 0) return {};
+  if (spacing < 0 || spacing > kMaxSide)
+    throw std::invalid_argument("the spacing must be from 0 to 1024");
+  auto [places, size] = table_places(things);
+  if (layout == Layout::Line) {
+    const bool wide = size.col >= size.row;
+    for (Point& place : places) (wide ? place.row : place.col) = 0;
+    (wide ? size.row : size.col) = 1;
+  } else if (layout != Layout::Table) {
+    const Point step = layout == Layout::Row ? Point{0, 1} : Point{1, 0};
+    for (int i = 0; i < things.size(); ++i) places[i] = step * i;
+    size = places.back() + Point{1, 1};
+  }
+  const Point pitch = largest_size(things) + Point{spacing, spacing};
+  Grid result(std::int64_t{size.row} * pitch.row - spacing,
+              std::int64_t{size.col} * pitch.col - spacing, things.background());
+  for (int i = 0; i < things.size(); ++i)
+    paste(result, sprite(*things.scene, *things.members[i]),
+          {places[i].row * pitch.row, places[i].col * pitch.col});
+  return result;
+}
+
+Objects sort_by(const ObjectSet& things, const Grid& values) {
+  require_same_shape(things.grid(), values);
+  std::vector<Member> sorted = things.members;
+  std::ranges::stable_sort(sorted, {}, [&](Member thing) { return values[thing->cells[0]]; });
+  return things.with(std::move(sorted));
+}
+
+enum class Merge { First, Last, Majority, Odd, Shared, Nested, Corners };
+
+std::optional<Grid> merge(const ObjectSet& things, Merge how) {
+  if (things.size() == 0) return {};
+  const Point size = largest_size(things);
+  std::vector<Member> order = things.members;
+  if (how == Merge::Last) std::ranges::reverse(order);
+  if (how == Merge::Nested)
+    std::ranges::stable_sort(order, {}, [](Member thing) { return thing->box.area(); });
+
+  std::vector<Tally> stacks(size.row * size.col);
+  for (Member thing : order) {
+    if (thing->color == things.background()) continue;
+    const Point room = size - Point{thing->box.height(), thing->box.width()};
+    const Point margin = how == Merge::Corners ? Point{} : halved(room);
+    for (Point p : thing->cells) {
+      const Point at = p - corner(thing->box) + margin;
+      if (things.scene->is_ink(*thing, p)) stacks[at.row * size.col + at.col].add(things.grid()[p]);
+    }
+  }
+  return opaque(generate(size.row, size.col,
+                         [&](Point p) -> Cell {
+                           const Tally& stack = stacks[p.row * size.col + p.col];
+                           int depth = 0;
+                           for (Cell color : stack.colors()) depth += stack[color];
+                           if (depth == 0 || (how == Merge::Odd && depth > 1) ||
+                               (how == Merge::Shared && depth < things.size()))
+                             return kNone;
+                           if (how == Merge::Majority)
+                             return stack[stack.commonest()] >= things.size() - depth
+                                        ? stack.commonest()
+                                        : kNone;
+                           return stack.colors()[0];
+                         }),
+                things.background());
+}
+
+Grid place_on(const ObjectSet& things, const Grid& picture, Fit fit) {
+  const Grid image =
+      map_cells(picture, [&](Cell color) { return color == things.background() ? kNone : color; });
+  Grid layer = empty_layer(things.grid());
+  for (Member thing : things) draw_fitted(layer, image, thing->box, fit);
+  return layer;
+}
+
+std::optional<Grid> spread_over(const ObjectSet& things, const Grid& picture) {
+  const auto [places, size] = table_places(things);
+  if (size != Point{picture.height(), picture.width()}) return {};
+  int i = 0;
+  return per_object(things, [&](const Object&) { return picture[places[i++]]; });
+}
+
+std::optional<Grid> bars(const ObjectSet& things, bool sized) {
+  if (things.size() == 0) return {};
+  int longest = 1;
+  for (Member thing : things) longest = std::max(longest, sized ? thing->ink_cells : 1);
+  return generate(things.size(), longest, [&](Point p) {
+    const Member thing = things.members[p.row];
+    return p.col < thing->ink_cells ? thing->color : things.background();
+  });
+}
+
+std::optional<Grid> nest(const ObjectSet& things) {
+  if (things.size() == 0) return {};
+  const int side = 2 * things.size() - 1;
+  return generate(side, side, [&](Point p) {
+    return things.members[depth_in({0, 0, side - 1, side - 1}, p)]->color;
+  });
+}
+
+}  // namespace
+
+Section summary_operations() {
+  return {
+      {"summarize",
+       call<summarize>,
+       {object_set(), {"layer", Type::Layer}},
+       Type::Picture,
+       3,
+       "One cell for each object, placed as they are, in the layer's commonest colour on it."},
+      {"spread_over",
+       call<spread_over>,
+       {object_set(), picture()},
+       Type::Layer,
+       4,
+       "Undoes `summarize`: each object in the colour of its cell; None if the sizes differ."},
+      {"pack",
+       call<pack>,
+       {object_set(), choice("layout", {"table", "row", "column", "line"}),
+        defaulting(integer("spacing", 0, 1), std::int64_t{0})},
+       Type::Picture,
+       3,
+       "The objects cut out and set next to each other."},
+      {"sort_by",
+       call<sort_by>,
+       {object_set(), {"values", Type::Measure}},
+       Type::Objects,
+       1,
+       "The objects in rising order of the value at their first cell."},
+      {"merge",
+       call<merge>,
+       {object_set(),
+        choice("how", {"first", "last", "majority", "odd", "shared", "nested", "corners"})},
+       Type::Picture,
+       3,
+       "The objects cut out and laid on top of each other."},
+      {"place_on",
+       call<place_on>,
+       {object_set(), picture(),
+        choice("fit", {"centered", "corner", "stretched", "tiled", "inside"})},
+       Type::Layer,
+       3,
+       "A copy of the grid, without its background, on each object."},
+      {"bars",
+       call<bars>,
+       {object_set(), choice("length", {"one", "size"})},
+       Type::Picture,
+       4,
+       "A row for each object, in its colour."},
+      {"nest",
+       call<nest>,
+       {object_set()},
+       Type::Picture,
+       6,
+       "Concentric squares in the objects' colours, the first outermost."},
+  };
+}
+
+}  // namespace arcfast
