@@ -16,6 +16,7 @@ struct ProgramHandle {
 std::vector<Grid> pictures_from(const pybind11::iterable& grids);
 
 void bind_programs(pybind11::module_& module);
+void bind_search(pybind11::module_& module);
 void bind_breeding(pybind11::module_& module);
 
 }  // namespace arcfast

@@ -38,6 +38,9 @@ def label_batch(
     background: int | None = 0,
     threads: int | None = None,
 ) -> tuple[list[NDArray[np.int32]], NDArray[np.int64]]: ...
+def search(
+    inputs: _Grids, outputs: _Grids, tests: _Grids, work: int, seconds: float, without: set[str]
+) -> dict[str, Any]: ...
 
 class Program:
     @property

@@ -26,6 +26,7 @@ def task_limits(settings: Settings) -> dict[str, float | None]:
     return {
         StopReason.TIME: settings.time,
         StopReason.CALLS: settings.max_calls,
+        StopReason.EFFORT: settings.search.effort if settings.time is None else None,
         StopReason.EVALUATIONS: settings.native.evaluations if counted else None,
     }
 

@@ -28,7 +28,7 @@ class Limits:
         self._max_calls = settings.max_calls
         counted = settings.model is None and settings.time is None
         self._max_evaluations = settings.native.evaluations if counted else math.inf
-        self._seconds, self._time_reason = min(
+        self._seconds, self.time_reason = min(
             (settings.time or math.inf, StopReason.TIME),
             (math.inf if share is None else share, StopReason.DEADLINE),
         )
@@ -84,4 +84,4 @@ class Limits:
         if self._interrupt is not None and self._interrupt.is_set():
             self.halt(StopReason.INTERRUPTED)
         if not self.remaining:
-            self.halt(self._time_reason)
+            self.halt(self.time_reason)

@@ -12,6 +12,7 @@ class StopReason(StrEnum):
     FIT = "fit"  # the strategy found what it was looking for
     EXHAUSTED = "exhausted"  # it used all its rounds
     EVALUATIONS = "evaluations"
+    EFFORT = "effort"  # the native search did the work that it was allowed
     TIME = "time"
     CALLS = "calls"
     COST = "cost"

@@ -41,6 +41,21 @@ class FitnessSettings(Frozen):
     max_penalty: float = Field(default=0.15, ge=0, description="Cap on the whole penalty.")
 
 
+Component = Literal["canvases", "rules", "whole_grid", "drawings", "pairs", "views", "chaining"]
+
+
+class Search(Frozen):
+    effort: float = Field(
+        default=2,
+        gt=0,
+        le=1e6,
+        description="Work for each task unless `--time` is given; 1 is about a CPU second.",
+    )
+    without: tuple[Component, ...] = Field(
+        default=(), description="Components to switch off, to measure what they add."
+    )
+
+
 class Swarm(SwarmSettings):
     hypotheses: int = Field(default=3, ge=0, description="Rules in words that seed the particles.")
 
@@ -145,6 +160,7 @@ class Settings(Frozen):
     )
 
     fitness: FitnessSettings = FitnessSettings()
+    search: Search = Search()
     swarm: Swarm = Swarm()
     evolve: Evolve = Evolve()
     single: Single = Single()
@@ -179,6 +195,7 @@ LIMITS: dict[str, Any] = {
     **dict.fromkeys(("calls", "reasoner", "judge", "stronger"), CALL_LIMITS | {"price"}),
     "native": {"evaluations"},
     "prompts": {"cut_offs"},
+    "search": {"effort"},
 }
 
 # Native proposals are so cheap that the evaluation budget, not a count of rounds, ends a search.

@@ -1,0 +1,200 @@
+#include "search/drawings.hpp"
+
+#include "search/anchors.hpp"
+
+namespace arcfast::search {
+namespace {
+
+class Drawer {
+ public:
+  Drawer(Sketchbook& book, std::span<const Node> pictures)
+      : book_(book), workspace_(book.workspace), survey_(book.survey), pictures_(pictures) {
+    for (int figure : workspace_.choices("draw", 1)) still_.push_back({"draw", figure});
+    for (int turn = 1; turn < kTurns; ++turn) still_.push_back({"turn_each", turn});
+    for (int until : workspace_.choices("slide", 1)) aimed_.push_back({"slide", until});
+    for (int steps = 1; steps <= 4; ++steps) aimed_.push_back({"advance", steps});
+    for (int spacing : {0, 1, -1})
+      aimed_.insert(aimed_.end(),
+                    {{"unfold", spacing}, {"repeat", spacing, 0}, {"repeat", spacing, 1}});
+    for (int origin : workspace_.choices("rays", 2))
+      for (int stop : workspace_.choices("rays", 1))
+        if (origin == 0 || stop < 3) aimed_.push_back({"rays", stop, origin});
+  }
+
+  void draw_from(const Node& things) {
+    draw_figures(things);
+    complete(things);
+    follow_headings(things);
+    use_as_key(things);
+  }
+
+  void draw_from_pair(const Node& things, const Node& others) {
+    constexpr int kMostPairs = 900, kPositionalRelations = 4;
+    if (!others || most_objects(things) * most_objects(others) > kMostPairs) return;
+    NodeSet seen;
+    for (int relation : workspace_.choices("color_from", 2)) {
+      // A relation that pairs the objects as an earlier one did is skipped.
+      const Node toward = workspace_.make("aim_at", {things, others, relation, "toward"});
+      if (!(seen.add(toward) | seen.add(workspace_.make("color_from", {things, others, relation}))))
+        continue;
+      book_.attempt("color_from", {things, others, relation});
+      for (int style : workspace_.choices("copy_from", 3))
+        book_.attempt("copy_from", {things, others, relation, style});
+      for (int side : workspace_.choices("align_with", 3))
+        book_.attempt("align_with", {things, others, relation, side});
+      if (relation >= kPositionalRelations) continue;
+      for (const char* name : {"mirror_about", "path_to", "extrapolate"})
+        for (int style : workspace_.choices(name, 3))
+          book_.attempt(name, {things, others, relation, style});
+      for (const Node& heading :
+           {toward, workspace_.make("aim_at", {things, others, relation, "away"})})
+        for (const Action& action : aimed_)
+          if (action.first >= 0 && action.first <= 4 && action.second <= 1)
+            book_.attempt(action, heading);
+    }
+    fit_into(things, workspace_.make("above", {workspace_.make("draw", {others, "holes"}), -1}));
+  }
+
+  // Tries each action on one object at a time, then looks for a condition that picks the right
+  // ones.
+  void fit_selections(int count) {
+    constexpr int kSegmentations = 7, kMostObjects = 40;
+    std::vector<Lead> leads;
+    const auto follow = [&](const Node& things, const Action& action) {
+      if (Lead lead = try_on_each(book_, things, action);
+          search::count(lead.right) > 1 && search::count(lead.wrong) > 0)
+        leads.push_back(std::move(lead));
+    };
+    for (const Segmentation& segmentation :
+         survey_.segmentations | std::views::take(kSegmentations)) {
+      const Node& things = segmentation.things;
+      if (things->cost > 5 || most_objects(things) > kMostObjects) continue;
+      for (const Action& action : still_) follow(things, action);
+      for (const Node& aimed : aims(things))
+        for (const Action& action : aimed_) follow(aimed, action);
+    }
+    keep_lowest(leads, count, [](const Lead& lead) { return -lead.promise; });
+    for (const Lead& lead : leads)
+      for (const Node& chosen : survey_.learn_selections(lead.things, lead.right, lead.wrong))
+        book_.attempt(lead.action, chosen);
+  }
+
+ private:
+  int most_objects(const Node& things) const {
+    int most = 0;
+    for (int i = 0; i < workspace_.samples(); ++i) most = std::max(most, things->objects(i).size());
+    return most;
+  }
+
+  // Whether searching for centres or copies of the objects is affordable.
+  bool is_small(const Node& things) const {
+    return things && for_all(workspace_.samples(), [&](int i) {
+             int work = 0;
+             for (Member thing : things->objects(i)) work += thing->ink_cells * thing->box.area();
+             return work <= 30'000;
+           });
+  }
+
+  NodeSet aims(const Node& things) {
+    NodeSet aimed;
+    for (int heading : workspace_.choices("aim", 1))
+      aimed.add(workspace_.make("aim", {things, heading}));
+    return aimed;
+  }
+
+  // Numbers of each object, or of the grid, that may say how far to go.
+  NodeSet lengths(const Node& things) {
+    NodeSet found;
+    for (const char* property : {"size", "length", "thickness", "marks", "colors"})
+      found.add(workspace_.make("measure", {things, property}));
+    for (const Node& number : survey_.numbers.cheapest(3))
+      found.add(workspace_.make("everywhere", {survey_.root, number}));
+    return found;
+  }
+
+  void draw_figures(const Node& things) {
+    book_.attempt("shade", {things, "main"});
+    const Node united = workspace_.make("unite", {things});
+    for (const Action& action : still_)
+      book_.attempt(action, things), book_.attempt(action, united);
+    book_.attempt("stamp", {things, learn_stamp(book_, things)});
+    for (const Node& margins : lengths(things)) book_.attempt("grow", {things, margins});
+    for (const Node& picture : pictures_)
+      for (int fit : workspace_.choices("place_on", 2))
+        book_.attempt("place_on", {things, picture, fit});
+  }
+
+  void complete(const Node& things) {
+    for (const Node& whole : {things, workspace_.make("unite", {things})}) {
+      if (!is_small(whole)) continue;
+      for (int group : workspace_.choices("complete_symmetry", 1))
+        book_.attempt("complete_symmetry", {whole, group});
+    }
+    if (most_objects(things) > 6 || !is_small(things)) return;
+    for (int match : workspace_.choices("complete_like", 1))
+      book_.attempt("complete_like", {things, match});
+    fit_into(things, workspace_.negation(survey_.ink));
+    fit_into(workspace_.make("unite", {things}), workspace_.negation(survey_.ink));
+  }
+
+  void fit_into(const Node& pieces, const Node& where) {
+    if (most_objects(pieces) > 6) return;
+    for (int match : workspace_.choices("fit_into", 2))
+      book_.attempt("fit_into", {pieces, where, match});
+  }
+
+  void follow_headings(const Node& things) {
+    const NodeSet steps = lengths(things);
+    for (const Node& aimed : aims(things)) {
+      for (const Action& action : aimed_) book_.attempt(action, aimed);
+      for (int style : workspace_.choices("link", 1)) book_.attempt("link", {aimed, style});
+      for (const Node& length : steps)
+        book_.attempt("advance_by", {aimed, length}), book_.attempt("smear", {aimed, length});
+    }
+  }
+
+  void use_as_key(const Node& keys) {
+    const bool two_colored = for_all(workspace_.samples(), [&](int i) {
+      return std::ranges::any_of(keys->objects(i),
+                                 [](Member key) { return key->minor_color != kNone; });
+    });
+    if (!two_colored) return;
+    std::vector<Node> layers{survey_.root};
+    for (const char* kind : {"connected", "colors"})
+      for (const char* figure : {"box", "halo", "holes", "frame"})
+        layers.push_back(workspace_.make(
+            "draw",
+            {workspace_.make("objects", {survey_.root, kind, survey_.background}), figure}));
+    for (const Node& layer : layers)
+      for (int reading : workspace_.choices("apply_key", 2))
+        book_.attempt("apply_key", {layer, keys, reading});
+  }
+
+  Sketchbook& book_;
+  Workspace& workspace_;
+  Survey& survey_;
+  std::span<const Node> pictures_;
+  std::vector<Action> still_, aimed_;
+};
+
+}  // namespace
+
+std::vector<Node> find_drawings(Survey& survey, std::span<const Grid> targets,
+                                std::span<const Node> pictures, DrawingBreadth breadth) {
+  Sketchbook book(survey, targets);
+  Drawer drawer(book, pictures);
+  const std::vector<Node> anchors = choose_anchors(book, breadth.selections);
+  for (const Node& things : anchors) drawer.draw_from(things);
+
+  const auto paired = anchors | std::views::take(breadth.pairs);
+  for (const Node& things : paired)
+    for (const Node& others : paired) drawer.draw_from_pair(things, others);
+  for (const Node& things : anchors | std::views::take(2 * breadth.pairs)) {
+    const Node rest = survey.workspace.make("rest", {things});
+    drawer.draw_from_pair(things, rest), drawer.draw_from_pair(rest, things);
+  }
+  if (breadth.learned > 0) drawer.fit_selections(breadth.learned);
+  return book.layers();
+}
+
+}  // namespace arcfast::search
