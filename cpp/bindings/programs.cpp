@@ -15,7 +15,7 @@ namespace {
 
 // Trees are walked by recursion, and printed in time quadratic in their steps.
 constexpr std::size_t kMaxSteps = 2000;
-constexpr std::size_t kProgramsAPiece = 2048;
+constexpr std::size_t kProgramsAPiece = 512, kGridsAPiece = 8;
 
 Program argument_from(py::handle given, const Parameter& parameter) {
   if (py::isinstance<ProgramHandle>(given)) {
@@ -107,10 +107,11 @@ const Program& whole(const ProgramHandle& program) {
 
 std::vector<Program> trees_from(const py::iterable& programs) {
   std::vector<Program> trees;
-  for (py::handle program : programs) {
-    py::detail::make_caster<ProgramHandle> caster;
-    if (!caster.load(program, false)) throw py::type_error("programs must be native Programs");
-    trees.push_back(whole(static_cast<const ProgramHandle&>(caster)));
+  try {
+    for (py::handle program : programs)
+      trees.push_back(whole(program.cast<const ProgramHandle&>()));
+  } catch (const py::cast_error&) {
+    throw py::type_error("programs must be native Programs");
   }
   return trees;
 }
@@ -118,16 +119,25 @@ std::vector<Program> trees_from(const py::iterable& programs) {
 // Calls `visit(program, grid, output or null)` for every pair, without the GIL.
 void run_all(const std::vector<Program>& trees, const std::vector<Grid>& grids, int threads,
              auto visit) {
+  // A piece takes each of its programs through a few grids, while the tree is in the cache.
+  const std::size_t ranges = (trees.size() + kProgramsAPiece - 1) / kProgramsAPiece;
+  const std::size_t blocks = (grids.size() + kGridsAPiece - 1) / kGridsAPiece;
+  const auto run_piece = [&](std::size_t first_program, std::size_t first_grid) {
+    std::deque<Interpreter> interpreters;
+    for (std::size_t g = first_grid; g < std::min(grids.size(), first_grid + kGridsAPiece); ++g)
+      interpreters.emplace_back(grids[g], Interpreter::Share::Branches);
+    const std::size_t end = std::min(trees.size(), first_program + kProgramsAPiece);
+    for (std::size_t p = first_program; p < end; ++p)
+      for (std::size_t g = first_grid; Interpreter& interpreter : interpreters)
+        visit(p, g++, interpreter.run(trees[p]));
+  };
   const py::gil_scoped_release release;
-  parallel_for(trees.size() * grids.size(), kProgramsAPiece, threads,
-               [&](std::size_t at, std::size_t end) {
-                 while (at < end) {
-                   const std::size_t g = at / trees.size(), first = g * trees.size();
-                   Interpreter interpreter(grids[g]);
-                   for (; at < std::min(end, first + trees.size()); ++at)
-                     visit(at - first, g, interpreter.run(trees[at - first]));
-                 }
-               });
+  const std::size_t grain =
+      kProgramsAPiece / std::clamp<std::size_t>(trees.size(), 1, kProgramsAPiece);
+  parallel_for(ranges * blocks, grain, threads, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i)
+      run_piece(i % ranges * kProgramsAPiece, i / ranges * kGridsAPiece);
+  });
 }
 
 py::list run_programs(const py::iterable& programs, const py::iterable& given, py::handle threads) {

@@ -42,11 +42,12 @@ Breeder::Breeder(std::vector<Grid> inputs, std::vector<Grid> targets, std::vecto
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, [&](std::size_t i) { return inputs[i].size(); });
   for (std::size_t i : order) {
-    examples_.emplace_back(std::move(inputs[i]), kMaxCells);
+    examples_.emplace_back(std::move(inputs[i]), Interpreter::Share::Values, kMaxCells);
     targets_.push_back(std::move(targets[i]));
   }
   for (const Grid& target : targets_) scorers_.emplace_back(target);
-  for (Grid& test : tests) tests_.emplace_back(std::move(test), kMaxCells);
+  for (Grid& test : tests)
+    tests_.emplace_back(std::move(test), Interpreter::Share::Values, kMaxCells);
 }
 
 std::optional<Survivor> Breeder::breed(const Brood& brood) {

@@ -9,12 +9,13 @@ namespace {
 
 // The cache is emptied at this size, which keeps it near the processor.
 constexpr std::size_t kMaxBytes = 1 << 20;
-constexpr std::size_t kMaxParameters = 8;
 constexpr std::size_t kObjectBytesPerCell = 16;  // an estimate
+constexpr std::size_t kMaxArguments = 8;
 
 }  // namespace
 
-Interpreter::Interpreter(Grid input, int max_cells) : max_cells_(max_cells), slots_(64) {
+Interpreter::Interpreter(Grid input, Share share, int max_cells)
+    : share_(share), max_cells_(max_cells), slots_(64) {
   input_.identity = hash_of(input);
   input_.value = std::move(input);
 }
@@ -25,40 +26,68 @@ const Grid* Interpreter::run(const Program& program) {
     std::ranges::fill(slots_, Slot{});
     used_ = bytes_ = 0;
   }
-  return std::get_if<Grid>(&evaluate(*program).value);
+  const bool direct = share_ == Share::Branches && program->operation;
+  return std::get_if<Grid>(
+      &(direct ? compute(*program, output_) : evaluate(program, output_)).value);
 }
 
-const Interpreter::Result& Interpreter::evaluate(const Expression& expression) {
-  if (!expression.operation) return input_;
-  if (const Result* known = slot(expression.hash).result) return *known;
-  return remember(expression.hash, compute(expression));
+const Interpreter::Result& Interpreter::evaluate(const Program& program, Result& scratch) {
+  if (!program->operation) return input_;
+  if (share_ == Share::Branches && program.use_count() == 1) return compute(*program, scratch);
+  if (const Result* known = slot(program->hash).result) return *known;
+  const Result& result = compute(*program, scratch);
+  return index(program->hash, &result == &scratch ? store(std::move(scratch)) : result);
 }
 
-const Interpreter::Result& Interpreter::compute(const Expression& call) {
-  std::array<const Value*, kMaxParameters> arguments;
-  std::uint64_t key = mix(4, call.operation - operations().data());
+const Interpreter::Result& Interpreter::compute(const Expression& call, Result& scratch) {
+  std::array<const Value*, kMaxArguments> arguments;
+  std::array<std::optional<Result>, kMaxArguments> branches;
+  std::uint64_t key = mix(4, reinterpret_cast<std::uintptr_t>(call.operation));
   for (std::size_t i = 0; const Program& argument : call.arguments) {
-    const Result* given = argument->literal ? nullptr : &evaluate(*argument);
-    if (given == &failure_) return failure_;
+    const Result* given =
+        argument->literal ? nullptr : &evaluate(argument, branches.at(i).emplace());
+    if (given && std::holds_alternative<Nothing>(given->value)) return failure_;
     arguments.at(i++) = given ? &given->value : &*argument->literal;
     key = mix(key, given ? given->identity : argument->hash);
   }
+  if (share_ == Share::Branches) {
+    scratch.value = execute(*call.operation, arguments.data());
+    return scratch;
+  }
   if (const Result* known = slot(key).result) return *known;
+  Value value = execute(*call.operation, arguments.data());
+  const Grid* grid = std::get_if<Grid>(&value);
+  const std::uint64_t identity = grid ? hash_of(*grid) : key;
+  return index(key, store({std::move(value), identity}));
+}
 
+Value Interpreter::execute(const Operation& operation, const Value* const* arguments) const {
   Value value;
   try {
-    value = call.operation->call(arguments.data());
+    value = operation.call(arguments);
   } catch (const std::invalid_argument&) {
-    return remember(key, failure_);
+    return Nothing{};
   }
   const Grid* grid = std::get_if<Grid>(&value);
-  if (std::holds_alternative<Nothing>(value) || (grid && grid->size() > max_cells_))
-    return remember(key, failure_);
-  bytes_ += sizeof(Result) + (grid ? grid->size() : 0);
-  if (std::holds_alternative<Objects>(value))
+  if (grid && grid->size() > max_cells_) return Nothing{};
+  return value;
+}
+
+const Interpreter::Result& Interpreter::store(Result&& result) {
+  bytes_ += sizeof result;
+  if (const Grid* grid = std::get_if<Grid>(&result.value)) bytes_ += grid->size();
+  if (std::holds_alternative<Objects>(result.value))
     bytes_ += kObjectBytesPerCell * std::get<Grid>(input_.value).size();
-  const std::uint64_t identity = grid ? hash_of(*grid) : key;
-  return remember(key, results_.emplace_back(Result{std::move(value), identity}));
+  return results_.emplace_back(std::move(result));
+}
+
+const Interpreter::Result& Interpreter::index(std::uint64_t key, const Result& stored) {
+  if (2 * ++used_ > slots_.size())
+    for (const Slot& old : std::exchange(slots_, std::vector<Slot>(4 * slots_.size())))
+      if (old.result) slot(old.key) = old;
+  bytes_ += 4 * sizeof(Slot);
+  slot(key) = {key, &stored};
+  return stored;
 }
 
 Interpreter::Slot& Interpreter::slot(std::uint64_t key) {
@@ -66,15 +95,6 @@ Interpreter::Slot& Interpreter::slot(std::uint64_t key) {
     Slot& found = slots_[i & (slots_.size() - 1)];
     if (!found.result || found.key == key) return found;
   }
-}
-
-const Interpreter::Result& Interpreter::remember(std::uint64_t key, const Result& result) {
-  if (2 * ++used_ > slots_.size())
-    for (const Slot& old : std::exchange(slots_, std::vector<Slot>(4 * slots_.size())))
-      if (old.result) slot(old.key) = old;
-  bytes_ += 4 * sizeof(Slot);
-  slot(key) = {key, &result};
-  return result;
 }
 
 }  // namespace arcfast

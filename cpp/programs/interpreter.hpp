@@ -9,8 +9,16 @@ namespace arcfast {
 
 class Interpreter {
  public:
+  enum class Share {
+    // Keeps the results of branches that have several owners. The rest cost no bookkeeping.
+    Branches,
+    // Keeps every result, and knows equal values however they were made. That costs a hash of
+    // every grid, which pays where many programs differ in ways that change nothing.
+    Values,
+  };
+
   // An operation that gives a grid of more than `max_cells` counts as failing.
-  explicit Interpreter(Grid input, int max_cells = kMaxSide * kMaxSide);
+  Interpreter(Grid input, Share share, int max_cells = kMaxSide * kMaxSide);
   // The cache points into the interpreter, so it stays where it is made.
   Interpreter(const Interpreter&) = delete;
 
@@ -19,20 +27,25 @@ class Interpreter {
 
  private:
   struct Result {
-    Value value;
-    std::uint64_t identity;  // equal for equal values
+    Value value;                 // Nothing for a failure
+    std::uint64_t identity = 0;  // equal for equal values
   };
   struct Slot {
     std::uint64_t key = 0;
     const Result* result = nullptr;
   };
 
-  const Result& evaluate(const Expression& expression);
-  const Result& compute(const Expression& call);
-  Slot& slot(std::uint64_t key);
-  const Result& remember(std::uint64_t key, const Result& result);
+  // Each gives a result that is either in the cache or in `scratch`.
+  const Result& evaluate(const Program& program, Result& scratch);
+  const Result& compute(const Expression& call, Result& scratch);
 
-  Result input_, failure_{};
+  Value execute(const Operation& operation, const Value* const* arguments) const;
+  const Result& store(Result&& result);
+  const Result& index(std::uint64_t key, const Result& stored);
+  Slot& slot(std::uint64_t key);
+
+  Result input_, output_, failure_;
+  Share share_;
   int max_cells_;
   std::deque<Result> results_;
   // Keyed both by tree, and by an operation with its arguments' values. Open addressing.

@@ -97,7 +97,7 @@ def test_outcomes_that_cannot_repeat_are_replayed():
     noisy = "import time\n" + source("[[int(d) for d in str(time.perf_counter_ns())]]")
     slow = "while True: pass"
     first = evaluate(noisy, slow, journal=journal, sandbox={"timeout": 0.1})
-    again = evaluate(noisy, slow, journal=journal, sandbox={"timeout": 100})
+    again = evaluate(noisy, slow, journal=journal, sandbox={"timeout": 0.2})
     assert [(c.behaviour, c.errors) for c in again] == [(c.behaviour, c.errors) for c in first]
     assert not any(first[0].errors) and all(first[1].errors)
     assert list(journal.kept.values()) == again

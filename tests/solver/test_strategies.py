@@ -30,8 +30,9 @@ def test_each_strategy_reaches_a_late_program(strategy):
 @pytest.mark.parametrize("strategy", ["swarm", "evolve", "single"])
 def test_strategies_build_on_the_candidates_given(strategy):
     models = Scripted()
-    near = programs.parse("recolor(flip(grid, 1), 1, 2)")
-    result = models.solve(MIRROR, strategy=strategy, start=[near])
+    near = programs.parse("recolor(scale(grid, 2), 1, 2)")
+    puzzle = make_puzzle(lambda grid: grid.repeat(2, 0).repeat(2, 1))
+    result = models.solve(puzzle, strategy=strategy, start=[near])
     assert any(parent.program == near for r in models.requests for parent in r.parents)
     assert (result.stop_reason, result.programs[0]) == (StopReason.EXHAUSTED, near.source)
 

@@ -68,3 +68,10 @@ class Result:
             f"Result({self.task_id!r}, fits={self.fits}, sure={self.sure}, "
             f"stop_reason={self.stop_reason.value!r}, candidates={len(self.candidates)})"
         )
+
+    def _repr_html_(self) -> str:
+        from arcfast.tasks.picture import attempts_html
+
+        verdict = "fits every example" if self.fits else "no program fits the examples"
+        source = self.best.source if self.best else ""
+        return attempts_html(f"{self.task_id}: {verdict}", self.attempts, source)

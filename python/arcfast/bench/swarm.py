@@ -1,0 +1,77 @@
+"""The swarm's velocity update, and its nearest-target selection."""
+
+from collections.abc import Iterable
+from contextlib import ExitStack
+from functools import partial
+from itertools import groupby
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arcfast.bench.case import Case, Contest, Rival
+
+_DIMENSIONS = 768
+_W, _C1, _C2 = 0.5, 1.5, 1.5
+
+
+def cases() -> Iterable[Case]:
+    for particles in (6, 4096):
+        data = f"{particles:,} particles of {_DIMENSIONS}"
+        yield Case("PSO step with projection", data, partial(_pso_step, particles))
+    yield Case("Nearest-target selection", "a default swarm run's adds and queries", _selection)
+
+
+def _pso_step(particles: int, _: ExitStack) -> Contest:
+    from arcfast.optimize import pso_step
+
+    random = np.random.default_rng(0)
+    shape = particles, _DIMENSIONS
+    x, own, ours_v, ours_out, v, out = (random.random(shape, np.float32) for _ in range(6))
+    v[:] = ours_v
+    best, (r1, r2) = own[0].copy(), random.random((2, particles))
+    steps = max(1, 2000 // particles)
+
+    def ours() -> NDArray[np.float32]:
+        for _ in range(steps):
+            pso_step(x, ours_v, own, best, r1, r2, _W, _C1, _C2, ours_out)
+        return ours_out
+
+    def in_place() -> NDArray[np.float32]:
+        for _ in range(steps):
+            np.multiply(v, _W, out=v)
+            for towards, pull in (own, _C1 * r1), (best, _C2 * r2):
+                np.subtract(towards, x, out=out)
+                np.multiply(out, pull.astype(np.float32)[:, None], out=out)
+                np.add(v, out, out=v)
+            np.add(x, v, out=out)
+            np.multiply(out, (1 / np.sqrt(np.vecdot(out, out)))[:, None], out=out)
+        return out
+
+    return Contest(ours, [Rival("in-place NumPy", in_place, target=4)], items=steps)
+
+
+def _selection(_: ExitStack) -> Contest:
+    """Repeats, on a new archive, the adds and queries of each step of a run."""
+    from arcfast import _core
+    from arcfast.optimize import Archive
+    from arcfast.solver import load_settings, solve_task
+    from arcfast.tasks import load_tasks
+
+    # A task of middling size that the swarm does not solve, so that it uses its whole budget.
+    puzzle = load_tasks("arc1/train:06df4c85")[0].puzzle
+    run = partial(solve_task, puzzle, load_settings(strategy="swarm"))
+    result = run()
+    batches = [
+        _core.embed_behaviours([c.outputs + c.predictions for c in found], _DIMENSIONS)
+        for _, found in groupby(result.candidates, key=lambda candidate: candidate.step)
+    ]
+    paths = [[stop.candidate for stop in path] for path in result.paths]
+    targets = np.random.default_rng(0).random((len(paths), _DIMENSIONS), np.float32)
+
+    def select() -> None:
+        archive = Archive(_DIMENSIONS)
+        for step, vectors in enumerate(batches):
+            archive.add(vectors)
+            archive.nearest(targets, [set(path[:step]) for path in paths])
+
+    return Contest(select, [Rival("the whole run", run, target=10, agrees=None)])
