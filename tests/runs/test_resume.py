@@ -66,6 +66,15 @@ def test_a_raised_limit_continues_the_run_and_a_lowered_one_changes_nothing(work
     assert solve_all(workers, source, out, **QUICK).submission == raised.submission
 
 
+def test_the_default_budget_is_a_limit_like_any_other(workers, source, out):
+    low = {"search": {"effort": 0.001}}
+    first = solve_all(workers, write_tasks(source, 1, noise), out, **low)
+    assert first.tasks["t0"].stop_reason is StopReason.EFFORT
+    assert not solve_all(workers, source, out, **low).run.waiting
+    raised = solve_all(workers, source, out, search={"effort": 0.01})
+    assert raised.tasks["t0"].evaluations > first.tasks["t0"].evaluations
+
+
 def test_a_go_that_is_cut_short_does_not_replace_a_better_result(workers, source, out):
     first = solve_all(workers, write_tasks(source, 2, noise), out, **QUICK)
     second = solve_all(workers, source, out, time=1e-9, **QUICK)

@@ -23,11 +23,13 @@ def changed_settings(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str
 def task_limits(settings: Settings) -> dict[str, float | None]:
     """The limits on each task, under the stop reasons that they give. None is no limit."""
     counted = settings.model is None and settings.time is None
+    timed = settings.model is None and settings.time is not None
     return {
         StopReason.TIME: settings.time,
         StopReason.CALLS: settings.max_calls,
         StopReason.EFFORT: settings.search.effort if settings.time is None else None,
         StopReason.EVALUATIONS: settings.native.evaluations if counted else None,
+        StopReason.EFFORT: None if timed else settings.search.effort,
     }
 
 

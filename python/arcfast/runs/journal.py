@@ -62,9 +62,10 @@ class TaskJournal:
         with self._database.transaction() as sql:
             sql.execute("UPDATE tasks SET start = ? WHERE id = ?", (to_json(start), self._task))
             sql.execute("DELETE FROM journal WHERE task = ?", (self._task,))
-            # The attempts stand until there are better ones, but the candidates get new ids.
+            # The attempts stand until the next result, but ids and counts start again.
             sql.execute(
-                "UPDATE results SET authors = '[]', chosen = '[]', paths = '[]' WHERE task = ?",
+                "UPDATE results SET authors = '[]', chosen = '[]', paths = '[]',"
+                " calls = 0, evaluations = 0 WHERE task = ?",
                 (self._task,),
             )
             forget_candidates(sql, self._task)

@@ -16,15 +16,6 @@ from arcfast.solver.settings import Settings
 from arcfast.tasks import Task
 from arcfast.tasks.submission import placeholder_json
 
-# These can stop a second go before it has caught up with the first.
-_UNTIMELY = (
-    StopReason.TIME,
-    StopReason.DEADLINE,
-    StopReason.COST,
-    StopReason.SUSPENDED,
-    StopReason.INTERRUPTED,
-)
-
 
 class Stored(NamedTuple):
     """How a task's last go ended, and under which limits."""
@@ -103,10 +94,10 @@ class Store:
         return ResultRow(*rows[0]) if rows else None
 
     def save_result(self, task_id: str, result: PackedResult) -> ResultRow:
-        """Returns the result that now stands: a go that was cut short cannot replace a better."""
+        """Returns the result that now stands: a go stopped before it caught up replaces nothing."""
         new, old = result.row, self.result(task_id)
         new = new._replace(cpu_seconds=new.cpu_seconds + (old.cpu_seconds if old else 0))
-        behind = old and new.stop_reason in _UNTIMELY and _standing(new) < _standing(old)
+        behind = old and not StopReason(new.stop_reason).final and _work(new) < _work(old)
         if old and behind:
             new = old._replace(
                 stop_reason=new.stop_reason, detail=new.detail, cpu_seconds=new.cpu_seconds
@@ -151,8 +142,8 @@ class Store:
             )
 
 
-def _standing(row: ResultRow) -> tuple[bool, float]:
-    return row.fits, row.fitness
+def _work(row: ResultRow) -> tuple[int, int]:
+    return row.calls, row.evaluations
 
 
 def insert_candidates(sql: sqlite3.Connection, task_id: str, batch: Batch) -> None:
