@@ -10,7 +10,7 @@ from collections.abc import Callable
 
 import typer
 
-from arcfast.cli import compare, doctor, eval, score, solve
+from arcfast.cli import compare, doctor, eval, report, score, show, solve
 from arcfast.errors import ArcfastError, InputError
 from arcfast.text import printable
 
@@ -18,6 +18,8 @@ COMMANDS: list[Callable[..., None]] = [
     solve.solve,
     score.score,
     eval.eval,
+    show.show,
+    report.report,
     compare.compare,
     doctor.doctor,
 ]

@@ -1,3 +1,4 @@
+import math
 import time
 from contextlib import ExitStack
 from pathlib import Path
@@ -16,6 +17,7 @@ from arcfast.cli.options import (
     option,
     parse_price,
 )
+from arcfast.errors import ArcfastError
 
 STRATEGIES = "auto (the default), search, swarm, evolve, agents, ensemble, single or sample."
 
@@ -63,6 +65,8 @@ def solve(
     duration = None if deadline is None else parse_duration(deadline)
     with open_workers(jobs, cluster) as workers:  # first, so that a worker loads while we do
         from arcfast.cli import progress
+        from arcfast.report.document import write_notice
+        from arcfast.report.ending import conclude, report_in_haste
         from arcfast.runs.coordinator import Coordinator
         from arcfast.runs.drivers import choose_driver
         from arcfast.runs.folder import choose_folder
@@ -93,22 +97,16 @@ def solve(
             driver = choose_driver(run, workers, jobs)
             progress.announce(run, driver.models)
             coordinator = Coordinator(run, driver, Deadline.after(started, duration, len(chosen)))
+            write_notice(folder)
             try:
                 with progress.live_progress(run.tally, driver.models) as watch:
                     coordinator.finish(watch)
-            except KeyboardInterrupt:
-                progress.say(f"Interrupted; the same command resumes the run in {folder}")
+            except (KeyboardInterrupt, ArcfastError) as cause:
+                if isinstance(cause, KeyboardInterrupt):
+                    progress.say(f"Interrupted; the same command resumes the run in {folder}")
+                report_in_haste(run)
                 raise
             progress.explain_unfinished(run, driver.models)
-    _conclude(folder)
+    only = chosen[0].id if len(chosen) == 1 else None
+    print(conclude(folder, only, ends=started + (duration or math.inf)))
     raise typer.Exit(1 if run.tally.unfinished else 0)
-
-
-def _conclude(folder: Path) -> None:
-    from arcfast.runs.view import RunView, scores_of
-
-    with RunView(folder) as view:
-        scores = scores_of(view.tasks())
-    if scores:
-        print(f"score {scores.score:.2%}: {scores.right_tasks} of {scores.task_count} tasks right")
-    print(folder / "submission.json")

@@ -1,13 +1,86 @@
 """Where a run and each of its tasks stand."""
 
+from enum import StrEnum
+from statistics import fmean
+
 from arcfast.errors import InputError
-from arcfast.runs.view import Command, RunView
+from arcfast.runs.view import Command, RunView, TaskView
 from arcfast.solver import StopReason
 
 CUT_SHORT = (StopReason.COST, StopReason.SUSPENDED, StopReason.INTERRUPTED)
+_NEAR_ACCURACY = 0.9
+
+
+class Verdict(StrEnum):
+    RIGHT = "right"
+    PARTLY_RIGHT = "partly right"
+    FITS = "fits"  # and no answer is known
+    FITS_BUT_WRONG = "fits but wrong"
+    NEAR_MISS = "near miss"
+    MISS = "miss"
+    ERROR = "error"
+    WAITING = "no result"
+
+
+STOPS = {
+    StopReason.FIT: "it found a fit",
+    StopReason.EXHAUSTED: "it had nothing left to try",
+    StopReason.EVALUATIONS: "it used up its evaluations",
+    StopReason.EFFORT: "it used up its effort",
+    StopReason.TIME: "it used up its time",
+    StopReason.CALLS: "it used up its model calls",
+    StopReason.COST: "the run reached its spend cap",
+    StopReason.DEADLINE: "it used up its share of the deadline",
+    StopReason.SUSPENDED: "a model call kept failing",
+    StopReason.INTERRUPTED: "it was interrupted",
+}
 
 
 def latest_command(run: RunView) -> Command:
     if not (commands := run.commands()):
         raise InputError(f"the run in {run.folder} has not begun")
     return commands[-1]
+
+
+def verdict_of(view: TaskView) -> Verdict:
+    marks = view.marks
+    if any(marks):
+        return Verdict.RIGHT if all(marks) else Verdict.PARTLY_RIGHT
+    if view.fits:
+        return Verdict.FITS_BUT_WRONG if marks else Verdict.FITS
+    if view.error or view.stop_reason is StopReason.SUSPENDED or _nothing_ran(view):
+        return Verdict.ERROR
+    if view.stop_reason is None:
+        return Verdict.WAITING
+    return Verdict.NEAR_MISS if _is_near(view) else Verdict.MISS
+
+
+def account_of(view: TaskView) -> str:
+    """How the search went, in a sentence or two."""
+    if view.stop_reason is None:
+        return f"The task failed: {view.error}" if view.error else "The task has no result yet."
+    if view.fits:
+        found = "The best program fits every example."
+    elif _nothing_ran(view) or not view.programs:
+        found = "No program gave a usable grid."
+    else:
+        accuracy = min(view.accuracy, 0.999)  # rounding must not turn one wrong cell into 100%
+        found = f"The best program gets {accuracy:.1%} of the examples' cells right."
+    detail = f": {view.detail}" if view.detail else "."
+    failure = f" A later try failed: {view.error}" if view.error else ""
+    return f"{found} The search stopped because {STOPS[view.stop_reason]}{detail}{failure}"
+
+
+def _nothing_ran(view: TaskView) -> bool:
+    return bool(view.programs) and not view.fitness and not view.accuracy
+
+
+def _is_near(view: TaskView) -> bool:
+    """Copying the input often gets most cells right, so a near miss must halve its mistakes."""
+    if view.accuracy < _NEAR_ACCURACY:
+        return False
+    copying = fmean(
+        (given == wanted).mean() if given.shape == wanted.shape else 0.0
+        for given, wanted in view.task.examples
+    )
+    return view.accuracy >= (1 + copying) / 2

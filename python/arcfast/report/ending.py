@@ -1,0 +1,36 @@
+"""Leaves a report however a run ends, in the time that there is."""
+
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from arcfast.errors import ArcfastError
+from arcfast.report.document import write_report
+from arcfast.report.summary import summary_text
+from arcfast.runs.run import Run
+from arcfast.runs.view import RunView
+
+_SECONDS_TO_EXIT = 0.25
+_SECONDS_FOR_GRIDS = 0.0004  # for one task, on a page without its search
+_SECONDS_AFTER_INTERRUPT = 0.6
+
+
+def conclude(folder: Path, only: str | None, ends: float) -> str:
+    """Writes the report by the moment `ends`, and gives the summary. `only` is a task to draw."""
+    with RunView(folder) as run:
+        views = run.tasks()
+        ends -= _SECONDS_TO_EXIT + _SECONDS_FOR_GRIDS * len(views)
+        write_report(run, views, ends=ends)
+        return summary_text(run, views, only)
+
+
+def report_in_haste(run: Run) -> None:
+    """After an interrupt or a failure. A run too large for that keeps the report that it has."""
+    spare = _SECONDS_AFTER_INTERRUPT - _SECONDS_FOR_GRIDS * (run.tally.total + run.earlier_tasks)
+    if spare <= 0:
+        return
+    ends = time.monotonic() + spare / 2
+    with suppress(ArcfastError):  # the first failure is the one to report
+        run.publish()  # the submission matters more
+        with RunView(run.path) as view:
+            write_report(view, view.tasks(), ends=ends)

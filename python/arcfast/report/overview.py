@@ -1,0 +1,95 @@
+"""The data behind the report's first page."""
+
+import time
+from collections.abc import Mapping
+
+from arcfast.report.standing import Verdict, account_of, latest_command, verdict_of
+from arcfast.report.words import counted, dollars, duration
+from arcfast.runs.records import CandidateRow
+from arcfast.runs.view import RunView, TaskView, scores_of
+from arcfast.tasks import is_right
+from arcfast.tasks.picture import PALETTE
+
+_LONGEST_ACCOUNT = 2000
+_LONGEST_SOURCES = 60
+_LIMITS = {"time": "{:g} s", "calls": "{:,} calls", "evaluations": "{:,} evaluations"}
+
+
+def run_entry(run: RunView, views: list[TaskView]) -> dict[str, object]:
+    command = latest_command(run)
+    settings = command.settings
+    sources = ", ".join(_without_ids(source) for source in command.sources)
+    facts = [
+        sources if len(sources) <= _LONGEST_SOURCES else f"{sources[:_LONGEST_SOURCES]}…",
+        f"strategy {settings['strategy']}",
+        settings["model"] or "no model",
+        f"seed {settings['seed']}",
+        *(
+            f"{_LIMITS[k].format(v)} a task"
+            for k, v in command.limits.items()
+            if v and k in _LIMITS
+        ),
+    ]
+    return {
+        "name": run.folder.resolve().name,
+        "facts": [fact for fact in facts if fact],
+        "figures": _figures(run, views),
+        "verdicts": list(Verdict),
+        "palette": PALETTE,
+        "version": command.version,
+        "built": time.time(),
+    }
+
+
+def task_entry(view: TaskView, rows: Mapping[int, CandidateRow]) -> dict[str, object]:
+    """One line of the task list. Without `rows`, finds are dated at the end of the search."""
+
+    def found(number: int | None) -> float:
+        row = None if number is None else rows.get(number)
+        return round(row.seconds if row else view.seconds, 4)
+
+    outcomes = zip(view.attempts, view.authors, view.task.answers, strict=False)
+    right_at = [
+        found(author)
+        for attempts, authors, answer in outcomes
+        for attempt, author in zip(attempts, authors, strict=True)
+        if answer is not None and is_right([attempt], answer)
+    ]
+    first_fit = next((number for number, row in rows.items() if row.fits), None)
+    return {
+        "id": view.task.id,
+        "verdict": verdict_of(view),
+        "account": account_of(view)[:_LONGEST_ACCOUNT],
+        "answers": sum(answer is not None for answer in view.task.answers),
+        "rightAt": right_at,
+        "fitAt": found(first_fit) if view.fits else None,
+        "accuracy": round(view.accuracy, 5),
+        "seconds": round(view.seconds, 4),
+        "evaluations": view.evaluations,
+        "calls": view.spend.calls,
+        "dollars": view.spend.dollars,
+    }
+
+
+def _without_ids(source: str) -> str:
+    name, _, ids = source.rpartition(":")
+    return name if name and "," in ids else source
+
+
+def _figures(run: RunView, views: list[TaskView]) -> list[tuple[str, str, str]]:
+    """Each has a label, a value and a note."""
+    score = ("Score", "-", "no answers are known")
+    if scores := scores_of(views):
+        right = f"{scores.right_tasks:,} of {counted(scores.task_count, 'task')} right"
+        score = ("Score", f"{scores.score:.1%}", right)
+    fitting = sum(view.fits for view in views)
+    wall = sum(command.seconds for command in run.commands())
+    spend = run.spend()
+    tokens = counted(spend.input_tokens + spend.output_tokens, "token")
+    usage = f"{counted(spend.calls, 'call')}, {tokens}" if spend.calls else "no model calls"
+    return [
+        score,
+        ("Fit the examples", f"{fitting:,}", f"of {counted(len(views), 'task')}"),
+        ("Time", duration(wall), f"{duration(sum(view.cpu_seconds for view in views))} of CPU"),
+        ("Spend", dollars(spend.dollars), usage),
+    ]

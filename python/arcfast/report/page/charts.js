@@ -1,0 +1,48 @@
+// Axes and step curves.
+
+const MARGIN = { left: 40, right: 18, top: 8, bottom: 22 };
+
+// A scale has ticks that enclose the data, and `share`, which maps a value into 0 to 1.
+function linearScale(low, high, count) {
+  const rough = (high - low || 1) / count;
+  const unit = 10 ** Math.floor(Math.log10(rough));
+  const step = unit * [1, 2, 5, 10].find((factor) => factor * unit >= rough * 0.999);
+  const first = Math.floor(low / step + 1e-9);
+  const steps = Math.max(1, Math.ceil(high / step - 1e-9) - first);
+  const ticks = Array.from({ length: steps + 1 }, (_, index) => (first + index) * step);
+  return { ticks, share: (value) => (value / step - first) / steps };
+}
+
+function logScale(low, high, count) {
+  const first = Math.floor(Math.log10(low));
+  const stride = Math.max(1, Math.ceil((Math.ceil(Math.log10(high)) - first) / count));
+  const steps = Math.max(1, Math.ceil((Math.log10(high) - first) / stride));
+  const ticks = Array.from({ length: steps + 1 }, (_, index) => 10 ** (first + index * stride));
+  return { ticks, share: (value) => Math.max(0, (Math.log10(value) - first) / (steps * stride)) };
+}
+
+// `draw` gets the functions that give the pixel of an x and of a y.
+function chart({ label, width, height, x, y, formatX, formatY }, draw) {
+  const px = (value) => MARGIN.left + x.share(value) * (width - MARGIN.left - MARGIN.right);
+  const py = (value) => MARGIN.top + (1 - y.share(value)) * (height - MARGIN.top - MARGIN.bottom);
+  return svg(
+    "svg",
+    { class: "chart", width, height, role: "group", "aria-label": label },
+    y.ticks.map((tick) => [
+      svg("path", { class: "rule", d: `M${MARGIN.left} ${py(tick)}H${width - MARGIN.right}` }),
+      svg("text", { x: MARGIN.left - 7, y: py(tick) + 4, "text-anchor": "end" }, formatY(tick)),
+    ]),
+    x.ticks.map((tick) => svg("text", { x: px(tick), y: height - 4, "text-anchor": "middle" }, formatX(tick))),
+    draw(px, py),
+  );
+}
+
+// Holds each [x, y] pixel's level until the next, and the last until `end`.
+function stepCurve(pixels, end, floor, style) {
+  if (!pixels.length) return null;
+  const d = `M${pixels[0]}${pixels.map(([x, y]) => `H${x}V${y}`).join("")}H${end}`;
+  return [
+    svg("path", { class: "area", d: `${d}V${floor}H${pixels[0][0]}z`, style }),
+    svg("path", { class: "curve", d, style }),
+  ];
+}

@@ -1,0 +1,54 @@
+"""Which of a task's candidates its page shows, when there is no room for all."""
+
+import json
+from collections import deque
+from collections.abc import Collection, Iterator, Sequence
+from itertools import chain
+
+from arcfast.runs.records import CandidateRow
+
+
+class Family:
+    """A task's candidates, by their rows alone."""
+
+    def __init__(self, rows: Sequence[CandidateRow]) -> None:
+        self.rows = {row.id: row for row in rows}
+        self.records: list[CandidateRow] = []  # each was the best so far when it was found
+        for row in rows:
+            if not self.records or _merit(row) > _merit(self.records[-1]):
+                self.records.append(row)
+
+    def by_interest(self, chosen: Sequence[int]) -> list[int]:
+        """Those behind the attempts, the records, the ancestors of both, and the rest by merit."""
+        first = [number for number in chosen if number in self.rows]
+        first += [row.id for row in reversed(self.records)]
+        rest = (row.id for row in sorted(self.rows.values(), key=_merit, reverse=True))
+        return list(dict.fromkeys(chain(first, self._ancestors(first), rest)))
+
+    def links(self, number: int, shown: Collection[int]) -> list[tuple[int, int]]:
+        """For each parent, the nearest shown candidate of its line and the generations skipped."""
+        links: dict[int, int] = {}
+        for parent in self._parents(number):
+            skipped = 0
+            while parent not in shown and (older := self._parents(parent)):
+                parent, skipped = older[0], skipped + 1
+            if parent in shown:
+                links.setdefault(parent, skipped)
+        return list(links.items())
+
+    def _parents(self, number: int) -> list[int]:
+        return [p for p in json.loads(self.rows[number].parents) if p < number and p in self.rows]
+
+    def _ancestors(self, numbers: Sequence[int]) -> Iterator[int]:
+        """Nearest first."""
+        seen, queue = set(numbers), deque(numbers)
+        while queue:
+            for parent in self._parents(queue.popleft()):
+                if parent not in seen:
+                    seen.add(parent)
+                    queue.append(parent)
+                    yield parent
+
+
+def _merit(row: CandidateRow) -> tuple[bool, float]:
+    return row.fits, row.fitness

@@ -1,0 +1,126 @@
+"""Draws grids: in colour on a terminal, and as digits anywhere else."""
+
+import os
+import shutil
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from itertools import zip_longest
+from typing import NamedTuple
+
+import numpy as np
+
+from arcfast.tasks import Grid
+from arcfast.tasks.picture import PALETTE, Panel, Row
+
+_GAP = 3
+_WHITE = "#ffffff"
+_DARK_COLORS = (0, 1, 9)  # those that need white ink
+
+# Gives text in an ink and on a background; either may be None.
+Paint = Callable[[str, str | None, str | None], str]
+
+
+class _Block(NamedTuple):
+    """Lines that all take `width` columns."""
+
+    width: int
+    lines: list[str]
+
+
+def draw(rows: Sequence[Row], digits: bool = False) -> str:
+    """For standard output. Colour cells carry their digits only on request."""
+    columns, paint = shutil.get_terminal_size().columns, _painter()
+    widest = max(sum(2 * p.grid.shape[1] + _GAP for p in row.panels[:2]) for row in rows) - _GAP
+    blocks = []
+    for row in rows:
+        if paint and widest > columns and not digits and "utf" in sys.stdout.encoding.lower():
+            panels = [block for panel in row.panels for block in _compact(panel, paint)]
+        else:
+            panels = [_full(panel, paint, digits) for panel in row.panels]
+        blocks.append("\n".join([row.title, *_flow(panels, columns)]))
+    return "\n".join(blocks)
+
+
+def _painter() -> Paint | None:
+    if not sys.stdout.isatty() or os.environ.get("NO_COLOR"):
+        return None
+    from rich.console import COLOR_SYSTEMS, Console
+    from rich.style import Style
+
+    name = Console().color_system
+    if name not in ("256", "truecolor"):  # sixteen colours cannot tell ARC's ten apart
+        return None
+    system = COLOR_SYSTEMS[name]
+    return lambda text, ink, paper: Style.parse(
+        f"{ink or 'default'} on {paper or 'default'}"
+    ).render(text, color_system=system)
+
+
+def _wrong_cells(panel: Panel) -> Grid:
+    if panel.target is None or panel.target.shape != panel.grid.shape:
+        return np.zeros_like(panel.grid)
+    return np.not_equal(panel.grid, panel.target).astype(np.uint8)
+
+
+def _captions(panel: Panel) -> list[str]:
+    height, width = panel.grid.shape
+    captions = [f"{panel.caption} {height}x{width}"]
+    if panel.target is None:
+        return captions
+    if panel.target.shape != panel.grid.shape:
+        return [*captions, "wrong size"]
+    wrong = np.count_nonzero(_wrong_cells(panel))
+    return [*captions, f"{wrong} wrong (*)" if wrong else "right"]
+
+
+def _full(panel: Panel, paint: Paint | None, digits: bool) -> _Block:
+    """Two columns a cell; the second holds the mark of a wrong cell."""
+
+    def cell(value: int, wrong: int) -> str:
+        text = f"{value if digits or not paint else ' '}{'*' if wrong else ' '}"
+        ink = _WHITE if value in _DARK_COLORS else PALETTE[0]
+        return paint(text, ink, PALETTE[value]) if paint else text
+
+    pairs = zip(panel.grid.tolist(), _wrong_cells(panel).tolist(), strict=True)
+    lines = ["".join(map(cell, values, wrong)) for values, wrong in pairs]
+    return _captioned(_Block(2 * panel.grid.shape[1], lines), _captions(panel))
+
+
+def _compact(panel: Panel, paint: Paint) -> Iterator[_Block]:
+    """Half a character a cell. With no room for marks, they get a picture of their own."""
+    captions, wrong = _captions(panel), _wrong_cells(panel)
+    if wrong.any():
+        yield _captioned(_halves(panel.grid, PALETTE, paint), captions[:1])
+        yield _captioned(_halves(wrong, ("#444444", _WHITE), paint), [f"its {wrong.sum()} wrong"])
+    else:
+        yield _captioned(_halves(panel.grid, PALETTE, paint), captions)
+
+
+def _halves(grid: Grid, palette: Sequence[str], paint: Paint) -> _Block:
+    colors = [[palette[value] for value in row] for row in grid.tolist()]
+    lines = [
+        "".join(paint("▀", above, below) for above, below in zip_longest(upper, lower))
+        for upper, lower in zip_longest(colors[::2], colors[1::2], fillvalue=())
+    ]
+    return _Block(grid.shape[1], lines)
+
+
+def _captioned(block: _Block, captions: Sequence[str]) -> _Block:
+    width = max(block.width, *map(len, captions))
+    padded = [line + " " * (width - block.width) for line in block.lines]
+    return _Block(width, [*padded, *(caption.ljust(width) for caption in captions)])
+
+
+def _flow(blocks: Sequence[_Block], columns: int) -> Iterator[str]:
+    """Sets blocks side by side, and starts a new band when the next does not fit."""
+    bands: list[list[_Block]] = []
+    for block in blocks:
+        if bands and sum(other.width + _GAP for other in bands[-1]) + block.width <= columns:
+            bands[-1].append(block)
+        else:
+            bands.append([block])
+    for band in bands:
+        for parts in zip_longest(*(block.lines for block in band), fillvalue=""):
+            cells = (part or " " * block.width for part, block in zip(parts, band, strict=True))
+            yield (" " * _GAP).join(cells).rstrip()
+        yield ""
