@@ -1,5 +1,7 @@
 """What programs are given, and what becomes of what they return or raise."""
 
+import builtins
+
 import numpy as np
 import pytest
 from arcfast import InputError, dsl
@@ -148,6 +150,7 @@ def test_the_dsl_and_numpy_are_at_hand(box, top, call, fresh):
 
 
 def test_every_operation_is_ready_without_an_import(box):
+    assert set(dsl.__all__).isdisjoint(dir(builtins))
     checks = "\n".join(f"assert {name} is dsl.{name}, '{name}'" for name in dsl.__all__)
     assert result_of(box, program(f"{checks}\nreturn grid")) == GRID.tolist()
 
@@ -188,6 +191,7 @@ def test_randomness_repeats(box):
     first = result_of(box, source)
     assert len(first) == 2
     assert result_of(box, source) == first
+    assert list(map(results, box.stream([source], [[GRID]] * 2))) == [[first]] * 2
 
 
 def test_outcomes_carry_their_time(box):

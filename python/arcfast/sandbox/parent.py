@@ -1,4 +1,4 @@
-"""The process that workers are forked from. It runs no program and sees no task.
+"""The process that workers are forked from. It sees no program and no task.
 
 Run as `python -m arcfast.sandbox.parent SOCKET CALLER_PID MEMORY CPU_SECONDS WITH_SCIPY`.
 """
@@ -19,7 +19,7 @@ import numpy as np
 
 from arcfast import _core
 from arcfast.sandbox.allowed import IMPORTABLE
-from arcfast.sandbox.worker import Worker
+from arcfast.sandbox.worker import Worker, prepare
 
 # A worker can open no file, so what NumPy and the standard library import late is loaded now.
 _IMPORTED_LATE = (
@@ -70,6 +70,7 @@ def _prepare(with_scipy: bool) -> None:
     np.seterr(all="ignore")
     sys.setrecursionlimit(_RECURSION_LIMIT)
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # if the caller ignores it, so would we
+    prepare()
     gc.freeze()
 
 
@@ -87,7 +88,7 @@ def _fork_worker(channel: socket.socket, status: int, limits: dict[int, tuple[in
     """Sends the caller the new worker's socket and pipe, and how the last worker ended."""
     callers, workers = socket.socketpair()
     reading, writing = os.pipe()
-    if not (worker := os.fork()):
+    if not (worker := _core.fork()):
         try:
             for unwanted in (channel.detach(), callers.detach(), reading):
                 os.close(unwanted)
@@ -114,7 +115,7 @@ def _become_worker(control: int, results: int, limits: dict[int, tuple[int, int]
         os.write(control, str(error).encode())
     else:
         os.write(control, b"\0")
-        Worker(jobs, results).serve()
+        Worker(jobs, control, results).serve()
 
 
 if __name__ == "__main__":

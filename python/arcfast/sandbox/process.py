@@ -17,7 +17,6 @@ _ENVIRONMENT = {
     "OMP_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
     "PYTHONHASHSEED": "0",  # so that sets of strings keep their order from run to run
-    "LD_BIND_NOW": "1",  # or each fork would look up the same symbols again
 }
 _NEEDED_TO_START = ("LD_LIBRARY_PATH", "PYTHONHOME")
 # The CPU limit is a backstop for when the caller is suspended, and covers a worker's whole life.

@@ -2,6 +2,7 @@
 
 import builtins
 import gc
+import io
 import os
 import pickle
 import random
@@ -24,14 +25,24 @@ from arcfast.sandbox.results import FILENAME, Invalid, describe, pack
 # short program. Half a pipe's worth of results rings it too, so the pipe does not fill.
 _BELL_BYTES = 32 * 1024
 _MODULE = "program"
-_BUILTINS = (
-    {name: getattr(dsl, name) for name in DSL_NAMES} | {"np": np, "dsl": dsl} | vars(builtins)
-)
+_REHEARSAL = "import os, numpy as np\ndef transform(grid):\n    return np.rot90(grid).copy()"
+_REHEARSALS = 16
+
+
+def prepare() -> None:
+    """Does once, in the parent, what each worker would otherwise do."""
+    vars(builtins).update({name: getattr(dsl, name) for name in DSL_NAMES} | {"np": np, "dsl": dsl})
+    # Python rewrites code as it warms up, and each page that a worker writes to must be copied.
+    job = pickle.dumps(([_REHEARSAL], [[((1, 1), bytes(8))]], 0, False))
+    discard = sys.stdout.fileno()
+    for _ in range(_REHEARSALS):
+        Worker(io.BytesIO(job), discard, discard).serve()
+    _seed()
 
 
 class Worker:
-    def __init__(self, jobs: BinaryIO, results: int) -> None:
-        self._jobs, self._bell, self._results = jobs, jobs.fileno(), results
+    def __init__(self, jobs: BinaryIO, bell: int, results: int) -> None:
+        self._jobs, self._bell, self._results = jobs, bell, results
         self._unannounced = 0
         self._alone = False
         sys.stdout = None  # print() then returns before it formats anything
@@ -61,7 +72,9 @@ class Worker:
             self._alone = True
             os.write(self._results, GOING_ALONE)
             sys.stdout = sys.__stdout__
-        for grids in tasks:
+        for index, grids in enumerate(tasks):
+            if index and self._alone:
+                _seed()
             self._run_task(code, source, grids, started)
             started = time_ns()
 
@@ -86,14 +99,9 @@ class Worker:
             started = time_ns()
 
     def _load(self, code: CodeType) -> Callable[[NDArray[np.int64]], Any]:
-        namespace: dict[str, Any] = {"__name__": _MODULE, "__builtins__": _BUILTINS}
-        if self._alone:
-            # Only here can a program reach the generators, patch builtins or define a dataclass,
-            # which looks its module up.
-            random.seed(0)
-            np.random.seed(0)
+        namespace: dict[str, Any] = {"__name__": _MODULE}
+        if self._alone:  # a dataclass looks its module up
             sys.modules[_MODULE] = module = ModuleType(_MODULE)
-            vars(builtins).update(_BUILTINS)
             namespace = vars(module)
         exec(code, namespace)
         transform: Callable[[NDArray[np.int64]], Any] | None = namespace.get("transform")
@@ -115,6 +123,12 @@ class Worker:
     def _ring(self) -> None:
         self._unannounced = 0
         os.write(self._bell, b"\0")
+
+
+def _seed() -> None:
+    """Only a program that runs alone can reach these generators."""
+    random.seed(0)
+    np.random.seed(0)
 
 
 def _without_first(
