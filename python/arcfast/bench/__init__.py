@@ -5,7 +5,7 @@ from importlib import import_module
 from arcfast.bench.case import Case
 
 # In the table's order. Each has `cases() -> Iterable[Case]`.
-_MODULES: list[str] = ["swarm", "programs"]
+_MODULES: list[str] = ["swarm", "sandbox", "programs"]
 
 
 def all_cases() -> list[Case]:
