@@ -96,7 +96,9 @@ py::object integer_array(py::handle given, int axes, const char* name) {
       ready ? py::reinterpret_borrow<py::object>(given)
             : owned(PyArray_CheckFromAny(given.ptr(), nullptr, 0, 0,
                                          NPY_ARRAY_ALIGNED | NPY_ARRAY_NOTSWAPPED, nullptr));
-  if (!PyArray_ISINTEGER(as_array(array)) && !PyArray_ISBOOL(as_array(array))) {
+  // An empty list becomes floats, but its fault is its shape.
+  const bool empty_list = is_sequence(given.ptr()) && Py_SIZE(given.ptr()) == 0;
+  if (!PyArray_ISINTEGER(as_array(array)) && !PyArray_ISBOOL(as_array(array)) && !empty_list) {
     const auto what = PyArray_NDIM(as_array(array)) ? py::str(array.attr("dtype"))
                                                     : py::str(Py_TYPE(given.ptr())->tp_name);
     throw py::type_error(name +
@@ -231,10 +233,14 @@ void store(const WideGrid& grid, int dtype, void* cells) { store_cells(grid, dty
 py::object array_from(Grid&& grid, int dtype) { return to_array(grid, dtype); }
 py::object array_from(WideGrid&& grid, int dtype) { return to_array(grid, dtype); }
 
+void store_layer(const Grid& grid, void* cells) {
+  std::transform(grid.begin(), grid.end(), static_cast<std::int16_t*>(cells),
+                 [](Cell cell) { return cell == kNone ? -1 : cell; });
+}
+
 py::object layer_from(const Grid& grid) {
   py::object array = new_array({grid.height(), grid.width()}, NPY_INT16);
-  std::transform(grid.begin(), grid.end(), data_of<std::int16_t>(array),
-                 [](Cell cell) { return cell == kNone ? -1 : cell; });
+  store_layer(grid, data_of<void>(array));
   return array;
 }
 

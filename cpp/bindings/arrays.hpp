@@ -56,7 +56,8 @@ void store(const WideGrid& grid, int dtype, void* cells);
 
 py::object array_from(Grid&& grid, int dtype = NPY_UINT8);
 py::object array_from(WideGrid&& grid, int dtype);
-// As int16, with -1 for kNone.
+// Both as int16, with -1 for kNone.
+void store_layer(const Grid& grid, void* cells);
 py::object layer_from(const Grid& grid);
 
 // A copy of a grid of the colours 0-9.

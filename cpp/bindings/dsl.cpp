@@ -1,6 +1,7 @@
 // A Python function for each row of the operation table, and a description of the table.
 #include "bindings/invocation.hpp"
 #include "bindings/library.hpp"
+#include "bindings/mapping.hpp"
 
 namespace arcfast {
 namespace {
@@ -14,11 +15,12 @@ static_assert(std::size(kTypeNames) == std::size_t(Type::Pieces) + 1);
 struct Binding {
   const Operation& operation;
   Signature signature;
+  PyObject* function;
 };
 std::vector<Binding> bindings;
 
 [[gnu::noinline]] PyObject* call_row(std::size_t index, const RawCall& call) try {
-  const auto& [operation, signature] = bindings[index];
+  const auto& [operation, signature, function] = bindings[index];
   const Invocation invocation(operation, signature.bind(call));
   Returned outcome = invocation.run();
   return python_from(std::move(outcome.value), operation.result, outcome.dtype).release().ptr();
@@ -41,9 +43,29 @@ py::object default_of(const Parameter& parameter) {
   return python_from(Value(*parameter.fallback), parameter.type);
 }
 
+const Binding& binding_of(py::handle function) {
+  const auto found = std::ranges::find(bindings, function.ptr(), &Binding::function);
+  if (found == bindings.end() || !is_raster(found->operation.parameters[0].type))
+    throw py::type_error("operation must be a function of arcfast.dsl that takes a grid first");
+  return *found;
+}
+
+py::object apply_batch(const RawCall& call) {
+  if (call.positional < 2) throw py::type_error("apply_batch() needs an operation and grids");
+  const Binding& binding = binding_of(call.values[0]);
+  Signature signature = binding.signature;
+  signature.names.push_back("threads");
+  if (call.positional > std::ssize(signature.names))
+    throw py::type_error(signature.function + std::string("() was given too many arguments"));
+  Slots slots = signature.bind({call.values + 1, call.positional - 1, call.keywords});
+  const Batch batch(std::exchange(slots[0], nullptr), "grids");
+  return map_operation(Invocation(binding.operation, slots), batch,
+                       threads_from(slots[signature.names.size() - 1]));
+}
+
 // Returns the fields of arcfast.operations.Operation.
 py::tuple bind_row(const Operation& row) {
-  if (bindings.size() == kMostOperations || row.parameters.size() > kMostParameters)
+  if (bindings.size() == kMostOperations || row.parameters.size() >= kMostParameters)
     throw std::length_error(row.name + std::string(" exceeds the limits of the bindings"));
   Signature signature{row.name, {}, 0};
   std::string text;
@@ -64,7 +86,7 @@ py::tuple bind_row(const Operation& row) {
   }
   const py::object function =
       make_function(kEntryPoints[bindings.size()], row.name, text, row.description, "arcfast.dsl");
-  bindings.push_back({row, std::move(signature)});
+  bindings.push_back({row, std::move(signature), function.inc_ref().ptr()});
   return py::make_tuple(row.name, function, parameters, kTypeNames[int(row.result)], row.cost,
                         row.description, row.wide != nullptr);
 }
@@ -76,6 +98,11 @@ void bind_dsl(py::module_& module) {
   py::list table;
   for (const Operation& row : operations()) table.append(bind_row(row));
   module.attr("OPERATIONS") = py::tuple(table);
+  module.attr("apply_batch") = make_function(
+      fastcall<apply_batch>, "apply_batch", "operation, grids, /, *args, threads=None, **kwargs",
+      "`operation(grid, *args, **kwargs)` for each grid. Grids that come from an (N, H, W) array "
+      "are stacked; other results are listed.",
+      "arcfast.kernels");
 }
 
 }  // namespace arcfast

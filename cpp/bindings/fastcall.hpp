@@ -9,7 +9,7 @@
 
 namespace arcfast {
 
-inline constexpr std::size_t kMostParameters = 8;
+inline constexpr std::size_t kMostParameters = 10;
 
 // A call as CPython passes it: positional values, then those of `keywords`.
 struct RawCall {

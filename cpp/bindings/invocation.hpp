@@ -49,6 +49,8 @@ class Invocation {
     }
   }
 
+  Type result() const { return operation_.result; }
+
   // Needs no GIL. `first`, if given, stands for the first argument.
   Returned run(const GridView* first = nullptr) const {
     const auto& parameters = operation_.parameters;

@@ -21,11 +21,9 @@ class Target {
 
   void score(const Batch& batch, std::size_t begin, std::size_t count, FitnessParts* parts) const {
     PyArrayObject* stack = batch.stack();
-    if (scorer_ && stack && PyArray_TYPE(stack) == NPY_UINT8 && PyArray_IS_C_CONTIGUOUS(stack)) {
-      Grid first;
-      batch.with(begin, [&](const GridView& view) { view.read_bytes(first); });
-      return scorer_->score_stack(first, count, parts);
-    }
+    if (scorer_ && stack && PyArray_TYPE(stack) == NPY_UINT8 && PyArray_IS_C_CONTIGUOUS(stack) &&
+        PyArray_DIM(stack, 1) == view_.height() && PyArray_DIM(stack, 2) == view_.width())
+      return scorer_->score_stack(static_cast<Cell*>(PyArray_GETPTR1(stack, begin)), count, parts);
     for (std::size_t i = 0; i < count; ++i)
       parts[i] = batch.with(begin + i, [&](const GridView& view) { return score(view); });
   }

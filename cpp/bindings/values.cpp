@@ -98,8 +98,7 @@ void bind_objects(py::module_& module) {
 
 Grid raster_from(const GridView& view, Type type) {
   if (type == Type::Mask) return view.mask();
-  return view.within(type == Type::Measure ? kNone - 1 : kColors - 1,
-                     type == Type::Layer || type == Type::Measure);
+  return view.within(type == Type::Measure ? kNone - 1 : kColors - 1, has_gaps(type));
 }
 
 Value scalar_from(py::handle given, const Parameter& parameter, bool classic) {
@@ -122,7 +121,7 @@ Value scalar_from(py::handle given, const Parameter& parameter, bool classic) {
 
 py::object python_from(Value&& value, Type type, int dtype) {
   if (auto* grid = std::get_if<Grid>(&value)) {
-    if (type == Type::Layer || type == Type::Measure) return layer_from(*grid);
+    if (has_gaps(type)) return layer_from(*grid);
     return array_from(std::move(*grid), type == Type::Mask ? NPY_BOOL : dtype);
   }
   if (auto* grid = std::get_if<WideGrid>(&value)) return array_from(std::move(*grid), dtype);

@@ -10,6 +10,7 @@ namespace arcfast {
 void bind_objects(py::module_& module);
 
 inline bool is_raster(Type type) { return type <= Type::Mask; }
+inline bool has_gaps(Type type) { return type == Type::Layer || type == Type::Measure; }
 
 // For a Picture, Layer, Measure or Mask. The result may borrow from the view.
 Grid raster_from(const GridView& view, Type type);

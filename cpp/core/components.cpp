@@ -10,6 +10,7 @@
 namespace arcfast {
 namespace {
 
+using simd::first_bits;
 using Bits = std::uint64_t;
 constexpr int kBlock = 64;
 
@@ -39,10 +40,6 @@ template <class Bytes, class T>
     for (Bits i = 0; i < kBlock; ++i) bits |= Bits(a[i] == b[i]) << i;
   }
   return bits;
-}
-
-Bits first_bits(int count) {
-  return count >= kBlock ? ~Bits{0} : (Bits{1} << std::max(count, 0)) - 1;
 }
 
 // Runs are numbered from 1 and a set's root is its earliest run. Run 0 is all the background.

@@ -1,8 +1,6 @@
 // How close a predicted grid is to its target.
 #pragma once
 
-#include <vector>
-
 #include "core/grid.hpp"
 
 namespace arcfast {
@@ -21,8 +19,8 @@ class Scorer {
   explicit Scorer(const Grid& target);
 
   FitnessParts operator()(const Grid& predicted) const;
-  // For `count` grids of the shape of `first`, which follow it in memory.
-  void score_stack(const Grid& first, std::size_t count, FitnessParts* parts) const;
+  // For `count` grids of the target's shape, one after another in memory.
+  void score_stack(const Cell* cells, std::size_t count, FitnessParts* parts) const;
 
  private:
   const Grid& target_;

@@ -4,6 +4,7 @@
 // depend on the instruction set.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <cstring>
 
@@ -16,12 +17,18 @@ namespace arcfast::simd {
 using Bytes16 = std::uint8_t __attribute__((vector_size(16)));
 using Bytes32 = std::uint8_t __attribute__((vector_size(32)));
 
-// 32 where the processor has AVX2 and ARCFAST_VECTOR_BYTES is not 16; otherwise 16.
+// 16, 32 (AVX2) or 64 (AVX-512, which only fitness uses): the most that the processor has and
+// that the environment variable ARCFAST_VECTOR_BYTES allows.
 extern const int vector_bytes;
 
 template <class To, class From>
 [[gnu::always_inline]] inline void load(To& to, const From* from) {
   std::memcpy(&to, from, sizeof to);
+}
+
+// The lowest `count` bits, for any count.
+inline std::uint64_t first_bits(int count) {
+  return count >= 64 ? ~std::uint64_t{0} : (std::uint64_t{1} << std::max(count, 0)) - 1;
 }
 
 #ifdef __x86_64__
@@ -59,7 +66,7 @@ inline std::uint32_t lane_bits(const Bytes16& lanes) {
 template <class Kernel>
 auto widest(const Kernel& kernel) {
 #ifdef __x86_64__
-  if (vector_bytes == 32) return with_avx2(kernel);
+  if (vector_bytes >= 32) return with_avx2(kernel);
 #endif
   return kernel.template operator()<Bytes16>();
 }

@@ -16,6 +16,14 @@ OPERATIONS: tuple[tuple[str, Callable[..., Any], list[_Parameter], str, float, s
 @final
 class Objects: ...
 
+def apply_batch(
+    operation: Callable[..., Any],
+    grids: _Grids,
+    /,
+    *args: Any,
+    threads: int | None = None,
+    **kwargs: Any,
+) -> Any: ...
 def fitness(predicted: _GridLike, target: _GridLike) -> float: ...
 def fitness_parts(predicted: _GridLike, target: _GridLike) -> tuple[float, float, float]: ...
 def fitness_batch(

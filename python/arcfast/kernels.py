@@ -3,6 +3,7 @@
 from arcfast._core import (
     MAX_SIDE,
     VECTOR_BYTES,
+    apply_batch,
     fitness,
     fitness_batch,
     fitness_parts,
@@ -14,6 +15,7 @@ from arcfast._core import (
 __all__ = [
     "MAX_SIDE",
     "VECTOR_BYTES",
+    "apply_batch",
     "fitness",
     "fitness_batch",
     "fitness_parts",

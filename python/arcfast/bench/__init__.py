@@ -5,7 +5,15 @@ from importlib import import_module
 from arcfast.bench.case import Case
 
 # In the table's order. Each has `cases() -> Iterable[Case]`.
-_MODULES: list[str] = ["swarm", "sandbox", "programs"]
+_MODULES = [
+    "fitness",
+    "labels",
+    "classic",
+    "swarm",
+    "sandbox",
+    "programs",
+    "startup",
+]
 
 
 def all_cases() -> list[Case]:

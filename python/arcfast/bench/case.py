@@ -1,6 +1,6 @@
 """What a benchmark is. `arcfast bench` and benchmarks/ run the same cases."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Any, TypeAlias
@@ -13,7 +13,7 @@ Run: TypeAlias = Callable[[], Any]
 
 
 def same(ours: Any, theirs: Any) -> bool:
-    """Equal numbers, arrays or None, or lists and tuples of those; floats to rounding."""
+    """Equal numbers, arrays or None, or sequences of those; floats to rounding."""
     if isinstance(ours, list | tuple):
         return len(ours) == len(theirs) and all(map(same, ours, theirs))
     if ours is None or theirs is None:
@@ -25,11 +25,17 @@ def same(ours: Any, theirs: Any) -> bool:
     return bool(np.array_equal(ours, theirs))
 
 
+def _result(run: Run) -> Any:
+    result = run()
+    return list(result) if isinstance(result, Iterator) else result
+
+
 @dataclass(frozen=True)
 class Rival:
     """A peer, or a limit such as only reading the input."""
 
     name: str
+    """Of rivals that share a name, the fastest is reported."""
     run: Run
     target: float | None = None
     """The least that its time over ours should be: 8 for "8x", 0.85 for "85% of its speed"."""
@@ -45,12 +51,14 @@ class Contest:
     """How many grids, programs or steps one run handles. Times are reported for each."""
     limit: float | None = None
     """A target in seconds for each item."""
+    times_itself: bool = False
+    """Whether `ours` returns the seconds to report."""
 
     def check(self) -> None:
         """Runs everything once, which also warms it up, and compares the results."""
-        ours = self.ours()
+        ours = _result(self.ours)
         for rival in self.rivals:
-            theirs = rival.run()
+            theirs = _result(rival.run)
             if rival.agrees and not rival.agrees(ours, theirs):
                 raise ArcfastError(f"arcfast and {rival.name} give different results")
 
@@ -63,6 +71,8 @@ class Case:
     """Does all the set-up, heavy imports too. The stack is closed after the timing."""
     part: str = ""
     """Cases that differ only in this share a row: their geometric mean, and the worst."""
+    mean_target: float | None = None
+    """The least that this geometric mean should be."""
 
     @property
     def name(self) -> str:

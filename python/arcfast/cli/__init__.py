@@ -10,7 +10,7 @@ from collections.abc import Callable
 
 import typer
 
-from arcfast.cli import compare, doctor, eval, report, score, show, solve
+from arcfast.cli import bench, compare, doctor, eval, report, score, show, solve
 from arcfast.errors import ArcfastError, InputError
 from arcfast.text import printable
 
@@ -21,6 +21,7 @@ COMMANDS: list[Callable[..., None]] = [
     show.show,
     report.report,
     compare.compare,
+    bench.bench,
     doctor.doctor,
 ]
 

@@ -1,0 +1,66 @@
+#include "bindings/mapping.hpp"
+
+namespace arcfast {
+namespace {
+
+constexpr std::size_t kCellsAPiece = 200'000;
+
+Returned run_on(const Invocation& invocation, const Batch& batch, std::size_t index) try {
+  return batch.with(index, [&](const GridView& view) { return invocation.run(&view); });
+} catch (const std::invalid_argument& error) {
+  throw std::invalid_argument("grid " + std::to_string(index) + ": " + error.what());
+}
+
+// Calls `visit` with the Grid or the WideGrid that `value` holds.
+auto with_raster(const Value& value, auto visit) {
+  if (const auto* grid = std::get_if<Grid>(&value)) return visit(*grid);
+  if (const auto* grid = std::get_if<WideGrid>(&value)) return visit(*grid);
+  throw std::invalid_argument("a result is None, so they cannot be stacked; pass list(grids)");
+}
+
+Point shape_of(const Value& value) {
+  return with_raster(value, [](const auto& grid) { return Point{grid.height(), grid.width()}; });
+}
+
+py::object stacked(const Invocation& invocation, const Batch& batch, int threads) {
+  const Type type = invocation.result();
+  const Returned first =
+      batch.size() ? run_on(invocation, batch, 0) : Returned{Grid(), PyArray_TYPE(batch.stack())};
+  const Point shape = shape_of(first.value);
+  const int dtype = has_gaps(type) ? NPY_INT16 : type == Type::Mask ? NPY_BOOL : first.dtype;
+  py::object results = new_array({batch.size(), shape.row, shape.col}, dtype);
+  batch.in_parallel(kCellsAPiece, threads, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) {
+      const Value value = run_on(invocation, batch, i).value;
+      if (shape_of(value) != shape)
+        throw std::invalid_argument(
+            "the results differ in shape, so they cannot be stacked; pass list(grids)");
+      void* cells = PyArray_GETPTR1(as_array(results), i);
+      if (has_gaps(type))
+        store_layer(std::get<Grid>(value), cells);
+      else
+        with_raster(value, [&](const auto& grid) { store(grid, dtype, cells); });
+    }
+  });
+  return results;
+}
+
+py::object listed(const Invocation& invocation, const Batch& batch, int threads) {
+  std::vector<Returned> results(batch.size());
+  batch.in_parallel(kCellsAPiece, threads, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) results[i] = run_on(invocation, batch, i);
+  });
+  py::list list;
+  for (auto& [value, dtype] : results)
+    list.append(python_from(std::exchange(value, {}), invocation.result(), dtype));
+  return list;
+}
+
+}  // namespace
+
+py::object map_operation(const Invocation& invocation, const Batch& batch, int threads) {
+  return (batch.stack() && is_raster(invocation.result()) ? stacked : listed)(invocation, batch,
+                                                                              threads);
+}
+
+}  // namespace arcfast

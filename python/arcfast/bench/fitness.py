@@ -1,0 +1,81 @@
+"""Fitness: one call, and batches from one grid to a million."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack
+from functools import partial
+
+import numpy as np
+
+from arcfast import kernels
+from arcfast.bench.case import Case, Contest, Rival
+from arcfast.bench.grids import LAYOUTS, Array, each, random_stack, real_pairs
+
+
+def _reading(stack: Array) -> partial[object]:
+    return partial(np.maximum.reduce, stack.reshape(-1).view(np.uint64))
+
+
+def _in_cache(_: ExitStack) -> Contest:
+    from arcfast.bench import numba_forms, numpy_forms
+
+    stack = random_stack(400, 30, 30)
+    target, flat = stack[0].copy(), stack.reshape(400, -1)
+    rivals = [
+        Rival("NumPy", partial(numpy_forms.fitness_batch, stack, target), 25),
+        Rival("Numba loop", partial(numba_forms.fitness_loop, flat, target.ravel()), 8),
+        Rival("Numba, 16-bit", partial(numba_forms.fitness_narrow_loop, flat, target.ravel()), 8),
+        Rival("reading only", _reading(stack), agrees=None),
+    ]
+    return Contest(partial(kernels.fitness_batch, stack, target, threads=1), rivals, len(stack))
+
+
+def _in_memory(threads: int | None, _: ExitStack) -> Contest:
+    from arcfast.bench import numba_forms
+
+    stack = random_stack(400_000, 30, 30)
+    target, flat = stack[0].copy(), stack.reshape(len(stack), -1)
+    rivals = [
+        Rival("Numba, 16-bit", partial(numba_forms.fitness_narrow_loop, flat, target.ravel())),
+        Rival("reading only", _reading(stack), 0.85 if threads else None, agrees=None),
+    ]
+    ours = partial(kernels.fitness_batch, stack, target, threads=threads)
+    return Contest(ours, rivals, len(stack))
+
+
+def _batch(count: int, height: int, width: int, layout: str, _: ExitStack) -> Contest:
+    from arcfast.bench import numpy_forms
+
+    stack = random_stack(count, height, width)
+    given, target = LAYOUTS[layout](stack), stack[0].copy()
+    theirs = Rival("NumPy", lambda: numpy_forms.fitness_batch(np.asarray(given), target))
+    return Contest(lambda: kernels.fitness_batch(given, target, threads=1), [theirs], count)
+
+
+def _one_call(layout: str, _: ExitStack) -> Contest:
+    from arcfast.bench import numpy_forms
+
+    convert = LAYOUTS[layout]
+    pairs = [(convert(given), convert(wanted)) for given, wanted in real_pairs()]
+    call = "fitness(array(a), array(b))" if layout == "lists" else "fitness(a, b)"
+    theirs = each("a, b", pairs, call, {"fitness": numpy_forms.fitness, "array": np.array})
+    ours = each("a, b", pairs, "fitness(a, b)", vars(kernels))
+    return Contest(ours, [Rival("NumPy", theirs, 50 if layout == "uint8" else None)], len(pairs))
+
+
+def cases() -> Iterator[Case]:
+    work = "Batched fitness"
+    yield Case(work, "400 of 30x30, in cache", _in_cache)
+    yield Case(work, "400,000 of 30x30", partial(_in_memory, 1))
+    yield Case(work, "400,000 of 30x30, every core", partial(_in_memory, None))
+    for count, height, width, layout in (
+        (1, 30, 30, "uint8"),
+        (1_000_000, 1, 1, "uint8"),
+        (1_000_000, 7, 9, "uint8"),
+        (400, 30, 30, "int64"),
+        (400, 30, 30, "strided"),
+        (400, 30, 30, "lists"),
+    ):
+        data = f"{count:,} of {height}x{width}, {layout}"
+        yield Case(work, data, partial(_batch, count, height, width, layout))
+    for layout in LAYOUTS:
+        yield Case("One fitness call", f"ARC-AGI-1, {layout}", partial(_one_call, layout))

@@ -1,0 +1,61 @@
+"""Connected components, beside connected-components-3d (the `bench` extra) and SciPy."""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+
+from arcfast import kernels
+from arcfast.bench.case import Case, Contest, Rival, same
+from arcfast.bench.grids import Array, blocky_grids, each, random_stack, real_grids
+
+log = logging.getLogger(__name__)
+
+
+@cache
+def _cc3d() -> Any:
+    try:
+        import cc3d
+    except ImportError:
+        log.warning("connected-components-3d is left out; pip install 'arcfast[bench]' adds it")
+        return None
+    return cc3d
+
+
+def _calls(make_grids: Callable[[], list[Array]], target: float | None, _: ExitStack) -> Contest:
+    from arcfast.bench import numpy_forms
+
+    grids = make_grids()
+    rivals = [Rival("SciPy", each("g", grids, "label(g)", vars(numpy_forms)), target)]
+    if cc3d := _cc3d():
+        call = "connected_components(g, connectivity=4, return_N=True)"
+        rivals.append(Rival("cc3d", each("g", grids, call, vars(cc3d)), target))
+    return Contest(each("g", grids, "label(g)", vars(kernels)), rivals, len(grids))
+
+
+def _batch(threads: int | None, _: ExitStack) -> Contest:
+    stack = np.stack(blocky_grids(500, 30, 30) * 8)
+    loop = Rival(
+        "a loop of label",
+        lambda: [kernels.label(grid) for grid in stack],
+        agrees=lambda ours, theirs: same(list(zip(*ours, strict=True)), theirs),
+    )
+    return Contest(partial(kernels.label_batch, stack, threads=threads), [loop], len(stack))
+
+
+def cases() -> Iterator[Case]:
+    inputs: list[tuple[str, Callable[[], list[Array]], float | None]] = [
+        ("ARC-AGI-1", real_grids, 20),
+        ("ARC-AGI-2", partial(real_grids, "arc2/eval"), 15),
+        ("ARC-AGI-1, int64", lambda: [grid.astype(np.int64) for grid in real_grids()], None),
+        ("1x1", partial(blocky_grids, 200, 1, 1), None),
+        ("29x23, noise", lambda: list(random_stack(200, 29, 23) % 3), None),
+        ("1024x1024", partial(blocky_grids, 1, 1024, 1024), None),
+    ]
+    for data, make_grids, target in inputs:
+        yield Case("label", data, partial(_calls, make_grids, target))
+    yield Case("label_batch", "4,000 of 30x30", partial(_batch, 1))
+    yield Case("label_batch", "4,000 of 30x30, every core", partial(_batch, None))

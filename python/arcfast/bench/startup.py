@@ -1,0 +1,54 @@
+"""Start-up: whole commands in a fresh process."""
+
+import json
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack
+from functools import partial
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from arcfast.bench.case import Case, Contest
+
+_MIRROR = {
+    "train": [
+        {"input": [[1, 2, 0], [3, 0, 0]], "output": [[0, 2, 1], [0, 0, 3]]},
+        {"input": [[4, 0], [5, 6], [7, 0]], "output": [[0, 4], [6, 5], [0, 7]]},
+    ],
+    "test": [{"input": [[8, 9, 1], [0, 0, 2]]}],
+}
+
+
+def _python(*arguments: str) -> str:
+    command = [sys.executable, *arguments]
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+
+def _help(_: ExitStack) -> Contest:
+    return Contest(partial(_python, "-m", "arcfast", "--help"), limit=0.2)
+
+
+def _easy_task(stack: ExitStack) -> Contest:
+    folder = Path(stack.enter_context(TemporaryDirectory()))
+    task = folder / "mirror.json"
+    task.write_text(json.dumps(_MIRROR))
+    outputs = (str(folder / f"run{number}") for number in count())
+    return Contest(
+        lambda: _python("-m", "arcfast", "solve", str(task), "--out", next(outputs)), limit=1
+    )
+
+
+def _import(_: ExitStack) -> Contest:
+    script = (
+        "import numpy, time; start = time.perf_counter(); import arcfast.dsl, arcfast.kernels;"
+        "print(time.perf_counter() - start)"
+    )
+    return Contest(lambda: float(_python("-c", script)), limit=0.03, times_itself=True)
+
+
+def cases() -> Iterator[Case]:
+    yield Case("Start-up", "import dsl and kernels, after NumPy", _import)
+    yield Case("Start-up", "arcfast --help", _help)
+    yield Case("Start-up", "arcfast solve, one easy task", _easy_task)

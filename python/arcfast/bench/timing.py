@@ -1,0 +1,75 @@
+"""Times a case: every contestant in turn, several times over, keeping each one's best."""
+
+import gc
+import math
+import time
+from contextlib import ExitStack
+from dataclasses import dataclass
+
+from arcfast.bench.case import Case, Run
+from arcfast.errors import ArcfastError
+
+_SAMPLE_SECONDS = 0.001
+_CASE_SECONDS = 0.3
+_PART_SECONDS = 0.05
+_LEAST_ROUNDS = 3
+
+
+@dataclass(frozen=True)
+class RivalTime:
+    name: str
+    seconds: float
+    ratio: float
+    """Its time over ours."""
+    target: float | None
+
+
+@dataclass(frozen=True)
+class Measurement:
+    """Seconds are for each item."""
+
+    work: str
+    data: str
+    part: str
+    seconds: float
+    limit: float | None
+    mean_target: float | None
+    rivals: list[RivalTime]
+
+
+def _sample(run: Run) -> float:
+    """The seconds for one run, out of enough runs to fill a sample."""
+    start, runs = time.perf_counter(), 0
+    while True:
+        run()
+        runs += 1
+        if (elapsed := time.perf_counter() - start) >= _SAMPLE_SECONDS:
+            return elapsed / runs
+
+
+def measure(case: Case) -> Measurement:
+    with ExitStack() as stack:
+        contest = case.prepare(stack)
+        try:
+            contest.check()
+        except ArcfastError as error:
+            raise ArcfastError(f"{case.name}: {error}") from None
+        gc.disable()
+        stack.callback(gc.enable)
+        ours, theirs = math.inf, {rival.name: math.inf for rival in contest.rivals}
+        end = time.perf_counter() + (_PART_SECONDS if case.part else _CASE_SECONDS)
+        rounds = 0
+        while rounds < _LEAST_ROUNDS or time.perf_counter() < end:
+            ours = min(ours, contest.ours() if contest.times_itself else _sample(contest.ours))
+            for rival in contest.rivals:
+                theirs[rival.name] = min(theirs[rival.name], _sample(rival.run))
+            rounds += 1
+    targets = {rival.name: rival.target for rival in contest.rivals}
+    rivals = [
+        RivalTime(name, seconds / contest.items, seconds / ours, targets[name])
+        for name, seconds in theirs.items()
+    ]
+    seconds = ours / contest.items
+    return Measurement(
+        case.work, case.data, case.part, seconds, contest.limit, case.mean_target, rivals
+    )

@@ -1,0 +1,65 @@
+import numpy as np
+import pytest
+from arcfast import kernels
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.kernels.strategies import grids, quick, shapes
+
+filled_shapes = shapes.filter(all)
+
+
+def reference(predicted, target):
+    predicted, target = np.array(predicted, np.int64), np.array(target, np.int64)
+    least = np.minimum(predicted.shape, target.shape)
+    most = np.maximum(predicted.shape, target.shape)
+    first, second = set(predicted.flat), set(target.flat)
+    overlap = np.s_[: least[0], : least[1]]
+    matches = (predicted[overlap] == target[overlap]).sum()
+    return (least / most).prod(), len(first & second) / len(first | second), matches / target.size
+
+
+@settings(quick, max_examples=150)
+@given(st.data(), filled_shapes)
+def test_one_pair(data, shape):
+    predicted = data.draw(grids(st.just(shape) | shapes))
+    target = data.draw(grids(st.just(shape)))
+    dimension, color, pixel = parts = reference(predicted, target)
+    assert kernels.fitness_parts(predicted, target) == parts
+    assert kernels.fitness(predicted, target) == 0.2 * dimension + 0.3 * color + 0.5 * pixel
+    assert kernels.fitness(target, target) == 1
+
+
+def test_one_odd_cell_is_seen_wherever_it_lies():
+    for size in range(2, 140):
+        target = np.full((1, size), 5, np.uint8)
+        for color in (0, 1, 8, 9, 10, 17, 133):
+            stack = np.where(np.eye(size, dtype=bool), np.uint8(color), target)[:, None]
+            parts = kernels.fitness_parts_batch(stack, target)
+            assert (parts == (1, 0.5, (size - 1) / size)).all()
+
+
+@settings(quick)
+@given(st.lists(grids(), max_size=4), grids(filled_shapes))
+def test_a_list_of_mixed_grids(predictions, target):
+    wanted = [list(reference(predicted, target)) for predicted in predictions]
+    assert kernels.fitness_parts_batch(predictions, target).tolist() == wanted
+    totals = [kernels.fitness(predicted, target) for predicted in predictions]
+    assert kernels.fitness_batch(iter(predictions), target).tolist() == totals
+
+
+@pytest.mark.parametrize("shape", [(5, 7), (3, 9)])
+@pytest.mark.parametrize("dtype", [np.uint8, np.int64, ">i2"])
+@pytest.mark.parametrize("view", [np.s_[:], np.s_[::-2], np.s_[:, ::-1], np.s_[:0]])
+def test_a_stack(shape, dtype, view):
+    random = np.random.default_rng(0)
+    stack = random.integers(0, 11, (150, 5, 7)).astype(dtype)[view]
+    target = random.integers(0, 4, shape)
+    wanted = np.reshape([reference(predicted, target) for predicted in stack], (-1, 3))
+    np.testing.assert_array_equal(kernels.fitness_parts_batch(stack, target), wanted, strict=True)
+
+
+def test_an_empty_target_is_refused():
+    for predicted in [[1]], [[-1]]:
+        with pytest.raises(ValueError, match="target has no cells"):
+            kernels.fitness(predicted, [[]])
