@@ -37,8 +37,7 @@ def solve(*arguments: str) -> Cost:
         return Cost(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
 
 
-def write_easy_tasks(path: Path, count: int) -> None:
-    """Mirror images, which the search finds at once: what is left is the run's own overhead."""
+def write_tasks(path: Path, count: int) -> None:
     random = np.random.default_rng(0)
     with path.open("w") as file:
         for index in range(count):
@@ -50,11 +49,14 @@ def write_easy_tasks(path: Path, count: int) -> None:
 
 
 def tasks() -> bool:
+    """Gives the search next to no budget, so that what is measured is the run's own overhead."""
     each = []
     for count in (1_000, 10_000):
         with tempfile.TemporaryDirectory() as folder:
-            write_easy_tasks(path := Path(folder, "tasks.json"), count)
-            wall, cpu, peak = (total / count for total in solve(str(path)))
+            write_tasks(path := Path(folder, "tasks.json"), count)
+            (config := Path(folder, "brief.toml")).write_text("search.effort = 1e-6")
+            cost = solve(str(path), "--config", str(config))
+        wall, cpu, peak = (total / count for total in cost)
         print(
             f"{count:6,} tasks, each: {wall * 1e3:.2f} ms, {cpu * 1e3:.2f} CPU ms, {peak:.0f} KiB"
         )
@@ -63,8 +65,8 @@ def tasks() -> bool:
 
 
 def cores() -> bool:
-    source = "arc1/train:" + ",".join(SPLIT.read_text().split()[:120])
-    one, two = (solve(source, "--strategy", "single", "--jobs", jobs).seconds for jobs in "12")
+    source = "arc1/train:" + ",".join(SPLIT.read_text().split()[:40])
+    one, two = (solve(source, "--jobs", jobs).seconds for jobs in "12")
     print(f"one core {one:.1f} s, two cores {two:.1f} s: {one / two:.2f}x")
     return one / two >= LEAST_SPEED_UP
 

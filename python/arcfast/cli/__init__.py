@@ -4,6 +4,7 @@ A command imports what it needs inside its function, so that `--help` loads only
 """
 
 import logging
+import os
 import signal
 import sys
 from collections.abc import Callable
@@ -56,6 +57,7 @@ class _Warnings(logging.Handler):
 def main() -> None:
     """Exits with 0 when done, 2 for bad input, 130 when interrupted and 1 otherwise."""
     logging.getLogger("arcfast").addHandler(_Warnings(logging.WARNING))
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle threads slow NumPy's import
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.default_int_handler)
     try:
