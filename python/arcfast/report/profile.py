@@ -57,12 +57,15 @@ class Profile:
         with self._lock:
             if not self._open:
                 return
-            self._seconds[span.category].append(span.own_seconds)
             if span.category == "program":
                 self._count_program(span.name, span.seconds)
-                self._trace.add(span, self._name_of(span.name))
+                label = self._name_of(span.name)
             else:
-                self._trace.add(span, f"{span.category} {span.name}".rstrip())
+                label = f"{span.category} {span.name}".rstrip()
+            # Starting and forking have remedies of their own, and so rows of their own.
+            row = label if span.category == "sandbox" else span.category
+            self._seconds[row].append(span.own_seconds)
+            self._trace.add(span, label)
 
     def close(self) -> None:
         with self._lock:

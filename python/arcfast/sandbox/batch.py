@@ -30,11 +30,10 @@ class Batch:
         self._sources, self._tasks, self._taken = sources, len(tasks), 0
 
     def run(self, slot: Slot, cancelled: Callable[[], bool]) -> None:
-        with timing.span("sandbox", "batch"):
-            for job, worker in zip(self._jobs, slot, strict=True):
-                job.run(worker, cancelled)
-            if timing.is_recording():
-                self._record()
+        for job, worker in zip(self._jobs, slot, strict=True):
+            job.run(worker, cancelled)
+        if timing.is_recording():
+            self._record()
 
     def take(self) -> list[list[Outcome]]:
         """The rows that are complete and not yet taken. Another thread may be running the batch."""

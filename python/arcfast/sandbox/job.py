@@ -6,8 +6,9 @@ import time
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError
-from itertools import accumulate, takewhile
+from itertools import accumulate, pairwise, takewhile
 
+from arcfast import timing
 from arcfast.sandbox.process import WorkerProcess
 from arcfast.sandbox.records import Garbled, Outcome, Reader
 
@@ -48,10 +49,13 @@ class Job:
             if self._timeouts_in_a_row() >= _MOST_TIMEOUTS_IN_A_ROW:
                 self._fail("timeout: not run, as it timed out on the grids before", timed_out=True)
                 continue
+            first, start, cpu = len(outcomes), time.time(), time.thread_time()
             program, done = divmod(len(outcomes), self._per_program)
             job = (self._sources[program:], self._tasks, done, self._fresh)
             worker.send(pickle.dumps(job), self._fresh)
             self._follow(worker, cancelled)
+            if timing.is_recording():
+                _record_overhead(outcomes[first:], start, time.thread_time() - cpu)
 
     def _follow(self, worker: WorkerProcess, cancelled: Callable[[], bool]) -> None:
         """Gathers outcomes until this worker has no more to give, and leaves a clean one."""
@@ -105,3 +109,11 @@ class Job:
         in_task = done - self._task_starts[bisect_right(self._task_starts, done) - 1]
         recent = self._outcomes[count - min(in_task, _MOST_TIMEOUTS_IN_A_ROW) :]
         return len(list(takewhile(lambda outcome: outcome.timed_out, reversed(recent))))
+
+
+def _record_overhead(outcomes: Sequence[Outcome], start: float, cpu_seconds: float) -> None:
+    """This thread's work, and the worker's between calls. Waiting for the GIL is not overhead."""
+    gaps = (later.started - call.started - call.seconds for call, later in pairwise(outcomes))
+    seconds = time.time() - start
+    overhead = min(seconds, cpu_seconds + sum(gaps))
+    timing.record("sandbox", "", start, seconds, inner=seconds - overhead)

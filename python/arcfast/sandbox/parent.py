@@ -3,6 +3,7 @@
 Run as `python -m arcfast.sandbox.parent SOCKET CALLER_PID MEMORY CPU_SECONDS WITH_SCIPY`.
 """
 
+import fcntl
 import gc
 import os
 import resource
@@ -19,6 +20,7 @@ import numpy as np
 
 from arcfast import _core
 from arcfast.sandbox.allowed import IMPORTABLE
+from arcfast.sandbox.records import PIPE_BYTES
 from arcfast.sandbox.worker import Worker, prepare
 
 # A worker can open no file, so what NumPy and the standard library import late is loaded now.
@@ -88,6 +90,8 @@ def _fork_worker(channel: socket.socket, status: int, limits: dict[int, tuple[in
     """Sends the caller the new worker's socket and pipe, and how the last worker ended."""
     callers, workers = socket.socketpair()
     reading, writing = os.pipe()
+    with suppress(PermissionError):  # past the user's quota; a small pipe is only slower
+        fcntl.fcntl(writing, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
     if not (worker := _core.fork()):
         try:
             for unwanted in (channel.detach(), callers.detach(), reading):

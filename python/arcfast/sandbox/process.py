@@ -10,6 +10,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from arcfast.errors import ArcfastError
+from arcfast.sandbox.records import PIPE_BYTES
 from arcfast.timing import span
 
 _ENVIRONMENT = {
@@ -21,7 +22,7 @@ _ENVIRONMENT = {
 _NEEDED_TO_START = ("LD_LIBRARY_PATH", "PYTHONHOME")
 # The CPU limit is a backstop for when the caller is suspended, and covers a worker's whole life.
 _SPARE_CPU_SECONDS = 60
-_PIPE_BYTES = 1 << 16
+_LONGEST_MESSAGE = 4096
 
 
 class SandboxError(ArcfastError):
@@ -50,13 +51,13 @@ class WorkerProcess:
     def wait(self, seconds: float) -> bool:
         """Sleeps until the worker rings, at most. False if it has died."""
         try:
-            return not self._bell.poll(1000 * seconds) or bool(self._control.recv(_PIPE_BYTES))
+            return not self._bell.poll(1000 * seconds) or bool(self._control.recv(_LONGEST_MESSAGE))
         except ConnectionError:
             return False
 
     def read(self) -> bytes:
         try:
-            return os.read(self._results, _PIPE_BYTES)
+            return os.read(self._results, PIPE_BYTES)
         except BlockingIOError:
             return b""
 
@@ -121,7 +122,7 @@ class WorkerProcess:
         self._bell = select.poll()
         self._bell.register(self._control, select.POLLIN)
         self._used = False
-        if (greeting := self._control.recv(_PIPE_BYTES)) != b"\0":
+        if (greeting := self._control.recv(_LONGEST_MESSAGE)) != b"\0":
             self.close()
             reason = greeting.decode() or "it died at once"
             raise SandboxError(f"a sandbox worker did not start: {reason}")

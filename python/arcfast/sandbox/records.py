@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 MAX_SIDE = 30
 MAX_ERROR_BYTES = 2048
+PIPE_BYTES = 256 << 10  # room for most batches, so that the worker need not wait for the caller
 
 # Kind, height, width, bytes that follow, and the call's start and duration in nanoseconds.
 HEADER = struct.Struct("<BBBHQQ")

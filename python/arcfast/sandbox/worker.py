@@ -18,12 +18,12 @@ from numpy.typing import NDArray
 from arcfast import dsl
 from arcfast.sandbox.allowed import DSL_NAMES
 from arcfast.sandbox.lanes import may_share
-from arcfast.sandbox.records import ERROR, GOING_ALONE, GRID, HEADER
+from arcfast.sandbox.records import ERROR, GOING_ALONE, GRID, HEADER, PIPE_BYTES
 from arcfast.sandbox.results import FILENAME, Invalid, describe, pack
 
 # The caller sleeps until the bell rings, since waking it for each result would cost more than a
 # short program. Half a pipe's worth of results rings it too, so the pipe does not fill.
-_BELL_BYTES = 32 * 1024
+_BELL_BYTES = PIPE_BYTES // 2
 _MODULE = "program"
 _REHEARSAL = "import os, numpy as np\ndef transform(grid):\n    return np.rot90(grid).copy()"
 _REHEARSALS = 16
