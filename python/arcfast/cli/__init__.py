@@ -5,13 +5,13 @@ A command imports what it needs inside its function, so that `--help` loads only
 
 import logging
 import os
-import signal
 import sys
 from collections.abc import Callable
 
 import typer
 
 from arcfast.cli import bench, compare, doctor, eval, report, score, show, solve
+from arcfast.cli.interrupts import interruptible
 from arcfast.errors import ArcfastError, InputError
 from arcfast.text import printable
 
@@ -58,10 +58,9 @@ def main() -> None:
     """Exits with 0 when done, 2 for bad input, 130 when interrupted and 1 otherwise."""
     logging.getLogger("arcfast").addHandler(_Warnings(logging.WARNING))
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle threads slow NumPy's import
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, signal.default_int_handler)
     try:
-        app(prog_name="arcfast")
+        with interruptible():
+            app(prog_name="arcfast")
     except ArcfastError as error:
         print(f"error: {printable(str(error))}", file=sys.stderr)
         sys.exit(2 if isinstance(error, InputError) else 1)

@@ -45,7 +45,7 @@ def _default_name(sources: Sequence[str], settings: Settings) -> str:
     identity = json.dumps([places, settings.model, departures], sort_keys=True)
     label = re.sub(r"\W+", "-", "-".join(Path(places[0]).parts[-2:]).removesuffix(".json"))
     digest = hashlib.sha256(identity.encode()).hexdigest()
-    return f"{label[-40:].strip('-') or 'tasks'}-{settings.strategy}-{digest[:8]}"
+    return f"{label[:32].strip('-') or 'tasks'}-{settings.strategy}-{digest[:8]}"
 
 
 class Folder:
