@@ -6,6 +6,7 @@ import os
 import zlib
 from base64 import b64encode
 from collections.abc import Sequence
+from statistics import fmean
 from typing import Any, TypeVar
 
 from arcfast.report.selection import Family
@@ -17,7 +18,7 @@ from arcfast.solver.protocols import Entry
 T = TypeVar("T")
 
 _MOST_CANDIDATES = 2000  # a larger tree is of no use to the eye
-_BYTES_A_CANDIDATE = 1000  # a first guess, which keeps the time in step with the room
+_BYTES_A_CANDIDATE = 500  # packed, without its model call
 _POINTS_A_CANDIDATE = 8  # on the charts, where a point costs a few bytes
 _SHORTEST_TEXT = 500
 
@@ -47,7 +48,9 @@ class TaskPage:
 
     def pack(self, room: float) -> str:
         """Drops the least interesting candidates and calls until it fits, then shortens texts."""
-        count = max(1, int(min(_MOST_CANDIDATES, room / _BYTES_A_CANDIDATE)))
+        # A call packs to about the length of its reply. A close guess saves packing twice.
+        each = _BYTES_A_CANDIDATE + fmean([len(e.reply) for e in self._exchanges.values()] or [0])
+        count = max(1, int(min(_MOST_CANDIDATES, room / each)))
         order = self.family.by_interest(self._view.chosen)[:count]
         found = {c.id: c for c in self._run.candidates(self._view.task.id, set(order))}
         candidates = [found[number] for number in order if number in found]

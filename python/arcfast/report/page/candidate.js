@@ -25,8 +25,12 @@ function programOf({ explanation, source }) {
 }
 
 function outputsOf(data, { outputs, predictions, errors }) {
-  const examples = outputs.map((grid, n) => outcomePanel(`example ${n + 1}`, grid, errors[n], data.examples[n][1]));
-  const tests = predictions.map((grid, n) => outcomePanel(`test ${n + 1}`, grid, errors[outputs.length + n], data.answers[n]));
+  const examples = outputs.map((grid, n) =>
+    outcomePanel(`example ${n + 1}`, grid, errors[n], data.examples[n][1]),
+  );
+  const tests = predictions.map((grid, n) =>
+    outcomePanel(`test ${n + 1}`, grid, errors[outputs.length + n], data.answers[n]),
+  );
   return pairs(data, 125, pair("Outputs", examples, tests));
 }
 
@@ -36,14 +40,25 @@ function candidateDetails(explorer, data, candidate) {
     candidate.origin,
     `step ${candidate.step}`,
     `at ${seconds(candidate.seconds)}`,
-    ...Object.entries({ fitness: candidate.fitness, ...candidate.scores }).map(([name, value]) => `${name} ${value.toFixed(3)}`),
+    ...Object.entries({ fitness: candidate.fitness, ...candidate.scores }).map(
+      ([name, value]) => `${name} ${value.toFixed(3)}`,
+    ),
   ];
   const parents = candidate.parents.map((id) =>
-    explorer.byId.has(id) ? button(`Parent ${id}`, null, () => explorer.select(id)) : note(`parent ${id} is left out`),
+    explorer.byId.has(id)
+      ? button(`Parent ${id}`, null, () => explorer.select(id))
+      : note(`parent ${id} is left out`),
   );
   const call = search.calls.find(({ key }) => key === candidate.exchange);
   return [
-    html("div", { class: "bar" }, html("h2", {}, `Candidate ${candidate.id}`), candidate.fits && badge("right", "fits"), html("span", { class: "push" }), parents),
+    html(
+      "div",
+      { class: "bar" },
+      html("h2", {}, `Candidate ${candidate.id}`),
+      candidate.fits && badge("right", "fits"),
+      html("span", { class: "push" }),
+      parents,
+    ),
     note(facts.join(" · ")),
     candidate.change && html("p", { class: "prose" }, html("b", {}, "Change: "), candidate.change),
     programOf(candidate),

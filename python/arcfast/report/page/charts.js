@@ -2,7 +2,7 @@
 
 const MARGIN = { left: 40, right: 18, top: 8, bottom: 22 };
 
-// A scale has ticks that enclose the data, and `share`, which maps a value into 0 to 1.
+// A scale has ticks, and `share`, which maps a value into 0 to 1.
 function linearScale(low, high, count) {
   const rough = (high - low || 1) / count;
   const unit = 10 ** Math.floor(Math.log10(rough));
@@ -14,11 +14,17 @@ function linearScale(low, high, count) {
 }
 
 function logScale(low, high, count) {
-  const first = Math.floor(Math.log10(low));
-  const stride = Math.max(1, Math.ceil((Math.ceil(Math.log10(high)) - first) / count));
-  const steps = Math.max(1, Math.ceil((Math.log10(high) - first) / stride));
-  const ticks = Array.from({ length: steps + 1 }, (_, index) => 10 ** (first + index * stride));
-  return { ticks, share: (value) => Math.max(0, (Math.log10(value) - first) / (steps * stride)) };
+  const [first, last] = [Math.log10(Math.min(low, high / 10) / 1.3), Math.log10(high * 1.3)];
+  const factors = 3 * (last - first) <= count ? [1, 2, 5] : [1];
+  const stride = Math.ceil((last - first) / count);
+  const ticks = [];
+  for (let power = Math.floor(first); power <= last; power += stride)
+    ticks.push(...factors.map((factor) => factor * 10 ** power));
+  const share = (value) => (Math.log10(value) - first) / (last - first);
+  return {
+    ticks: ticks.filter((tick) => share(tick) >= 0 && share(tick) <= 1),
+    share: (value) => Math.max(0, share(value)),
+  };
 }
 
 // `draw` gets the functions that give the pixel of an x and of a y.
@@ -32,7 +38,9 @@ function chart({ label, width, height, x, y, formatX, formatY }, draw) {
       svg("path", { class: "rule", d: `M${MARGIN.left} ${py(tick)}H${width - MARGIN.right}` }),
       svg("text", { x: MARGIN.left - 7, y: py(tick) + 4, "text-anchor": "end" }, formatY(tick)),
     ]),
-    x.ticks.map((tick) => svg("text", { x: px(tick), y: height - 4, "text-anchor": "middle" }, formatX(tick))),
+    x.ticks.map((tick) =>
+      svg("text", { x: px(tick), y: height - 4, "text-anchor": "middle" }, formatX(tick)),
+    ),
     draw(px, py),
   );
 }

@@ -12,13 +12,41 @@ const TOKENS = new RegExp(
   "g",
 );
 
-function codeBlock(source) {
-  const parts = [];
+// Yields [text, kind] pairs that add up to the source.
+function* tokensOf(source) {
   let end = 0;
   for (const match of source.matchAll(TOKENS)) {
-    const kind = Object.keys(match.groups).find((name) => match.groups[name]);
-    parts.push(source.slice(end, match.index), html("span", { class: kind }, match[0]));
+    yield [source.slice(end, match.index)];
+    yield [match[0], Object.keys(match.groups).find((name) => match.groups[name])];
     end = match.index + match[0].length;
   }
-  return html("pre", { class: "code", tabindex: 0 }, parts, source.slice(end).trimEnd());
+  yield [source.slice(end)];
+}
+
+// Each line is a block of its own, so that a long one wraps with a hanging indent.
+function codeBlock(source) {
+  const lines = [[]];
+  for (const [text, kind] of tokensOf(source.trimEnd())) {
+    for (const piece of text.split(/(?<=\n)/)) {
+      lines.at(-1).push(kind ? html("span", { class: kind }, piece) : piece);
+      if (piece.endsWith("\n")) lines.push([]);
+    }
+  }
+  return html(
+    "pre",
+    { class: "code", tabindex: 0 },
+    lines.map((line) => html("span", { class: "row" }, line)),
+  );
+}
+
+// What tells a program from others at a glance.
+function gistOf({ explanation, source }) {
+  const calls = [...tokensOf(source)].filter(
+    ([text, kind]) => kind === "call" && text !== "transform",
+  );
+  return (
+    explanation ||
+    [...new Set(calls.map(([name]) => name))].join(" ") ||
+    source.trim().split("\n").at(-1)
+  );
 }

@@ -2,7 +2,9 @@
 
 const TASK_DATA = document.querySelectorAll("script.task");
 const run = await unpack(document.getElementById("overview"));
-run.tasks.forEach((task, index) => Object.assign(task, { index, link: `#task/${escaped(task.id)}` }));
+run.tasks.forEach((task, index) =>
+  Object.assign(task, { index, link: `#task/${escaped(task.id)}` }),
+);
 
 function escaped(id) {
   return new URLSearchParams({ id }).toString().slice("id=".length);

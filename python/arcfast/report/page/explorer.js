@@ -6,7 +6,9 @@ class Explorer {
     this.search = data.search;
     this.byId = new Map(this.search.candidates.map((candidate) => [candidate.id, candidate]));
     // Shading by rank tells candidates apart even when their fitnesses are close.
-    this.levels = [...new Set(this.search.candidates.map(({ fitness }) => fitness))].sort((a, b) => a - b);
+    this.levels = [...new Set(this.search.candidates.map(({ fitness }) => fitness))].sort(
+      (a, b) => a - b,
+    );
     this.inspector = html("section", { class: "card inspector", "aria-label": "Candidate" });
     this.select(this.search.best);
   }
@@ -14,7 +16,8 @@ class Explorer {
   select(id) {
     this.selected = id;
     refill(this.inspector, candidateDetails(this, this.data, this.byId.get(id)));
-    for (const opener of document.querySelectorAll("[data-id]")) opener.classList.toggle("selected", Number(opener.dataset.id) === id);
+    for (const opener of document.querySelectorAll("[data-id]"))
+      opener.classList.toggle("selected", Number(opener.dataset.id) === id);
   }
 
   // The attributes of an element that opens the candidate.
@@ -24,13 +27,22 @@ class Explorer {
       this.inspector.scrollIntoView({ block: "nearest", behavior: "smooth" });
     };
     const onkeydown = ({ key }) => key === "Enter" && onclick();
-    return { class: id === this.selected ? `${kind} selected` : kind, "data-id": id, role: "button", tabindex: 0, onclick, onkeydown };
+    return {
+      class: id === this.selected ? `${kind} selected` : kind,
+      "data-id": id,
+      role: "button",
+      tabindex: 0,
+      onclick,
+      onkeydown,
+    };
   }
 
   node(id, cx, cy, radius) {
     const { fits, fitness, origin } = this.byId.get(id);
     const level = (this.levels.indexOf(fitness) + 1) / this.levels.length;
-    const style = fits ? tone("right") : `--tone: color-mix(in srgb, var(--accent) ${100 * level}%, var(--miss))`;
+    const style = fits
+      ? tone("right")
+      : `--tone: color-mix(in srgb, var(--accent) ${100 * level}%, var(--miss))`;
     const r = this.search.chosen.includes(id) ? radius + 2.5 : radius;
     const title = svg("title", {}, `Candidate ${id}: ${origin}, fitness ${fitness.toFixed(3)}`);
     return svg("circle", { cx, cy, r, style, ...this.opener(id, "node") }, title);
@@ -39,6 +51,15 @@ class Explorer {
 
 function explorerSection(task, data) {
   const explorer = new Explorer(data);
-  const charts = [treeCard(explorer), fitnessCard(explorer, task), data.search.waypoints > 0 && swarmCard(explorer)];
-  return html("div", { class: "columns explorer" }, html("div", { class: "stack" }, charts), explorer.inspector);
+  const charts = [
+    treeCard(explorer),
+    fitnessCard(explorer, task),
+    data.search.waypoints > 0 && swarmCard(explorer),
+  ];
+  return html(
+    "div",
+    { class: "columns explorer" },
+    html("div", { class: "stack" }, charts),
+    explorer.inspector,
+  );
 }

@@ -40,7 +40,7 @@ function marksOf(grid, wrong) {
   const shapes = { cross: "m.27 .27l.46 .46m0 -.46l-.46 .46", frame: "m.08 .08h.84v.84h-.84z" };
   const paths = Object.entries(shapes).map(([name, shape]) => {
     const d = wrong.map((index) => `M${placeOf(grid, index)}${shape}`).join("");
-    const width = name === "cross" ? 0.15 : 0.09;
+    const width = name === "cross" ? 0.11 : 0.09;
     return [
       svg("path", { class: name, d, stroke: "#000", "stroke-width": 2 * width }),
       svg("path", { class: name, d, stroke: "#fff", "stroke-width": width }),
@@ -53,11 +53,18 @@ function marksOf(grid, wrong) {
 function numeralsOf([width, digits]) {
   const texts = [];
   for (let row = 0; row * width < digits.length; row++) {
-    const cells = [...digits.slice(row * width, (row + 1) * width)].map((digit, x) => ({ digit, x }));
-    for (const [fill, dark] of [["#fff", true], ["#000", false]]) {
+    const cells = [...digits.slice(row * width, (row + 1) * width)].map((digit, x) => ({
+      digit,
+      x,
+    }));
+    for (const [fill, dark] of [
+      ["#fff", true],
+      ["#000", false],
+    ]) {
       const own = cells.filter(({ digit }) => DARK_COLORS.includes(digit) === dark);
       const x = own.map((cell) => cell.x + 0.5).join(" ");
-      if (x) texts.push(svg("text", { x, y: row + 0.74, fill }, own.map((cell) => cell.digit).join("")));
+      if (x)
+        texts.push(svg("text", { x, y: row + 0.74, fill }, own.map((cell) => cell.digit).join("")));
     }
   }
   return svg("g", { class: "numerals" }, texts);
@@ -72,26 +79,53 @@ function judgement(wrong) {
 function panel(caption, grid, target) {
   const wrong = target && wrongCells(grid, target);
   const label = `${caption} ${sizeOf(grid)}`;
-  const picture = bareGrid(grid, { class: "grid", style: `--columns: ${grid[0]}`, role: "img", "aria-label": label });
+  const picture = bareGrid(grid, {
+    class: "grid",
+    style: `--columns: ${grid[0]}`,
+    role: "img",
+    "aria-label": label,
+  });
   picture.append(rulesOf(grid), marksOf(grid, wrong ?? []), numeralsOf(grid));
-  return html("figure", {}, picture, html("figcaption", {}, label, target && judgement(wrong)));
+  return html(
+    "figure",
+    {},
+    picture,
+    html(
+      "figcaption",
+      {},
+      caption,
+      " ",
+      html("small", {}, sizeOf(grid)),
+      target && judgement(wrong),
+    ),
+  );
 }
 
 // What a program gave for one input: a grid, or an error.
 function outcomePanel(caption, grid, error, target) {
   if (grid) return panel(caption, grid, target);
-  return html("figure", {}, html("pre", { class: "failure" }, error), html("figcaption", {}, caption));
+  return html(
+    "figure",
+    {},
+    html("pre", { class: "failure" }, error),
+    html("figcaption", {}, caption),
+  );
 }
 
 function pair(title, ...panels) {
-  return html("div", { class: "pair" }, html("h3", {}, title), html("div", { class: "panels" }, panels));
+  return html(
+    "div",
+    { class: "pair" },
+    html("h3", {}, title),
+    html("div", { class: "panels" }, panels),
+  );
 }
 
 // Gives all of a task's grids one cell size, at which the largest is about `extent` pixels long.
 function pairs(data, extent, ...children) {
   const grids = [...data.examples.flat(), ...data.tests, ...data.answers].filter(Boolean);
   const [, longest] = range(grids.flatMap((grid) => [grid[0], heightOf(grid)]));
-  const cell = Math.min(Math.round(extent / 8), Math.max(5, Math.round(extent / longest)));
+  const cell = Math.min(Math.round(extent / 9), Math.max(5, Math.round(extent / longest)));
   const style = `--cell: min(${cell}px, max(5px, round(down, 40vw / ${longest}, 1px)))`;
   return html("div", { class: "pairs", style }, children);
 }

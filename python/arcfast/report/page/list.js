@@ -5,13 +5,31 @@ const listing = { verdict: null, query: "", column: null, sign: 1, rows: ROWS_AT
 
 function numberColumn(title, name, format) {
   const used = run.tasks.some((task) => task[name]);
-  return used ? [{ title, class: "number minor", key: (task) => task[name], cell: (task) => format(task[name]) }] : [];
+  return used
+    ? [
+        {
+          title,
+          class: "number minor",
+          key: (task) => task[name],
+          cell: (task) => format(task[name]),
+        },
+      ]
+    : [];
 }
 
 const COLUMNS = [
-  { title: "Task", class: "id", key: (task) => task.id, cell: (task) => html("a", { href: task.link }, task.id) },
+  {
+    title: "Task",
+    class: "id",
+    key: (task) => task.id,
+    cell: (task) => html("a", { href: task.link }, task.id),
+  },
   { title: "First example", cell: preview },
-  { title: "Result", key: (task) => run.verdicts.indexOf(task.verdict), cell: (task) => badge(task.verdict) },
+  {
+    title: "Result",
+    key: (task) => run.verdicts.indexOf(task.verdict),
+    cell: (task) => badge(task.verdict),
+  },
   ...numberColumn("Example cells right", "accuracy", percent),
   ...numberColumn("Time", "seconds", seconds),
   ...numberColumn("Evaluations", "evaluations", WHOLE.format),
@@ -20,7 +38,8 @@ const COLUMNS = [
 ];
 
 const previews = new IntersectionObserver(
-  (entries) => entries.filter((entry) => entry.isIntersecting).forEach(({ target }) => drawPreview(target)),
+  (entries) =>
+    entries.filter((entry) => entry.isIntersecting).forEach(({ target }) => drawPreview(target)),
   { rootMargin: "300px" },
 );
 
@@ -39,19 +58,28 @@ async function drawPreview(box) {
 function listedTasks() {
   const { verdict, query, column, sign } = listing;
   const wanted = query.trim().toLowerCase();
-  const tasks = run.tasks.filter((task) => (!verdict || task.verdict === verdict) && task.id.toLowerCase().includes(wanted));
+  const tasks = run.tasks.filter(
+    (task) => (!verdict || task.verdict === verdict) && task.id.toLowerCase().includes(wanted),
+  );
   const order = (a, b) => (a > b) - (a < b);
   return column ? tasks.sort((a, b) => sign * order(column.key(a), column.key(b))) : tasks;
 }
 
 function verdictCounts() {
-  const counts = run.verdicts.map((verdict) => [verdict, run.tasks.filter((task) => task.verdict === verdict).length]);
+  const counts = run.verdicts.map((verdict) => [
+    verdict,
+    run.tasks.filter((task) => task.verdict === verdict).length,
+  ]);
   return counts.filter(([, count]) => count);
 }
 
 function taskRow(task) {
   const onclick = ({ target }) => target.closest("a") || location.assign(task.link);
-  return html("tr", { onclick }, COLUMNS.map((column) => html("td", { class: column.class }, column.cell(task))));
+  return html(
+    "tr",
+    { onclick },
+    COLUMNS.map((column) => html("td", { class: column.class }, column.cell(task))),
+  );
 }
 
 function listCard() {
@@ -67,26 +95,51 @@ function listCard() {
     Object.assign(listing, changes);
     const tasks = listedTasks();
     for (const heading of headings) heading.removeAttribute("aria-sort");
-    headings[COLUMNS.indexOf(listing.column)]?.setAttribute("aria-sort", listing.sign > 0 ? "ascending" : "descending");
+    headings[COLUMNS.indexOf(listing.column)]?.setAttribute(
+      "aria-sort",
+      listing.sign > 0 ? "ascending" : "descending",
+    );
     previews.disconnect();
     refill(body, tasks.slice(0, listing.rows).map(taskRow));
     const more = () => change({ rows: listing.rows + ROWS_AT_ONCE });
     const hidden = tasks.length - listing.rows;
-    refill(foot, !tasks.length && note("No task matches."), hidden > 0 && button(`Show more (${WHOLE.format(hidden)} left)`, null, more));
+    refill(
+      foot,
+      !tasks.length && note("No task matches."),
+      hidden > 0 && button(`Show more (${WHOLE.format(hidden)} left)`, null, more),
+    );
   }
 
   change({});
-  const filters = verdictCounts().map(([verdict, count]) => [verdict, badge(verdict, `${verdict} ${WHOLE.format(count)}`)]);
+  const filters = verdictCounts().map(([verdict, count]) => [
+    verdict,
+    badge(verdict, `${verdict} ${WHOLE.format(count)}`),
+  ]);
   const oninput = ({ target }) => change({ query: target.value });
   return card(
     "Tasks",
     html(
       "div",
       { class: "bar" },
-      choices([[null, `all ${WHOLE.format(run.tasks.length)}`], ...filters], listing.verdict, (verdict) => change({ verdict })),
-      html("input", { class: "push", type: "search", placeholder: "Find a task", "aria-label": "Find a task", value: listing.query, oninput }),
+      choices(
+        [[null, `all ${WHOLE.format(run.tasks.length)}`], ...filters],
+        listing.verdict,
+        (verdict) => change({ verdict }),
+      ),
+      html("input", {
+        class: "push",
+        type: "search",
+        placeholder: "Find a task",
+        "aria-label": "Find a task",
+        value: listing.query,
+        oninput,
+      }),
     ),
-    html("div", { class: "scroll" }, html("table", {}, html("thead", {}, html("tr", {}, headings)), body)),
+    html(
+      "div",
+      { class: "scroll" },
+      html("table", {}, html("thead", {}, html("tr", {}, headings)), body),
+    ),
     foot,
   );
 }

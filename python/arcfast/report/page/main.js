@@ -15,9 +15,10 @@ async function route() {
   scrollTo(0, task ? 0 : overviewScroll);
 }
 
-addEventListener("keydown", ({ key, target, altKey, ctrlKey, metaKey, shiftKey }) => {
+addEventListener("keydown", ({ key, altKey, ctrlKey, metaKey, shiftKey }) => {
   const rel = { ArrowLeft: "prev", ArrowRight: "next" }[key];
-  if (rel && !(altKey || ctrlKey || metaKey || shiftKey || target.closest(".tree"))) document.querySelector(`a[rel=${rel}]`)?.click();
+  if (rel && !(altKey || ctrlKey || metaKey || shiftKey))
+    document.querySelector(`a[rel=${rel}]`)?.click();
 });
 history.scrollRestoration = "manual";
 addEventListener("hashchange", route);

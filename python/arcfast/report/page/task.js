@@ -1,9 +1,10 @@
 // A task's page.
 
-const GRID_EXTENT = 180;
+const GRID_EXTENT = 190;
 
 function switchButton(label, name) {
-  const flip = ({ currentTarget }) => currentTarget.setAttribute("aria-pressed", document.body.classList.toggle(name));
+  const flip = ({ currentTarget }) =>
+    currentTarget.setAttribute("aria-pressed", document.body.classList.toggle(name));
   return button(label, document.body.classList.contains(name), flip);
 }
 
@@ -19,7 +20,14 @@ function taskHeader(task) {
   return html(
     "header",
     { class: "stack" },
-    html("nav", { class: "bar" }, html("a", { href: "#" }, `← ${run.name}`), html("span", { class: "push" }), step(-1, "prev", "Previous"), step(1, "next", "Next")),
+    html(
+      "nav",
+      { class: "bar" },
+      html("a", { href: "#" }, `← ${run.name}`),
+      html("span", { class: "push" }),
+      step(-1, "prev", "Previous"),
+      step(1, "next", "Next"),
+    ),
     html(
       "div",
       { class: "bar" },
@@ -27,7 +35,12 @@ function taskHeader(task) {
       badge(task.verdict),
       task.seconds > 0 && note(work.join(" · ")),
       html("span", { class: "push" }),
-      html("div", { class: "bar" }, switchButton("Mark wrong cells", "marks"), switchButton("Digits", "digits")),
+      html(
+        "div",
+        { class: "bar" },
+        switchButton("Mark wrong cells", "marks"),
+        switchButton("Digits", "digits"),
+      ),
     ),
     html("p", { class: "prose account" }, task.account),
   );
@@ -47,19 +60,29 @@ function examplesCard(data, best) {
 function testsCard(data) {
   const tests = data.tests.map((input, n) => {
     const answer = data.answers[n];
-    const attempts = (data.attempts[n] ?? []).map((grid, k) => panel(`attempt ${k + 1}`, grid, answer));
-    return pair(`Test ${n + 1}`, panel("input", input), answer && panel("answer", answer), attempts);
+    const attempts = (data.attempts[n] ?? []).map((grid, k) =>
+      panel(`attempt ${k + 1}`, grid, answer),
+    );
+    return pair(
+      `Test ${n + 1}`,
+      panel("input", input),
+      answer && panel("answer", answer),
+      attempts,
+    );
   });
   return card("Attempts", pairs(data, GRID_EXTENT, tests));
 }
 
 function omissions(task, search) {
   const command = (...words) => html("code", {}, ["arcfast report DIR", ...words].join(" "));
-  if (!search) return note("The search is left out, as the run had to end quickly. ", command(), " adds it.");
+  if (!search)
+    return note("The search is left out, as the run had to end quickly. ", command(), " adds it.");
   const parts = [
     [search.total - search.candidates.length, search.total, "candidate"],
     [search.totalCalls - search.calls.length, search.totalCalls, "model call"],
-  ].flatMap(([missing, total, noun]) => (missing ? `${WHOLE.format(missing)} of ${counted(total, noun)}` : []));
+  ].flatMap(([missing, total, noun]) =>
+    missing ? `${WHOLE.format(missing)} of ${counted(total, noun)}` : [],
+  );
   if (!parts.length) return null;
   return note(
     `Left out to keep this file small: ${parts.join(" and ")}. Those behind the attempts, each new best and their ancestors are kept first. `,
@@ -75,7 +98,12 @@ function taskPage(task, data) {
   return [
     taskHeader(task),
     examplesCard(data, best),
-    html("div", { class: "solution" }, testsCard(data), program && card("Best program", programOf(program))),
+    html(
+      "div",
+      { class: "solution" },
+      testsCard(data),
+      program && card("Best program", programOf(program)),
+    ),
     best && explorerSection(task, data),
     search?.calls.length > 0 && callsCard(search),
     html("footer", {}, omissions(task, search)),
