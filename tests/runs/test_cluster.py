@@ -4,6 +4,7 @@ import sys
 from contextlib import contextmanager
 
 import pytest
+from arcfast import InputError
 from arcfast.runs import cluster
 from arcfast.runs.executors import open_workers
 from distributed import LocalCluster
@@ -63,7 +64,7 @@ def test_a_cluster_gives_the_local_submission_though_a_worker_is_killed(dask, wo
         assert all(task.programs for task in there.tasks.values())
 
 
-def test_losing_the_scheduler_ends_the_run_resumably(dask, source, out):
+def test_losing_the_scheduler_fails_the_jobs_that_wait(dask):
     address = dask.scheduler_address
     with open_workers(cluster=address) as remote:
         assert remote.slots == 0
@@ -85,3 +86,9 @@ def test_an_absent_scheduler_is_named(source, out, monkeypatch):
         ):
             solve_all(remote, source, out, **QUICK)
     valid_submission(out, source)
+
+
+@pytest.mark.parametrize("address", ["foo://127.0.0.1:1", "127.0.0.1", "tcp://127.0.0.1:port"])
+def test_a_malformed_address_is_bad_input(source, out, address):
+    with open_workers(cluster=address) as remote, pytest.raises(InputError, match="not an address"):
+        solve_all(remote, source, out, **QUICK)

@@ -61,6 +61,8 @@ class Cluster:
     def close(self) -> None:
         self._closed.set()
         if self._client is not None:
+            # Closing while it tries to reconnect makes Dask log a long, harmless traceback.
+            logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
             with suppress(TimeoutError):
                 self._client.close(timeout=0.5)
 
@@ -91,12 +93,14 @@ class Cluster:
 def _connect(address: str) -> Any:
     try:
         from distributed import Client
+        from distributed.comm import get_address_host_port
     except ImportError:
         raise InputError("--cluster needs Dask: pip install 'arcfast[cluster]'") from None
     try:
+        get_address_host_port(address)  # a Client given a bad address hangs at exit
         return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
-    except ValueError as error:
-        raise InputError(f"--cluster {address}: {error}; expected tcp://HOST:PORT") from None
+    except ValueError:
+        raise InputError(f"--cluster {address} is not an address like tcp://HOST:PORT") from None
     except OSError:
         raise ClusterLost(
             f"no Dask scheduler answers at {address}; start one with `dask scheduler`"

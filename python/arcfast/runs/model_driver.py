@@ -42,7 +42,7 @@ class ModelDriver:
         slots = self._workers.slots
         lanes = self._jobs or max(slots, _FEWEST_LANES)
         meter = self.models.meter
-        if meter.cap is None or meter.needed is not None:
+        if meter.cap is None or meter.needed is not None or self._run.settings.max_calls == 0:
             return lanes  # once the cap is reached, tasks have only their free work to do
         if meter.tight or (cost := self._cost_of_a_task()) is None:
             return 1

@@ -39,12 +39,7 @@ class Store:
         self._database = database
         self._started = time.time()
         shape = settings.without_limits()
-        self.resumed = any(
-            database.value(f"SELECT 1 FROM {table} LIMIT 1")
-            for table in ("results", "journal", "candidates")
-        )
-        if self.resumed:
-            self._refuse_other_settings(shape)
+        self.resumed = self._continues(shape)
         with database.transaction() as sql:
             self._command = sql.execute(
                 "INSERT INTO commands (started, version, sources, settings, limits)"
@@ -130,9 +125,15 @@ class Store:
         )
         return ((task, attempts or placeholder_json(tests)) for task, tests, attempts in rows)
 
-    def _refuse_other_settings(self, shape: Mapping[str, Any]) -> None:
+    def _continues(self, shape: Mapping[str, Any]) -> bool:
+        """Whether these are the last command's settings. Once there is work, they must be."""
         stored = self._database.value("SELECT settings FROM commands ORDER BY id DESC LIMIT 1")
-        if changes := changed_settings(json.loads(stored), shape):
+        if stored is None:
+            return False
+        changes = changed_settings(json.loads(stored), shape)
+        if changes and self._database.query(
+            "SELECT 1 FROM results UNION ALL SELECT 1 FROM journal LIMIT 1"
+        ):
             # A new model changes many defaults too, and those would bury the cause.
             causes = {name: pair for name, pair in changes.items() if "." not in name} or changes
             listed = "; ".join(f"{name} was {a!r}, now {b!r}" for name, (a, b) in causes.items())
@@ -140,6 +141,7 @@ class Store:
                 f"{self._database.path.parent} holds a run with other settings ({listed}). "
                 "Restore them to resume it, or use --fresh or another --out"
             )
+        return not changes
 
 
 def _work(row: ResultRow) -> tuple[int, int]:
