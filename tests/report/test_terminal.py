@@ -60,6 +60,8 @@ def test_a_pipe_and_no_color_get_plain_digits(small):
 def test_a_terminal_gets_arc_colours(small):
     backgrounds = re.findall(r"48;2;([\d;]+)m", on_terminal("show", small))
     assert backgrounds[:3] == ["0;116;217", "255;65;54", "255;220;0"]
+    indexed = re.findall(r"48;5;(\d+)m", on_terminal("show", small, TERM="xterm", COLORTERM=""))
+    assert len(set(indexed)) == 6
 
 
 def test_large_grids_shrink_to_the_terminal(tmp_path):
@@ -69,7 +71,7 @@ def test_large_grids_shrink_to_the_terminal(tmp_path):
     text = re.sub(r"\x1b\[[\d;]*m", "", on_terminal("show", tmp_path))
     pictures = [line for line in text.splitlines() if "▀" in line]
     assert (len(pictures), max(map(len, pictures))) == (5 * 15, 63)
-    assert "its 870 wrong" in text
+    assert "870 wrong" in text
 
 
 def test_a_result_marks_its_wrong_cells(tmp_path):

@@ -13,7 +13,7 @@ from arcfast.tasks import Grid
 from arcfast.tasks.picture import PALETTE, Panel, Row
 
 _GAP = 3
-_WHITE = "#ffffff"
+_WHITE, _GREY = "#ffffff", "#555555"
 _DARK_COLORS = (0, 1, 9)  # those that need white ink
 
 # Gives text in an ink and on a background; either may be None.
@@ -44,13 +44,14 @@ def draw(rows: Sequence[Row], digits: bool = False) -> str:
 def _painter() -> Paint | None:
     if not sys.stdout.isatty() or os.environ.get("NO_COLOR"):
         return None
-    from rich.console import COLOR_SYSTEMS, Console
+    from rich.color import ColorSystem
+    from rich.console import Console
     from rich.style import Style
 
-    name = Console().color_system
-    if name not in ("256", "truecolor"):  # sixteen colours cannot tell ARC's ten apart
+    if (claimed := Console().color_system) is None:
         return None
-    system = COLOR_SYSTEMS[name]
+    # Sixteen colours cannot tell ARC's ten apart, and a terminal that claims so few has more.
+    system = ColorSystem.TRUECOLOR if claimed == "truecolor" else ColorSystem.EIGHT_BIT
     return lambda text, ink, paper: Style.parse(
         f"{ink or 'default'} on {paper or 'default'}"
     ).render(text, color_system=system)
@@ -77,9 +78,13 @@ def _full(panel: Panel, paint: Paint | None, digits: bool) -> _Block:
     """Two columns a cell; the second holds the mark of a wrong cell."""
 
     def cell(value: int, wrong: int) -> str:
-        text = f"{value if digits or not paint else ' '}{'*' if wrong else ' '}"
+        mark = "*" if wrong else " "
+        if not paint:
+            return f"{value}{mark}"
+        if not (value or digits or wrong):
+            return paint(". ", _GREY, PALETTE[0])  # or a dark terminal would hide the grid's edge
         ink = _WHITE if value in _DARK_COLORS else PALETTE[0]
-        return paint(text, ink, PALETTE[value]) if paint else text
+        return paint(f"{value if digits else ' '}{mark}", ink, PALETTE[value])
 
     pairs = zip(panel.grid.tolist(), _wrong_cells(panel).tolist(), strict=True)
     lines = ["".join(map(cell, values, wrong)) for values, wrong in pairs]
@@ -91,7 +96,7 @@ def _compact(panel: Panel, paint: Paint) -> Iterator[_Block]:
     captions, wrong = _captions(panel), _wrong_cells(panel)
     if wrong.any():
         yield _captioned(_halves(panel.grid, PALETTE, paint), captions[:1])
-        yield _captioned(_halves(wrong, ("#444444", _WHITE), paint), [f"its {wrong.sum()} wrong"])
+        yield _captioned(_halves(wrong, (_GREY, _WHITE), paint), [f"{wrong.sum()} wrong"])
     else:
         yield _captioned(_halves(panel.grid, PALETTE, paint), captions)
 
