@@ -115,8 +115,7 @@ Grid turn_each(const ObjectSet& things, Turn turn) {
   Grid layer = empty_layer(things.grid());
   for (Member thing : things) {
     const Point center = double_center(thing->box);
-    for (Point p : thing->cells)
-      plot(layer, halved(turned(p * 2 - center, turn) + center), things.grid()[p]);
+    for (Point p : thing->cells) plot(layer, turned_about(center, p, turn), things.grid()[p]);
   }
   return layer;
 }

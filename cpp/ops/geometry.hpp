@@ -73,6 +73,10 @@ inline Point turned(Point p, Turn turn) {
 inline Turn inverse(Turn turn) {
   return turn == Turn::Left ? Turn::Right : turn == Turn::Right ? Turn::Left : turn;
 }
+// `center` is doubled.
+inline Point turned_about(Point center, Point p, Turn turn) {
+  return halved(turned(p * 2 - center, turn) + center);
+}
 Grid turned(const Grid& grid, Turn turn);
 // Without the rows and columns that, in `like`, repeat the one before.
 Grid deduplicated(const Grid& grid, const Grid& like);

@@ -36,6 +36,10 @@ Raster<int> components(const Grid& grid, int connectivity, Cell background) {
 }
 
 Objects group_cells(const Grid& grid, Cell background, Raster<int> labels) {
+  // Pairing objects, or drawing from each of them, takes time that grows with the area squared.
+  constexpr int kLargestSide = 128;
+  if (std::max(grid.height(), grid.width()) > kLargestSide)
+    throw std::invalid_argument("objects are found in grids of at most 128 by 128");
   auto scene = std::make_shared<Scene>(Scene{grid, background, std::move(labels), {}, {}});
   int highest = -1;
   for (int label : scene->owners) highest = std::max(highest, label);

@@ -86,6 +86,14 @@ inline void for_each_heading(Member thing, auto visit) {
   for (int i = 0; i < 8; ++i)
     if (thing.headings >> i & 1) visit(kSteps[i]);
 }
+// Calls `act(layer, object, step)` for each heading of each object.
+inline Grid along_headings(const ObjectSet& things, auto act) {
+  Grid layer = empty_layer(things.grid());
+  for (Member thing : things)
+    for_each_heading(thing, [&](Point step) { act(layer, *thing, step); });
+  return layer;
+}
+
 inline Headings heading_of(Point vector) {
   const auto found = std::ranges::find(kSteps, sign(vector));
   return found == kSteps.end() ? 0 : 1 << (found - kSteps.begin());

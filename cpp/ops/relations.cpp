@@ -1,64 +1,8 @@
 // Operations in which each object acts on a partner from a second set.
-#include <climits>
-
-#include "core/hash.hpp"
 #include "ops/objects.hpp"
 
 namespace arcfast {
 namespace {
-
-// The same for a shape at any turn and scale.
-std::uint64_t outline(const Scene& scene, const Object& object) {
-  const Grid ink = map_cells(sprite(scene, object), [](Cell v) { return v != kNone; });
-  const Grid shape = deduplicated(ink, ink);
-  std::uint64_t least = UINT64_MAX;
-  for (int turn = 0; turn < kTurns; ++turn)
-    least = std::min(least, hash_of(turned(shape, Turn(turn))));
-  return least;
-}
-
-// What two objects must share to be related; the same for all where only position matters.
-std::vector<std::uint64_t> keys(const ObjectSet& things, Relation relation) {
-  std::vector<std::uint64_t> result;
-  for (Member thing : things)
-    result.push_back([&]() -> std::uint64_t {
-      switch (relation) {
-        case Relation::SameShape:
-          return thing->shape;
-        case Relation::SameSize:
-          return thing->ink_cells;
-        case Relation::SameOutline:
-          return outline(*things.scene, *thing);
-        case Relation::SameHoles:
-          return count_holes(*things.scene, *thing);
-        case Relation::SameRank:
-          return result.size();
-        default:
-          return 0;
-      }
-    }());
-  return result;
-}
-
-bool related(const Object& thing, const Object& other, Relation relation) {
-  const Point apart = gap(thing.box, other.box);
-  switch (relation) {
-    case Relation::SameColor:
-      return other.ink[thing.color] > 0 || thing.ink[other.color] > 0;
-    case Relation::InLine:
-      return apart.row == 0 || apart.col == 0;
-    case Relation::Inside:
-      return encloses(thing.box, other.box);
-    case Relation::Around:
-      return encloses(other.box, thing.box);
-    case Relation::SameRow:
-      return apart.row == 0;
-    case Relation::SameColumn:
-      return apart.col == 0;
-    default:
-      return true;
-  }
-}
 
 // Calls `act(layer, object, partner)` for each object that has one.
 Grid with_partners(const ObjectSet& things, const ObjectSet& others, Relation relation, auto act) {
@@ -214,7 +158,7 @@ Grid mirror_about(const ObjectSet& things, const ObjectSet& others, Relation rel
         const auto draw = [&](std::initializer_list<Turn> turns) {
           for (Turn turn : turns)
             draw_ink(layer, *things.scene, *thing,
-                     [&](Point p) { return halved(turned(p * 2 - center, turn) + center); });
+                     [&](Point p) { return turned_about(center, p, turn); });
         };
         if (style == Mirror::Fourfold)
           draw({Turn::LeftRight, Turn::UpDown, Turn::Half});
@@ -252,34 +196,6 @@ Grid path_to(const ObjectSet& things, const ObjectSet& others, Relation relation
 }
 
 }  // namespace
-
-Parameter relation_choice() {
-  return choice("relation",
-                {"nearest", "same_shape", "same_color", "in_line", "same_size", "inside", "around",
-                 "same_outline", "same_row", "same_column", "same_holes", "same_rank"});
-}
-
-std::vector<const Object*> partners(const ObjectSet& things, const ObjectSet& others,
-                                    Relation relation) {
-  require_same_shape(things.grid(), others.grid());
-  const auto own_keys = keys(things, relation), other_keys = keys(others, relation);
-  std::vector<const Object*> found(things.size());
-  for (int i = 0; i < things.size(); ++i) {
-    const Object& thing = *things.members[i];
-    std::pair nearest{INT_MAX, INT_MAX};
-    for (int j = 0; j < others.size(); ++j) {
-      const Object& other = *others.members[j];
-      if (own_keys[i] != other_keys[j] || !related(thing, other, relation)) continue;
-      if (thing.box == other.box && thing.pattern == other.pattern) continue;
-      const Point apart = gap(thing.box, other.box),
-                  centers = double_center(thing.box) - double_center(other.box);
-      const std::pair distance{std::abs(apart.row) + std::abs(apart.col),
-                               std::abs(centers.row) + std::abs(centers.col)};
-      if (distance < nearest) nearest = distance, found[i] = &other;
-    }
-  }
-  return found;
-}
 
 Section relation_operations() {
   const auto pair_and = [](std::vector<Parameter> more) {

@@ -206,16 +206,15 @@ Completion best_center(const Grid& image, std::vector<Turn> turns) {
   const Point middle = double_center(bounds(image));
   Completion best{-1, middle, turns};
   int best_offset = 0;
-  const Box centers{turns.size() == 1 && turns[0] == Turn::LeftRight ? middle.row : 0,
-                    turns.size() == 1 && turns[0] == Turn::UpDown ? middle.col : 0,
-                    turns.size() == 1 && turns[0] == Turn::LeftRight ? middle.row : 2 * middle.row,
-                    turns.size() == 1 && turns[0] == Turn::UpDown ? middle.col : 2 * middle.col};
+  Box centers{0, 0, 2 * middle.row, 2 * middle.col};
+  if (turns == std::vector{Turn::LeftRight}) centers.top = centers.bottom = middle.row;
+  if (turns == std::vector{Turn::UpDown}) centers.left = centers.right = middle.col;
   for_each_point(centers, [&](Point center) {
     if (swaps_axes && (center.row + center.col) % 2) return;
     int score = 0, left = int(turns.size() * ink.size());
     for (Turn turn : turns)
       for (Point p : ink) {
-        const Cell there = cell_or_none(image, halved(turned(p * 2 - center, turn) + center));
+        const Cell there = cell_or_none(image, turned_about(center, p, turn));
         score += there == image[p] ? 1 : there == kNone ? 0 : -2;
         if (score + --left < best.score) return;
       }
@@ -240,7 +239,7 @@ Grid complete_symmetry(const ObjectSet& things, Group group) {
     const Point center = best.center + corner(thing->box) * 2;
     for (Turn turn : best.turns)
       draw_ink(layer, *things.scene, *thing,
-               [&](Point p) { return halved(turned(p * 2 - center, turn) + center); });
+               [&](Point p) { return turned_about(center, p, turn); });
   }
   return layer;
 }

@@ -15,7 +15,9 @@ Section pattern_operations();
 Section segment_operations();
 Section property_operations();
 Section relation_operations();
+Section heading_operations();
 Section motion_operations();
+Section ray_operations();
 Section figure_operations();
 Section template_operations();
 Section neighborhood_operations();
@@ -36,7 +38,9 @@ std::span<const Operation> operations() {
              segment_operations(),
              property_operations(),
              relation_operations(),
+             heading_operations(),
              motion_operations(),
+             ray_operations(),
              figure_operations(),
              template_operations(),
              neighborhood_operations(),

@@ -1,0 +1,140 @@
+// Gives objects the headings that moves and rays follow.
+#include "ops/objects.hpp"
+
+namespace arcfast {
+namespace {
+
+enum class Aim {
+  Straight,
+  Diagonal,
+  Horizontal,
+  Vertical,
+  Up,
+  Down,
+  Left,
+  Right,
+  UpLeft,
+  DownRight,
+  UpRight,
+  DownLeft,
+  All,
+  Marker,
+  FromMarker,
+  Light,
+  Heavy,
+  Lengthwise,
+  Crosswise,
+  Inward,
+  Outward,
+  Opening,
+  Falling,
+  Rising
+};
+
+constexpr Headings kVertical = 0b0011, kHorizontal = 0b1100;
+
+// From the centre of the object's box to the mean of its cells that pass `counts`.
+Point offset_of(const Object& object, auto counts) {
+  std::int64_t row = 0, col = 0;
+  for (Point p : object.cells) {
+    const Point offset = p * 2 - double_center(object.box);
+    if (counts(p)) row += offset.row, col += offset.col;
+  }
+  if (std::abs(row) > 2 * std::abs(col)) col = 0;
+  if (std::abs(col) > 2 * std::abs(row)) row = 0;
+  return {(row > 0) - (row < 0), (col > 0) - (col < 0)};
+}
+
+Point nearest_edge(Box grid, Box box) {
+  const std::array room{box.top, grid.bottom - box.bottom, box.left, grid.right - box.right};
+  // An object that lies along an edge touches the two at its ends as well.
+  const bool wide = box.width() > box.height();
+  int best = wide ? 0 : 2;
+  for (int i = 0; i < 4; ++i)
+    if (room[i] < room[best]) best = i;
+  return kSteps[best];
+}
+
+// The sides of the box that the object leaves most open.
+Headings openings(const Object& object) {
+  const Box box = object.box;
+  std::array missing{box.width(), box.width(), box.height(), box.height()};
+  for (Point p : object.cells)
+    for (int i = 0; i < 4; ++i) missing[i] -= !box.contains(p + kSteps[i]);
+  Headings result = 0;
+  for (int i = 0; i < 4; ++i)
+    result |= (missing[i] > 0 && missing[i] == std::ranges::max(missing)) << i;
+  return result;
+}
+
+Headings headings(const Scene& scene, const Object& object, Aim aim) {
+  const auto marker = [&] {
+    return offset_of(object, [&](Point p) { return scene.grid[p] == object.minor_color; });
+  };
+  const auto weight = [&] {
+    return offset_of(object, [&](Point p) { return scene.is_ink(object, p); });
+  };
+  const int wider = object.box.width() - object.box.height();
+  switch (aim) {
+    case Aim::Straight:
+      return kVertical | kHorizontal;
+    case Aim::Diagonal:
+      return 0xf0;
+    case Aim::Horizontal:
+      return kHorizontal;
+    case Aim::Vertical:
+      return kVertical;
+    case Aim::All:
+      return 0xff;
+    case Aim::Marker:
+      return heading_of(marker());
+    case Aim::FromMarker:
+      return heading_of(marker() * -1);
+    case Aim::Light:
+      return heading_of(weight() * -1);
+    case Aim::Heavy:
+      return heading_of(weight());
+    case Aim::Lengthwise:
+      return wider > 0 ? kHorizontal : wider < 0 ? kVertical : 0;
+    case Aim::Crosswise:
+      return wider > 0 ? kVertical : wider < 0 ? kHorizontal : 0;
+    case Aim::Inward:
+      return heading_of(nearest_edge(bounds(scene.grid), object.box) * -1);
+    case Aim::Outward:
+      return heading_of(nearest_edge(bounds(scene.grid), object.box));
+    case Aim::Opening:
+      return openings(object);
+    case Aim::Falling:
+      return 0x30;
+    case Aim::Rising:
+      return 0xc0;
+    default:
+      return 1 << (int(aim) - int(Aim::Up));
+  }
+}
+
+Objects aim(const ObjectSet& things, Aim heading) {
+  std::vector<Member> aimed = things.members;
+  for (Member& thing : aimed) thing.headings = headings(*things.scene, *thing, heading);
+  return things.with(std::move(aimed));
+}
+
+}  // namespace
+
+Section heading_operations() {
+  return {
+      {"aim",
+       call<aim>,
+       {object_set(),
+        choice("heading",
+               {"straight",  "diagonal", "horizontal",  "vertical",   "up",       "down",
+                "left",      "right",    "up_left",     "down_right", "up_right", "down_left",
+                "all",       "marker",   "from_marker", "light",      "heavy",    "lengthwise",
+                "crosswise", "inward",   "outward",     "opening",    "falling",  "rising"})},
+       Type::Objects,
+       0.5,
+       "The objects with headings, fixed or read from each one, for moves and rays to follow."},
+  };
+}
+
+}  // namespace arcfast
