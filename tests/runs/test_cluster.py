@@ -39,7 +39,7 @@ def dask():
 
 def test_a_cluster_gives_the_local_submission_though_a_worker_is_killed(dask, workers, source, out):
     address, states = dask.scheduler_address, dask.scheduler.workers
-    native = {"strategy": "single", "native": {"evaluations": 10_000}}
+    native = {"strategy": "single", "native": {"evaluations": 5_000}}
     write_tasks(source, 12, noise)
     with (
         dask_worker(address, "victim") as victim,

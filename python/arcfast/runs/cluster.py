@@ -93,7 +93,7 @@ class Cluster:
 def _connect(address: str) -> Any:
     try:
         from distributed import Client
-        from distributed.comm import get_address_host_port
+        from distributed.comm.addressing import get_address_host_port
     except ImportError:
         raise InputError("--cluster needs Dask: pip install 'arcfast[cluster]'") from None
     try:
