@@ -17,6 +17,15 @@ namespace {
 constexpr std::size_t kMaxSteps = 2000;
 constexpr std::size_t kProgramsAPiece = 512, kGridsAPiece = 8;
 
+// A batch is bound by reading its trees from memory, so they share their small constants.
+Program shared_literal(Type type, Value value) {
+  static std::map<std::pair<Type, std::int64_t>, Program> known;  // guarded by the GIL
+  const auto* number = std::get_if<std::int64_t>(&value);
+  if (!number || std::abs(*number) > 255) return literal(type, std::move(value));
+  Program& constant = known[{type, *number}];
+  return constant ? constant : constant = literal(type, std::move(value));
+}
+
 Program argument_from(py::handle given, const Parameter& parameter) {
   if (py::isinstance<ProgramHandle>(given)) {
     const Program& tree = given.cast<const ProgramHandle&>().tree;
@@ -26,7 +35,7 @@ Program argument_from(py::handle given, const Parameter& parameter) {
     return tree;
   }
   if (!is_raster(parameter.type))
-    return literal(parameter.type, scalar_from(given, parameter, false));
+    return shared_literal(parameter.type, scalar_from(given, parameter, false));
   const GridView view(given, parameter.name);
   const Grid borrowed = raster_from(view, parameter.type);
   return literal(parameter.type, borrowed);
@@ -43,7 +52,7 @@ ProgramHandle make_call(const std::string& name, const py::args& given, const py
       arguments.push_back(argument_from(value, parameter));
       ++used;
     } else if (parameter.fallback) {
-      arguments.push_back(literal(parameter.type, *parameter.fallback));
+      arguments.push_back(shared_literal(parameter.type, *parameter.fallback));
     } else {
       throw py::type_error(name + " needs " + parameter.name);
     }

@@ -75,18 +75,21 @@ class Vocabulary {
     });
   }
 
-  // Cheap operations are likelier, and so are those with many choices, which do many jobs.
+  // Cheap operations are likelier, and so are those with many choices, which do many jobs, and
+  // those that take a picture and a mask or layer, through which most others reach an output.
   static int weight(const Operation& row, Type wanted, Specialty specialty) {
     int choices = 0;
-    bool special = row.result == specialty, painting = false;
+    bool special = row.result == specialty, masked = false;
     for (const Parameter& parameter : row.parameters) {
       choices += int(parameter.choices.size());
       special |= parameter.type == specialty;
-      painting |= parameter.type == Type::Mask || parameter.type == Type::Layer;
+      masked |= parameter.type == Type::Mask || parameter.type == Type::Layer;
     }
     const bool loose = wanted != row.result && (wanted == Type::Layer || wanted == Type::Measure);
     const int base = std::max(1, 7 - int(row.cost)) * (4 + std::min(choices, 12));
-    const int boost = (special ? 3 : 1) * (painting && row.result == Type::Picture ? 4 : 1);
+    const bool paints =
+        masked && row.result == Type::Picture && row.parameters[0].type == Type::Picture;
+    const int boost = (special ? 3 : 1) * (paints ? 4 : 1);
     return std::max(1, base * boost / (loose ? 48 : 4));
   }
 

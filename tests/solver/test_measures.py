@@ -1,4 +1,5 @@
 import pytest
+from arcfast import programs
 from arcfast.solver.measures import correctness, penalty, simplicity
 from arcfast.solver.settings import FitnessSettings
 
@@ -42,3 +43,9 @@ def test_simplicity_prefers_short_code_and_few_constants():
     )
     assert simplicity("f(a)") > simplicity("f(a)\n" * 50)
     assert simplicity("f(a)") > simplicity("f(0)") > simplicity("f(7)") > simplicity("f(")
+
+
+def test_a_native_program_is_as_simple_as_its_source():
+    part = programs.parse("translate(recolor(grid, 3, 7), -2, 12)")
+    program = programs.parse("overlay(part, flip(part, 1))", part=part)
+    assert simplicity(program) == simplicity(program.source)

@@ -16,8 +16,9 @@ STRATEGIES = ["swarm", "evolve", "single", "sample"]
 NOISE = make_puzzle(lambda grid: np.random.default_rng(grid.sum()).integers(0, 9, grid.shape))
 
 
-def solve(puzzle, strategy, evaluations, **options):
-    settings = load_settings(strategy=strategy, native={"evaluations": evaluations}, **options)
+def solve(puzzle, strategy, evaluations, brood=100, **options):
+    native = {"evaluations": evaluations, "brood": brood}
+    settings = load_settings(strategy=strategy, native=native, **options)
     return solve_task(puzzle, settings)
 
 
@@ -25,14 +26,19 @@ def sources(result):
     return [candidate.source for candidate in result.candidates]
 
 
-@pytest.mark.parametrize("strategy", [*STRATEGIES, "ensemble"])
-def test_each_strategy_finds_a_rule_of_two_steps(strategy):
+@pytest.mark.parametrize("strategy", ["swarm", "evolve", "single", "ensemble"])
+def test_each_strategy_that_learns_finds_a_rule_of_two_steps(strategy):
     def rule(grid):
         return np.fliplr(grid).repeat(2, 0).repeat(2, 1)
 
     puzzle = make_puzzle(rule)
     result = solve(puzzle, strategy, 50_000, ensemble={"members": ["swarm", "evolve"]})
     assert answers_first(result, puzzle, rule)
+
+
+def test_sampling_finds_a_rule_of_one_step():
+    puzzle = make_puzzle(np.fliplr)
+    assert answers_first(solve(puzzle, "sample", 50_000), puzzle, np.fliplr)
 
 
 @pytest.mark.parametrize("strategy", STRATEGIES)
@@ -60,7 +66,7 @@ def test_time_the_deadline_and_an_interrupt_each_stop_a_search():
 @pytest.mark.parametrize("change", [{"w": 3}, {"c1": 0}, {"c2": 0}, {"move": "fittest"}])
 def test_the_swarms_moves_steer_native_proposals(change):
     usual, changed = ({"move": "nearest"} | other for other in ({}, change))
-    results = [solve(NOISE, "swarm", 30_000, swarm=swarm) for swarm in (usual, changed)]
+    results = [solve(NOISE, "swarm", 2000, brood=10, swarm=swarm) for swarm in (usual, changed)]
     assert sources(results[0]) != sources(results[1])
 
 

@@ -3,6 +3,8 @@ from arcfast.errors import InputError
 from arcfast.solver import load_settings
 from pydantic import ValidationError
 
+from scripts import settings_reference
+
 
 def test_options_override_the_file_which_overrides_the_defaults(tmp_path):
     config = tmp_path / "run.toml"
@@ -55,3 +57,8 @@ def test_limits_are_not_part_of_what_shapes_a_search():
     limited = load_settings(time=1, max_calls=2, native={"evaluations": 3})
     assert limited.without_limits() == load_settings().without_limits()
     assert load_settings(seed=1).without_limits() != load_settings().without_limits()
+
+
+def test_the_reference_is_up_to_date():
+    expected = settings_reference.page()
+    assert settings_reference.PAGE.read_text() == expected, "run scripts/settings_reference.py"

@@ -1,6 +1,7 @@
 """The published measures beside fitness: the complexity penalty, correctness, simplicity."""
 
 import ast
+import re
 import threading
 import warnings
 from collections.abc import Sequence
@@ -35,20 +36,25 @@ def correctness(accuracies: Sequence[float], baseline: float) -> float:
     return max(0.0, 0.2 + 0.7 * (fmean(accuracies) - baseline) / (1 - baseline))
 
 
-def simplicity(source: str) -> float:
+def simplicity(program: Program) -> float:
     """From 0 to 1: higher for fewer literals, fewer hard-coded colours and shorter code.
 
     Every number counts as a literal; each distinct one from 2 to 9 counts as a colour, since
     0 and 1 are mostly background, indices and steps.
     """
-    tree = parse_python(source)
-    if tree is None:
-        return 0.0
-    numbers = [
-        node.value
-        for node in ast.walk(tree)
-        if isinstance(node, ast.Constant) and type(node.value) in (int, float)
-    ]
+    if isinstance(program, str):
+        source, tree = program, parse_python(program)
+        if tree is None:
+            return 0.0
+        constants = (node.value for node in ast.walk(tree) if isinstance(node, ast.Constant))
+        numbers = [
+            value
+            for value in constants
+            if isinstance(value, int | float) and not isinstance(value, bool)
+        ]
+    else:  # printed plainly enough to skip the parser, which would cost more than breeding it did
+        source = program.source
+        numbers = [int(digits) for digits in re.findall(r"\b\d+", source)]
     colors = set(numbers).intersection(range(2, 10))
     return (
         0.2 / (1 + len(numbers) / 20) + 0.4 / (1 + len(colors) / 2) + 0.4 / (1 + len(source) / 3000)

@@ -103,7 +103,7 @@ class Ensemble(Frozen):
     )
     runs: int = Field(default=5, ge=1, description="Runs in all, at most.")
     fits: int = Field(default=3, ge=1, description="Stop once this many runs have given a fit.")
-    evaluations: int = Field(default=10_000, ge=1, description="Native programs that a run tries.")
+    evaluations: int = Field(default=12_000, ge=1, description="Native programs that a run tries.")
     rejections: int = Field(default=2, ge=0, description="Times that a judge may reject the vote.")
     near_fitness: float = Field(
         default=0.85, description="The fitness at which a miss gets a vote."
@@ -115,9 +115,9 @@ class Ensemble(Frozen):
 
 class Native(Frozen):
     evaluations: int = Field(
-        default=50_000, ge=1, description="Programs tried on a task, unless `--time` is given."
+        default=36_000, ge=1, description="Programs tried on a task, unless `--time` is given."
     )
-    brood: int = Field(default=150, ge=1, description="Programs tried for each one that is kept.")
+    brood: int = Field(default=120, ge=1, description="Programs tried for each one that is kept.")
 
 
 class Execution(Frozen):

@@ -61,7 +61,7 @@ class _Scorer:
         scores, weights = candidate.scores, self._context.settings.evolve
         if "correctness" not in scores:
             scores["correctness"] = correctness(candidate.pair_accuracy, self._baseline)
-            scores["simplicity"] = simplicity(candidate.source)
+            scores["simplicity"] = simplicity(candidate.program)
         scores["evolution"] = (
             weights.correctness * scores["correctness"]
             + weights.transfer * scores.get("transfer", 0)

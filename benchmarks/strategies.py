@@ -1,0 +1,78 @@
+"""Compares the strategies on the native proposer, at equal evaluations.
+
+    python benchmarks/strategies.py FOLDER [--evaluations N] [--seeds N] [--jobs N] [--tune]
+
+Runs each contender on the `check` tasks of arc1/train for each seed, then `arcfast compare`.
+With --tune, runs the variants of each on the `study` tasks instead. Repeating it resumes.
+"""
+
+import argparse
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+SPLITS = Path(__file__).parent / "splits"
+
+# A smaller brood than the default, so that a small budget still gives the swarm several moves.
+BROOD = {"native.brood": 50}
+CONTENDERS = {
+    "sample": {"strategy": "sample"},
+    "single": {"strategy": "single"},
+    "swarm-nearest": {"strategy": "swarm", "swarm.move": "nearest", **BROOD},
+    "swarm-own": {"strategy": "swarm", "swarm.move": "own", **BROOD},
+    "swarm-fittest": {"strategy": "swarm", "swarm.move": "fittest", **BROOD},
+    "evolve": {"strategy": "evolve"},
+}
+COMPARISONS = [
+    list(CONTENDERS),
+    ["single", "swarm-nearest", "evolve"],
+    ["swarm-fittest", "swarm-nearest", "swarm-own"],
+]
+VARIANTS = {
+    f"{strategy}-{brood}": {"strategy": strategy, "native.brood": brood}
+    for strategy in ("sample", "single", "swarm", "evolve")
+    for brood in (30, 120)
+}
+
+
+def arcfast(*arguments: object, quiet: bool = False) -> None:
+    command = [sys.executable, "-m", "arcfast", *map(str, arguments)]
+    finished = subprocess.run(command, capture_output=quiet, text=True)
+    if finished.returncode:
+        sys.exit(finished.stderr or finished.returncode)
+
+
+def solve(options: argparse.Namespace, name: str, settings: dict[str, object], seed: int) -> Path:
+    split = "study" if options.tune else "check"
+    ids = (SPLITS / f"{split}-arc1.txt").read_text().split()
+    out = options.folder / f"{split}-{name}-seed{seed}"
+    config = out.with_suffix(".toml")
+    settings = {**settings, "seed": seed, "native.evaluations": options.evaluations}
+    config.write_text("".join(f"{key} = {json.dumps(value)}\n" for key, value in settings.items()))
+    jobs = ["--jobs", options.jobs] if options.jobs else []
+    tasks = "arc1/train:" + ",".join(ids)
+    arcfast("solve", tasks, "--config", config, "--out", out, *jobs, quiet=True)
+    return out
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--evaluations", type=int, default=7200)
+    parser.add_argument("--seeds", type=int, default=5)
+    parser.add_argument("--jobs", type=int)
+    parser.add_argument("--tune", action="store_true")
+    options = parser.parse_args()
+    options.folder.mkdir(parents=True, exist_ok=True)
+    entrants = VARIANTS if options.tune else CONTENDERS
+    runs = {
+        name: [solve(options, name, settings, seed) for seed in range(options.seeds)]
+        for name, settings in entrants.items()
+    }
+    for names in [list(entrants)] if options.tune else COMPARISONS:
+        arcfast("compare", *(run for name in names for run in runs[name]), "--pool-seeds")
+
+
+if __name__ == "__main__":
+    main()
