@@ -12,7 +12,6 @@ from arcfast import Sandbox
 from arcfast.sandbox.records import ALONE, HEADER
 from arcfast.sandbox.records import GRID as GRID_RECORD
 
-from tests.support.processes import descendants
 from tests.support.programs import ENDLESS, GRID, IDENTITY, program, result_of, results
 
 BYSTANDER = program(
@@ -224,13 +223,12 @@ def test_a_signal_reaches_nobody(box):
     assert other.returncode == 0
 
 
-def test_a_worker_holds_nothing_of_the_callers(monkeypatch, tmp_path):
+def test_a_worker_holds_nothing_of_the_callers(monkeypatch, tmp_path, new_processes):
     monkeypatch.setenv("ARCFAST_TEST_KEY", "hunter2")
-    others = set(descendants(os.getpid()))
     with (tmp_path / "answers").open("w") as answers, Sandbox(workers=1) as box:
         os.set_inheritable(answers.fileno(), True)
         assert result_of(box, program("return [[len(os.environ)]]", "import os")) == [[0]]
-        _, worker = (Path(f"/proc/{pid}") for pid in descendants(os.getpid()) if pid not in others)
+        worker = Path(f"/proc/{new_processes()[1].pid}")
         assert b"hunter2" not in (worker / "environ").read_bytes()
         assert b"pytest" not in (worker / "cmdline").read_bytes()  # so it is no fork of the caller
         held = sorted(str(link.readlink()).partition(":")[0] for link in (worker / "fd").iterdir())

@@ -1,7 +1,6 @@
 """Batches, threads, interrupts, and the end of the workers."""
 
 import itertools
-import os
 import signal
 import subprocess
 import sys
@@ -9,12 +8,12 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import psutil
 import pytest
 from arcfast import InputError, Sandbox, _core
 from arcfast.sandbox import SandboxError, process
 
-from tests.support.command import wait_until
-from tests.support.processes import descendants, state
+from tests.support.command import has_ended, wait_until
 from tests.support.programs import ENDLESS, GRID, IDENTITY, program, result_of, results
 
 LANES = ("", "import os", "import scipy.ndimage")
@@ -22,12 +21,6 @@ LANES = ("", "import os", "import scipy.ndimage")
 
 def marker(number, top=""):
     return program(f"return [[{number // 10 % 10}, {number % 10}, *grid[0]]]", top)
-
-
-@pytest.fixture
-def new_processes():
-    others = set(descendants(os.getpid()))
-    return lambda: [pid for pid in descendants(os.getpid()) if pid not in others]
 
 
 @pytest.mark.parametrize(("programs", "tasks"), [(1, 300), (100, 3), (7, 70), (3, 0), (0, 3)])
@@ -99,9 +92,9 @@ def test_a_killed_worker_or_parent_is_replaced(new_processes):
     with Sandbox(workers=1) as box:
         box.run([IDENTITY], [GRID])
         for victim in (1, 0):
-            pids = new_processes()
-            os.kill(pids[victim], signal.SIGKILL)
-            wait_until(lambda worker=pids[1]: state(worker) is None)
+            processes = new_processes()
+            processes[victim].kill()
+            wait_until(lambda worker=processes[1]: has_ended(worker))
             assert result_of(box, IDENTITY) == GRID.tolist()
 
 
@@ -131,11 +124,12 @@ box.run([{ENDLESS!r}], [[[0]]])
     with subprocess.Popen([sys.executable, "-c", script], **pipes) as caller:
         try:
             fork = int(caller.stdout.readline())
-            parent, worker = (pid for pid in descendants(caller.pid) if pid != fork)
-            wait_until(lambda: state(worker) == "R")
+            family = psutil.Process(caller.pid).children(recursive=True)
+            parent, worker = (member for member in family if member.pid != fork)
+            wait_until(lambda: worker.status() == psutil.STATUS_RUNNING)
         finally:
             caller.kill()
-        wait_until(lambda: state(parent) is None and state(worker) is None)
+        wait_until(lambda: has_ended(parent) and has_ended(worker))
 
 
 def test_where_it_cannot_confine_it_refuses_and_says_why(monkeypatch):
