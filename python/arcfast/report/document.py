@@ -12,7 +12,7 @@ from string import Template
 
 from arcfast.errors import InputError
 from arcfast.report.overview import run_entry, task_entry
-from arcfast.report.task_page import TaskPage, grids_of, packed
+from arcfast.report.task_page import TaskPage, essentials, packed
 from arcfast.runs.database import StorageError
 from arcfast.runs.folder import REPORT
 from arcfast.runs.view import RunView, TaskView
@@ -47,7 +47,7 @@ def write_report(
             pages.append(page.pack(room))
         else:
             entries.append(task_entry(view, {}))
-            pages.append(packed(grids_of(view) | {"program": next(iter(view.programs), None)}))
+            pages.append(packed(essentials(view)))
     overview = packed(run_entry(run, views) | {"tasks": entries})
     return _replace(run.folder / REPORT, _html(overview, pages))
 

@@ -21,6 +21,7 @@ _MOST_CANDIDATES = 2000  # a larger tree is of no use to the eye
 _BYTES_A_CANDIDATE = 500  # packed, without its model call
 _POINTS_A_CANDIDATE = 8  # on the charts, where a point costs a few bytes
 _SHORTEST_TEXT = 500
+_LONGEST_BARE_PROGRAM = 4000  # shown only where the candidates are missing
 
 
 def packed(document: object) -> str:
@@ -28,7 +29,7 @@ def packed(document: object) -> str:
     return b64encode(zlib.compress(to_json(document).encode(), level=4)).decode()
 
 
-def grids_of(view: TaskView) -> dict[str, Any]:
+def essentials(view: TaskView) -> dict[str, Any]:
     """The least that a page holds."""
     task = view.task
     return {
@@ -36,6 +37,7 @@ def grids_of(view: TaskView) -> dict[str, Any]:
         "tests": task.test_inputs,
         "answers": task.answers,
         "attempts": view.attempts,
+        "program": _clipped("".join(view.programs[:1]), _LONGEST_BARE_PROGRAM),
     }
 
 
@@ -82,7 +84,7 @@ class TaskPage:
                 for path in self._paths
             ],
         }
-        return grids_of(self._view) | {"search": search | self._calls(shown, count, longest)}
+        return essentials(self._view) | {"search": search | self._calls(shown, count, longest)}
 
     def _candidate(self, candidate: Candidate, shown: dict[int, Candidate], longest: int) -> object:
         plain = ("id", "step", "origin", "fits", "exchange", "outputs", "predictions")

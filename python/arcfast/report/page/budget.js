@@ -4,15 +4,15 @@ const BUDGETS = {
   seconds: {
     label: "Time",
     format: seconds,
-    note: "Time into a task by which its program was found.",
+    note: "By when a program was found.",
   },
   evaluations: {
     label: "Evaluations",
     format: BRIEF.format,
-    note: "Evaluations that a task used in all.",
+    note: "By all that a task evaluated.",
   },
-  calls: { label: "Calls", format: BRIEF.format, note: "Model calls that a task made in all." },
-  dollars: { label: "Dollars", format: dollars, note: "Dollars that a task cost in all." },
+  calls: { label: "Calls", format: BRIEF.format, note: "By all of a task's model calls." },
+  dollars: { label: "Dollars", format: dollars, note: "By all that a task cost." },
 };
 
 // Each curve as [budget, share] points.

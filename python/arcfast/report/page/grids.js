@@ -121,11 +121,10 @@ function pair(title, ...panels) {
   );
 }
 
-// Gives all of a task's grids one cell size, at which the largest is about `extent` pixels long.
+// Gives all of a task's grids one cell size, at which the largest is at most about `extent` pixels.
 function pairs(data, extent, ...children) {
   const grids = [...data.examples.flat(), ...data.tests, ...data.answers].filter(Boolean);
   const [, longest] = range(grids.flatMap((grid) => [grid[0], heightOf(grid)]));
-  const cell = Math.min(Math.round(extent / 9), Math.max(5, Math.round(extent / longest)));
-  const style = `--cell: min(${cell}px, max(5px, round(down, 40vw / ${longest}, 1px)))`;
+  const style = `--extent: ${extent}px; --longest: ${longest}`;
   return html("div", { class: "pairs", style }, children);
 }
