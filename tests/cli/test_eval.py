@@ -81,6 +81,12 @@ def test_the_table_has_a_row_for_each_program_and_keeps_text_as_text(folder):
     assert total == "2 programs on 2 tasks: 1 fit, 1 right, 2 with errors"
 
 
+def test_an_ascii_terminal_gets_every_row(folder):
+    (folder / "bad.py").write_text(program("raise ValueError('côté')"))
+    done = run_eval(folder, "bad.py", env={"PYTHONIOENCODING": "ascii"})
+    assert done.stdout.count(r"ValueError: c\xf4t\xe9") == 2
+
+
 def test_one_program_has_a_row_for_each_task(folder):
     rows = run_eval(folder, "mirror.py").stdout.splitlines()[1:3]
     assert [row.split()[:3] for row in rows] == [["lr", "1", "1"], ["ud", "0", "0"]]

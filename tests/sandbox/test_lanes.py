@@ -29,6 +29,7 @@ def shares(source):
         '"""A docstring."""\nfrom typing import List\ndef f(g: np.ndarray) -> List[int]: pass',
         "def my_helper(input, type): return input.shape, type\nmy_helper(1, 2)",
         "try: x = [i for i in (j for j in y)]\nexcept IndexError as e: print(f'{e}')",
+        "from arcfast.dsl import *\nimport numpy as np\nfrom math import gcd",
         "seen = set(); seen.add(1); grid[0] = 1; del grid[0]",
     ],
 )

@@ -3,6 +3,7 @@
 A command imports what it needs inside its function, so that `--help` loads only Typer.
 """
 
+import io
 import logging
 import os
 import sys
@@ -58,6 +59,8 @@ def main() -> None:
     """Exits with 0 when done, 2 for bad input, 130 when interrupted and 1 otherwise."""
     logging.getLogger("arcfast").addHandler(_Warnings(logging.WARNING))
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle threads slow NumPy's import
+    if isinstance(sys.stdout, io.TextIOWrapper):  # an ASCII locale must not cost a result
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         with interruptible():
             app(prog_name="arcfast")

@@ -57,7 +57,8 @@ def shared_sandbox(timeout: float) -> "Sandbox":
     """This process's sandbox, started on first use."""
     from arcfast.sandbox import Sandbox
 
-    sandbox = Sandbox(timeout=timeout)
+    # A run has such a process on every core; a second worker gets past a program that hangs.
+    sandbox = Sandbox(timeout=timeout, workers=2)
     atexit.register(sandbox.close)
     return sandbox
 
