@@ -25,4 +25,6 @@ find_package(Python REQUIRED COMPONENTS Interpreter Development.Module NumPy)
 find_package(pybind11 CONFIG REQUIRED)
 pybind11_add_module(_core NO_EXTRAS ${bindings})
 target_link_libraries(_core PRIVATE arcfast Python::NumPy)
+# Indirect jumps, slow where they are hardened against speculation, would outweigh a small kernel.
+target_compile_options(_core PRIVATE -fno-jump-tables $<$<PLATFORM_ID:Linux>:-fno-plt>)
 install(TARGETS _core DESTINATION arcfast)

@@ -40,12 +40,6 @@ auto with_cell_type(int dtype, auto visit) {
   throw std::invalid_argument(name + (' ' + problem));
 }
 
-void require_size(const char* name, npy_intp height, npy_intp width) {
-  if (height > kMaxSide || width > kMaxSide)
-    refuse(name, "is " + std::to_string(height) + "x" + std::to_string(width) +
-                     ", and a side cannot exceed " + std::to_string(kMaxSide));
-}
-
 bool is_sequence(PyObject* object) {
   return PyList_CheckExact(object) || PyTuple_CheckExact(object);
 }
@@ -91,14 +85,14 @@ py::object integer_array(py::handle given, int axes, const char* name) {
   if (PyDict_Check(given.ptr()))
     throw py::type_error(name + std::string(" must be a grid, not a dict; an object from "
                                             "find_objects has one under 'subgrid'"));
-  const bool ready = PyArray_Check(given.ptr()) && PyArray_ISBEHAVED_RO(as_array(given));
+  const bool ready = PyArray_Check(given.ptr()) && is_readable(as_array(given));
   py::object array =
       ready ? py::reinterpret_borrow<py::object>(given)
             : owned(PyArray_CheckFromAny(given.ptr(), nullptr, 0, 0,
                                          NPY_ARRAY_ALIGNED | NPY_ARRAY_NOTSWAPPED, nullptr));
   // An empty list becomes floats, but its fault is its shape.
   const bool empty_list = is_sequence(given.ptr()) && Py_SIZE(given.ptr()) == 0;
-  if (!PyArray_ISINTEGER(as_array(array)) && !PyArray_ISBOOL(as_array(array)) && !empty_list) {
+  if (!is_readable(as_array(array)) && !empty_list) {
     const auto what = PyArray_NDIM(as_array(array)) ? py::str(array.attr("dtype"))
                                                     : py::str(Py_TYPE(given.ptr())->tp_name);
     throw py::type_error(name +
@@ -109,23 +103,15 @@ py::object integer_array(py::handle given, int axes, const char* name) {
   return array;
 }
 
-GridView::GridView(py::handle given, const char* name) : name_(name) {
+void GridView::convert(py::handle given) {
   if (is_sequence(given.ptr()) && read_lists(given)) return;
-  owner_ = integer_array(given, 2, name);
+  owner_ = integer_array(given, 2, name_);
   view(as_array(owner_), 0);
 }
 
-GridView::GridView(PyArrayObject* stack, npy_intp index, const char* name) : name_(name) {
-  view(stack, 1);
-  cells_ += index * PyArray_STRIDE(stack, 0);
-}
-
-void GridView::view(PyArrayObject* array, int first_axis) {
-  const npy_intp *shape = PyArray_DIMS(array) + first_axis,
-                 *steps = PyArray_STRIDES(array) + first_axis;
-  require_size(name_, shape[0], shape[1]);
-  height_ = shape[0], width_ = shape[1], row_step_ = steps[0], col_step_ = steps[1];
-  cells_ = PyArray_BYTES(array), dtype_ = PyArray_TYPE(array);
+void GridView::refuse_shape(npy_intp height, npy_intp width) const {
+  refuse(name_, "is " + std::to_string(height) + "x" + std::to_string(width) +
+                    ", and a side cannot exceed " + std::to_string(kMaxSide));
 }
 
 // Reads plain lists of plain ints, ten times faster than NumPy; anything else is left to it.
@@ -134,71 +120,61 @@ bool GridView::read_lists(py::handle rows) {
   PyObject** const lines = PySequence_Fast_ITEMS(rows.ptr());
   if (height == 0 || !is_sequence(lines[0])) return false;
   const Py_ssize_t width = Py_SIZE(lines[0]);
-  require_size(name_, height, width);
+  set_shape(height, width);
   listed_ = WideGrid::unfilled(height, width);
   std::int64_t* out = listed_.begin();
   for (Py_ssize_t r = 0; r < height; ++r) {
     if (!is_sequence(lines[r])) return false;
     if (Py_SIZE(lines[r]) != width) refuse(name_, "has rows of different lengths");
     for (PyObject* cell : std::span(PySequence_Fast_ITEMS(lines[r]), width)) {
+      if (read_small_int(cell, *out++)) continue;
       if (!PyLong_CheckExact(cell)) return false;
       int overflow;
-      *out++ = PyLong_AsLongLongAndOverflow(cell, &overflow);
+      out[-1] = PyLong_AsLongLongAndOverflow(cell, &overflow);
       if (overflow) refuse(name_, "holds a value beyond int64");
     }
   }
   cells_ = reinterpret_cast<const char*>(listed_.begin()), dtype_ = NPY_INT64;
-  height_ = height, width_ = width, row_step_ = 8 * width, col_step_ = 8;
+  row_step_ = 8 * width, col_step_ = 8;
   return true;
 }
 
-bool GridView::contiguous(int cell_bytes) const {
-  return (width_ < 2 || col_step_ == cell_bytes) &&
-         (height_ < 2 || row_step_ == width_ * cell_bytes);
-}
-
-template <class To>
-Raster<To> GridView::converted(auto convert) const {
-  auto result = Raster<To>::unfilled(height_, width_);
-  with_cell_type(dtype_, [&]<class From>(From) {
-    simd::widest([&]<class>() {
-      const bool flat = contiguous(sizeof(From));
-      const int lines = flat ? 1 : height_, length = flat ? result.size() : width_;
-      const npy_intp step = flat ? 1 : col_step_ / npy_intp{sizeof(From)};
+template <class Cast, class To>
+std::uint64_t GridView::copy_into(Raster<To>& result) const {
+  result = Raster<To>::unfilled(height_, width_);
+  return with_cell_type(dtype_, [&]<class From>(From) {
+    const bool flat = contiguous(sizeof(From));
+    const int lines = flat ? 1 : height_, length = flat ? result.size() : width_;
+    const npy_intp step = flat ? 1 : col_step_ / npy_intp{sizeof(From)};
+    return simd::widest([=, this, first = result.begin()]<class>() -> std::uint64_t {
+      From bits = 0;
       for (int r = 0; r < lines; ++r) {
         const auto* __restrict in = reinterpret_cast<const From*>(cells_ + r * row_step_);
-        To* __restrict out = result.row(r);
+        To* __restrict out = first + r * length;
         if (step == 1)
-          for (int c = 0; c < length; ++c) out[c] = convert(in[c]);
+          for (int c = 0; c < length; ++c) bits |= in[c], out[c] = Cast(in[c]);
         else
-          for (int c = 0; c < length; ++c) out[c] = convert(in[c * step]);
+#pragma GCC unroll 4
+          for (int c = 0; c < length; ++c) bits |= in[c * step], out[c] = Cast(in[c * step]);
       }
+      return bits;
     });
   });
-  return result;
 }
 
-bool GridView::read_bytes(Grid& grid) const {
-  if (holds_bytes() && contiguous(1)) {
-    grid = Grid::borrow(reinterpret_cast<const Cell*>(cells_), height_, width_);
-    return true;
-  }
-  std::uint64_t bits = 0;
-  grid = converted<Cell>([&](auto cell) { return bits |= cell, Cell(cell); });
-  return bits < 256;
-}
+bool GridView::copy_bytes(Grid& grid) const { return copy_into<Cell>(grid) < 256; }
 
-WideGrid GridView::wide() const {
-  if (dtype_ == NPY_INT64 && contiguous(8))
-    return WideGrid::borrow(reinterpret_cast<const std::int64_t*>(cells_), height_, width_);
-  WideGrid grid = converted<std::int64_t>([](auto cell) { return cell; });
-  if (PyTypeNum_ISUNSIGNED(dtype_) && std::ranges::any_of(grid, [](auto n) { return n < 0; }))
+WideGrid GridView::widened() const {
+  WideGrid grid;
+  if (copy_into<std::int64_t>(grid) >> 63 && PyTypeNum_ISUNSIGNED(dtype_))
     refuse(name_, "holds a value beyond int64");
   return grid;
 }
 
 Grid GridView::mask() const {
-  return converted<Cell>([](auto cell) { return cell != 0; });
+  Grid grid;
+  copy_into<bool>(grid);
+  return grid;
 }
 
 Grid GridView::within(int highest, bool gaps) const {
@@ -217,8 +193,7 @@ Grid GridView::within(int highest, bool gaps) const {
   return grid;
 }
 
-[[gnu::noinline]] void require_fits(std::int64_t value, int dtype, const char* name) {
-  if (value == 0 || value == 1) return;
+[[gnu::noinline]] void require_in_range(std::int64_t value, int dtype, const char* name) {
   with_cell_type(dtype, [&]<class T>(T) {
     if (dtype != NPY_BOOL && std::in_range<T>(value)) return;
     const std::string type = (std::is_signed_v<T> ? "int" : "uint") + std::to_string(8 * sizeof(T));

@@ -4,16 +4,14 @@
 
 namespace arcfast {
 
-Slots Signature::bind(const RawCall& call) const {
+Slots Signature::bind_by_name(const RawCall& call) const {
   const auto refuse = [&](const std::string& problem) {
     throw py::type_error(function + ("() " + problem));
   };
   if (call.positional > std::ssize(names))
     refuse("takes at most " + std::to_string(names.size()) + " arguments, not " +
            std::to_string(call.positional));
-  Slots slots;
-  for (Py_ssize_t i = 0; i < std::ssize(slots); ++i)
-    slots[i] = i < call.positional ? call.values[i] : nullptr;
+  Slots slots = bind_by_position(call);
   for (Py_ssize_t k = 0; call.keywords && k < PyTuple_GET_SIZE(call.keywords); ++k) {
     PyObject* keyword = PyTuple_GET_ITEM(call.keywords, k);
     const auto name = std::ranges::find_if(names, [&](const char* known) {
@@ -56,7 +54,7 @@ py::object make_function(FastFunction function, const char* name, const std::str
   return owned(PyCFunction_NewEx(&definition, nullptr, py::str(home).ptr()));
 }
 
-std::int64_t integer_from(py::handle given, const char* name) {
+std::int64_t any_integer_from(py::handle given, const char* name) {
   if (!PyLong_Check(given.ptr()) && !PyIndex_Check(given.ptr())) {
     if (PyArray_IsScalar(given.ptr(), Bool)) return PyObject_IsTrue(given.ptr());
     throw py::type_error(name + std::string(" must be an integer, not ") +

@@ -9,7 +9,7 @@
 
 namespace arcfast {
 
-inline constexpr std::size_t kMostParameters = 10;
+inline constexpr std::size_t kMostParameters = 8;
 
 // A call as CPython passes it: positional values, then those of `keywords`.
 struct RawCall {
@@ -27,7 +27,21 @@ struct Signature {
   std::size_t required;
 
   // Raises TypeError where a Python function would.
-  Slots bind(const RawCall& call) const;
+  Slots bind(const RawCall& call) const {
+    if (call.keywords || call.positional < Py_ssize_t(required) ||
+        call.positional > std::ssize(names))
+      return bind_by_name(call);
+    return bind_by_position(call);
+  }
+
+ private:
+  static Slots bind_by_position(const RawCall& call) {
+    Slots slots;
+    for (Py_ssize_t i = 0; i < std::ssize(slots); ++i)
+      slots[i] = i < call.positional ? call.values[i] : nullptr;
+    return slots;
+  }
+  Slots bind_by_name(const RawCall& call) const;
 };
 
 // Turns the exception being handled into Python's.
@@ -49,7 +63,12 @@ using FastFunction = PyObject* (*)(PyObject*, PyObject* const*, Py_ssize_t, PyOb
 py::object make_function(FastFunction function, const char* name, const std::string& parameters,
                          const char* description, const char* home);
 
+std::int64_t any_integer_from(py::handle given, const char* name);
+
 // Any integer, NumPy's included, that fits int64.
-std::int64_t integer_from(py::handle given, const char* name);
+inline std::int64_t integer_from(py::handle given, const char* name) {
+  std::int64_t value;
+  return read_small_int(given.ptr(), value) ? value : any_integer_from(given, name);
+}
 
 }  // namespace arcfast

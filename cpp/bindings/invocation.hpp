@@ -42,6 +42,9 @@ class Invocation {
       scalars_[i] = parameter.fallback ? &*parameter.fallback : nullptr;
       if (given && is_raster(parameter.type))
         views_[i] = &held_views_.add([&] { return GridView(given, parameter.name); });
+      else if (std::int64_t number; given && operation.wide && parameter.choices.empty() &&
+                                    read_small_int(given.ptr(), number))
+        scalars_[i] = new (numbers_ + i) Value(number);
       else if (given)
         scalars_[i] =
             &held_scalars_.add([&] { return scalar_from(given, parameter, operation.wide); });
@@ -49,10 +52,12 @@ class Invocation {
     }
   }
 
+  ~Invocation() {}
+
   Type result() const { return operation_.result; }
 
   // Needs no GIL. `first`, if given, stands for the first argument.
-  Returned run(const GridView* first = nullptr) const {
+  [[gnu::always_inline]] Returned run(const GridView* first = nullptr) const {
     const auto& parameters = operation_.parameters;
     const auto view_at = [&](std::size_t i) { return i == 0 && first ? first : views_[i]; };
     int dtype = NPY_NOTYPE;
@@ -80,8 +85,10 @@ class Invocation {
 
  private:
   Value read(const GridView& view, Type type, bool wide) const {
-    if (type != Type::Grid || !operation_.wide) return raster_from(view, type);
-    if (wide) return view.wide();
+    // A classic operation takes any byte in a mask.
+    if (!operation_.wide || (type == Type::Mask && !view.holds_bytes()))
+      return raster_from(view, type);
+    if (wide && type == Type::Grid) return view.wide();
     Grid grid;
     view.read_bytes(grid);
     return grid;
@@ -90,6 +97,9 @@ class Invocation {
   const Operation& operation_;
   Few<GridView> held_views_;
   Few<Value> held_scalars_;
+  union {
+    Value numbers_[kMostParameters];  // the commonest scalars, which need no destructor
+  };
   const GridView* views_[kMostParameters];
   const Value* scalars_[kMostParameters];
 };

@@ -8,6 +8,8 @@
 namespace arcfast {
 namespace {
 
+constexpr npy_intp kCacheBytes = 1 << 20;
+
 class Target {
  public:
   explicit Target(py::handle given) : view_(given, "target") {
@@ -23,7 +25,8 @@ class Target {
     PyArrayObject* stack = batch.stack();
     if (scorer_ && stack && PyArray_TYPE(stack) == NPY_UINT8 && PyArray_IS_C_CONTIGUOUS(stack) &&
         PyArray_DIM(stack, 1) == view_.height() && PyArray_DIM(stack, 2) == view_.width())
-      return scorer_->score_stack(static_cast<Cell*>(PyArray_GETPTR1(stack, begin)), count, parts);
+      return scorer_->score_stack(static_cast<Cell*>(PyArray_GETPTR1(stack, begin)), count,
+                                  PyArray_DIM(stack, 0) * bytes_.size() < kCacheBytes, parts);
     for (std::size_t i = 0; i < count; ++i)
       parts[i] = batch.with(begin + i, [&](const GridView& view) { return score(view); });
   }

@@ -31,7 +31,26 @@ T* data_of(py::handle array) {
 }
 
 inline py::object new_array(std::initializer_list<npy_intp> shape, int dtype) {
-  return owned(PyArray_SimpleNew(shape.size(), shape.begin(), dtype));
+  static PyArray_Descr* descriptors[NPY_NTYPES_LEGACY];
+  PyArray_Descr*& descriptor = descriptors[dtype];
+  if (!descriptor) descriptor = PyArray_DescrFromType(dtype);
+  Py_INCREF(descriptor);
+  return owned(PyArray_NewFromDescr(&PyArray_Type, descriptor, shape.size(), shape.begin(), nullptr,
+                                    nullptr, 0, nullptr));
+}
+
+// Reads a plain int of one machine digit without a call into CPython, and says whether it is one.
+inline bool read_small_int(PyObject* given, std::int64_t& value) {
+  if (!PyLong_CheckExact(given)) return false;
+  auto* number = reinterpret_cast<PyLongObject*>(given);
+#if PY_VERSION_HEX >= 0x030c0000
+  if (!PyUnstable_Long_IsCompact(number)) return false;
+  value = PyUnstable_Long_CompactValue(number);
+#else
+  if (std::abs(Py_SIZE(given)) > 1) return false;
+  value = Py_SIZE(given) * std::int64_t{number->ob_digit[0]};
+#endif
+  return true;
 }
 
 }  // namespace arcfast

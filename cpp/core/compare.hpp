@@ -28,8 +28,8 @@ using Words = std::array<std::uint64_t, sizeof(Bytes) / 8>;
 
 // Sets bit c - 1 in each lane that holds a colour c from 1 to 8.
 inline void mark_middle_colors(const Bytes16& cells, Bytes16& marks) {
-  for (Cell color = 1; color <= 8; ++color)
-    marks |= Bytes16(cells == color) & Cell(1 << (color - 1));
+  for (Cell color = 1, bit = 1; color <= 8; ++color, bit *= 2)
+    marks |= Bytes16(cells == color) & bit;
 }
 #ifdef __x86_64__
 [[ARCFAST_AVX2]] inline void mark_middle_colors(const Bytes32& cells, Bytes32& marks) {

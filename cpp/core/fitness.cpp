@@ -10,6 +10,9 @@ namespace {
 
 using simd::compare, simd::widest_comparison;
 
+// Far enough ahead to hide the latency of main memory.
+constexpr std::size_t kPrefetchBytes = 4096;
+
 template <class T>
 double dimension_score(const Raster<T>& a, const Raster<T>& b) {
   const auto ratio = [](int m, int n) { return double(std::min(m, n)) / std::max(m, n); };
@@ -74,12 +77,16 @@ FitnessParts Scorer::operator()(const Grid& predicted) const {
   });
 }
 
-void Scorer::score_stack(const Cell* cells, std::size_t count, FitnessParts* parts) const {
+void Scorer::score_stack(const Cell* cells, std::size_t count, bool cached,
+                         FitnessParts* parts) const {
   widest_comparison([&]<class Bytes>() {
     const std::span<const Cell> target = target_;
     const unsigned wanted = palette_;
+    const std::size_t prefetched = cached ? 0 : std::min(target.size(), kPrefetchBytes);
     const Cell* grid = cells;
     for (FitnessParts& scores : std::span(parts, count)) {
+      for (std::size_t i = 0; i < prefetched; i += 64)
+        __builtin_prefetch(grid + kPrefetchBytes + i);
       scores = score_same_shape<Bytes>(grid, target, wanted);
       grid += target.size();
     }

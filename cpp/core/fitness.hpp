@@ -19,8 +19,9 @@ class Scorer {
   explicit Scorer(const Grid& target);
 
   FitnessParts operator()(const Grid& predicted) const;
-  // For `count` grids of the target's shape, one after another in memory.
-  void score_stack(const Cell* cells, std::size_t count, FitnessParts* parts) const;
+  // For `count` grids of the target's shape, one after another in memory. Unless they are
+  // likely to be `cached`, it fetches ahead.
+  void score_stack(const Cell* cells, std::size_t count, bool cached, FitnessParts* parts) const;
 
  private:
   const Grid& target_;

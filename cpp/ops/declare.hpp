@@ -30,8 +30,9 @@ Value pack(T result) {
     return result;
 }
 
-template <class Result, class... Arguments>
-Value invoke(Result (*function)(Arguments...), const Value* const* arguments) {
+// The function is a template argument, so that the call is direct and can be inlined.
+template <auto function, class Result, class... Arguments>
+Value invoke(Result (*)(Arguments...), const Value* const* arguments) {
   return [&]<std::size_t... I>(std::index_sequence<I...>) {
     return pack(function(unpack<std::remove_cvref_t<Arguments>>(*arguments[I])...));
   }(std::index_sequence_for<Arguments...>{});
@@ -41,7 +42,7 @@ Value invoke(Result (*function)(Arguments...), const Value* const* arguments) {
 
 template <auto function>
 Value call(const Value* const* arguments) {
-  return detail::invoke(function, arguments);
+  return detail::invoke<function>(function, arguments);
 }
 
 inline Parameter integer(const char* name, int low, int high) {

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "core/simd.hpp"
+#include "core/copying.hpp"
 #include "ops/declare.hpp"
 
 namespace arcfast::classic {
@@ -55,25 +55,6 @@ Raster<T> cellwise(auto cell_from, const Raster<T>& grid, const auto&... others)
     for (int i = 0; i < size; ++i) out[i] = cell_from(in[i]...);
   }(result.begin(), grid.size(), grid.begin(), others.begin()...);
   return result;
-}
-
-// Rows are mostly too short to pay for a call to memcpy.
-template <class T>
-void copy_cells(const T* from, int count, T* to) {
-  const std::size_t bytes = count * sizeof(T);
-  const auto* source = reinterpret_cast<const char*>(from);
-  auto* target = reinterpret_cast<char*>(to);
-  const auto both_ends = [&](std::size_t chunk) {
-    std::memcpy(target, source, chunk);
-    std::memcpy(target + bytes - chunk, source + bytes - chunk, chunk);
-  };
-  if (bytes > 64) return void(std::memcpy(target, source, bytes));
-  if (bytes >= 32) return both_ends(32);
-  if (bytes >= 16) return both_ends(16);
-  if (bytes >= 8) return both_ends(8);
-  if (bytes >= 4) return both_ends(4);
-  if (bytes >= 2) return both_ends(2);
-  if (bytes == 1) *target = *source;
 }
 
 // Copies a block of `size` rows and columns.

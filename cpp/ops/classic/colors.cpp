@@ -1,4 +1,6 @@
 // Classic operations that repaint or count cells wherever they are.
+#include <array>
+
 #include "ops/classic/classic.hpp"
 
 namespace arcfast::classic {
@@ -35,6 +37,22 @@ int count_of(const Raster<T>& grid, T color) {
   return total;
 }
 
+// For a grid of the colours 0-9. One word holds ten counters of six bits.
+template <class T>
+std::array<int, kColors> count_colors(const Raster<T>& grid) {
+  std::array<int, kColors> counts{};
+  const auto add = [&](const T* cells, int count) {
+    std::uint64_t packed = 0;
+    for (int i = 0; i < count; ++i) packed += std::uint64_t{1} << 6 * std::uint64_t(cells[i]);
+    for (int color = 0; color < kColors; ++color) counts[color] += packed >> 6 * color & 63;
+  };
+  constexpr int kChunk = sizeof(T) == 1 ? 32 : 60;
+  int done = 0;
+  for (; done + kChunk <= grid.size(); done += kChunk) add(grid.begin() + done, kChunk);
+  add(grid.begin() + done, grid.size() - done);
+  return counts;
+}
+
 template <class T>
 T get_color(const Raster<T>& grid) {
   T best = 0;
@@ -42,14 +60,11 @@ T get_color(const Raster<T>& grid) {
   const auto consider = [&](T color, std::ptrdiff_t count) {
     if (color != 0 && count > best_count) best = color, best_count = count;
   };
-  std::make_unsigned_t<T> bits = 0;
-  for (T cell : grid) bits |= cell;
-  if (bits < 16) {
-    // Four tallies, so that a run of one colour does not wait on one counter.
-    int counts[4][16] = {};
-    for (int i = 0; i < grid.size(); ++i) ++counts[i & 3][grid[i]];
-    for (int c = 1; c < 16; ++c)
-      consider(c, counts[0][c] + counts[1][c] + counts[2][c] + counts[3][c]);
+  std::make_unsigned_t<T> greatest = 0;
+  for (T cell : grid) greatest = std::max<decltype(greatest)>(greatest, cell);
+  if (greatest < kColors) {
+    const auto counts = count_colors(grid);
+    for (int color = 1; color < kColors; ++color) consider(color, counts[color]);
     return best;
   }
   Raster<T> sorted = grid;
@@ -82,8 +97,12 @@ Centroid get_centroid(const Raster<T>& grid) {
 
 }  // namespace
 
-Cell commonest_nonzero(const Grid& grid) { return get_color(grid); }
-Wide commonest_nonzero(const WideGrid& grid) { return get_color(grid); }
+Cell commonest_nonzero(const Grid& grid) {
+  return simd::widest([&]<class>() { return get_color(grid); });
+}
+Wide commonest_nonzero(const WideGrid& grid) {
+  return simd::widest([&]<class>() { return get_color(grid); });
+}
 
 Section color_operations() {
   const Parameter grid = any_grid(), object = any_grid("obj");

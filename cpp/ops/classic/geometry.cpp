@@ -4,17 +4,20 @@
 namespace arcfast::classic {
 namespace {
 
+// A grid of `shape` with a block of `grid` in it, and `fill` around that.
 template <class T>
-void copy_reversed(const T* __restrict from, int count, T* __restrict to) {
-  if (sizeof(T) > 1 || count < 8) return void(std::reverse_copy(from, from + count, to));
-  const auto eight = [&](int i) {
-    std::uint64_t word;
-    simd::load(word, from + count - 8 - i);
-    word = __builtin_bswap64(word);
-    std::memcpy(to + i, &word, 8);
-  };
-  for (int i = 0; i < count - 8; i += 8) eight(i);
-  eight(count - 8);
+Raster<T> framed(const Raster<T>& grid, Point from, Point size, Point shape, Point to, T fill) {
+  auto result = Raster<T>::unfilled(shape.row, shape.col);
+  T* unset = result.begin();
+  // Only where rows are long does it pay to fill just the gaps between them.
+  for (int r = 0; r < size.row && size.col * sizeof(T) > 512; ++r) {
+    T* next = result.row(to.row + r) + to.col;
+    std::fill(unset, next, fill);
+    unset = next + size.col;
+  }
+  std::fill(unset, result.end(), fill);
+  if (size.row && size.col) copy_block(grid, from, size, result, to);
+  return result;
 }
 
 template <class T>
@@ -44,12 +47,10 @@ Raster<T> rotate(const Raster<T>& grid, Integer n) {
     copy_reversed(grid.begin(), grid.size(), result.begin());
     return result;
   }
-  const int step = turns == 1 ? width : -width;
-  for (int r = 0; r < width; ++r) {
-    const T* column = turns == 1 ? grid.row(0) + width - 1 - r : grid.row(height - 1) + r;
-    T* out = result.row(r);
-    for (int c = 0; c < height; ++c) out[c] = column[c * step];
-  }
+  // A quarter turn is a transposition with the rows of one side in reverse.
+  const T* in = grid.row(turns == 1 ? 0 : height - 1);
+  T* out = result.row(turns == 1 ? width - 1 : 0);
+  transpose(in, turns == 1 ? width : -width, {height, width}, out, turns == 1 ? -height : height);
   return result;
 }
 
@@ -72,25 +73,24 @@ template <class T>
 Raster<T> translate(const Raster<T>& grid, Integer dr, Integer dc, T fill) {
   const int down = std::clamp<Integer>(dr, -grid.height(), grid.height());
   const int right = std::clamp<Integer>(dc, -grid.width(), grid.width());
-  Raster<T> result(grid.height(), grid.width(), fill);
-  const Point size{grid.height() - std::abs(down), grid.width() - std::abs(right)};
-  if (size.row && size.col)
-    copy_block(grid, {std::max(-down, 0), std::max(-right, 0)}, size, result,
-               {std::max(down, 0), std::max(right, 0)});
-  return result;
+  const Point shape{grid.height(), grid.width()};
+  return framed(grid, {std::max(-down, 0), std::max(-right, 0)},
+                shape - Point{std::abs(down), std::abs(right)}, shape,
+                {std::max(down, 0), std::max(right, 0)}, fill);
 }
 
 template <class T>
 Raster<T> scale(const Raster<T>& grid, Integer factor) {
-  const int n = extent(factor, "factor"), width = grid.width();
-  auto result = Raster<T>::unfilled(grid.height() * n, width * n);
-  for (int r = 0; r < grid.height() && n > 0; ++r) {
-    const T* __restrict in = grid.row(r);
-    T* __restrict out = result.row(r * n);
-    for (int k = 0; k < n; ++k)
-      for (int c = 0; c < width; ++c) out[c * n + k] = in[c];
-    for (int k = 1; k < n; ++k) copy_cells(out, width * n, out + k * width * n);
-  }
+  const int n = extent(factor, "factor"), height = grid.height();
+  auto result = Raster<T>::unfilled(height * n, grid.width() * n);
+  if (result.empty()) return result;
+  // Widens all the rows in one long loop, at the bottom, and then spreads them from the top.
+  const int width = result.width();
+  T *out = result.begin(), *widened = result.row(height * (n - 1));
+  repeat_each(grid.begin(), grid.size(), n, widened);
+  for (int r = 0; r < height; ++r, widened += width)
+    for (int k = 0; k < n; ++k, out += width)
+      if (out != widened) copy_cells(widened, width, out);
   return result;
 }
 
@@ -110,10 +110,8 @@ template <class T>
 Raster<T> pad(const Raster<T>& grid, Integer top, Integer bottom, Integer left, Integer right,
               T fill) {
   const Point at{extent(top, "top"), extent(left, "left")}, size{grid.height(), grid.width()};
-  Raster<T> result(at.row + size.row + extent(bottom, "bottom"),
-                   at.col + size.col + extent(right, "right"), fill);
-  if (!grid.empty()) copy_block(grid, {}, size, result, at);
-  return result;
+  const Point after{extent(bottom, "bottom"), extent(right, "right")};
+  return framed(grid, {}, size, at + size + after, at, fill);
 }
 
 }  // namespace
