@@ -16,11 +16,7 @@ def dot(row, column, color=2):
 
 def test_changed_and_wrong_cells_stand_out():
     assert draw_changes(grid([[1, 2], [3, 4]]), grid([[1, 5], [3, 4]])) == ". 5\n. ."
-    assert draw_mistakes(dot(8, 4), dot(8, 4, 3)).split("\n") == [
-        "Rows 7-8, columns 3-5 of its output; wrong cells as GOT>EXPECTED:",
-        "0 0 0",
-        "0 2>3 0",
-    ]
+    assert draw_mistakes(dot(8, 4), dot(8, 4, 3)).split("\n") == ["Columns 3-5:", "r8: 0 2>3 0"]
 
 
 @pytest.mark.parametrize(

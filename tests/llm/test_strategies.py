@@ -126,7 +126,7 @@ def test_repeated_cut_offs_stop_with_advice_and_more_room_resumes(first, stops_t
 
 def test_a_prompt_that_does_not_fit_is_asked_briefly_or_suspends_the_task():
     too_long = Fault(400, "the input length exceeds the context length")
-    with ModelServer(lambda call: too_long if "GOT>" in call.prompt else ladder(call)) as server:
+    with ModelServer(lambda call: too_long if ">" in question(call) else ladder(call)) as server:
         assert solve(server, strategy="single")[0].fits
         server.script = in_turn(too_long)
         result, _ = solve(server, strategy="single")

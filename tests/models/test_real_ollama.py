@@ -33,7 +33,7 @@ COUNT = Prompt("Count from one to a hundred ", "in words.", temperature=0)
 @pytest.fixture(scope="module")
 def address(tmp_path_factory):
     if not shutil.which("ollama"):
-        give_up = pytest.fail if os.environ.get("ARCFAST_REQUIRE_OLLAMA") else pytest.skip
+        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
         give_up("needs `ollama` on the PATH; .ci/run shows how to install it")
     with socket.create_server(("127.0.0.1", 0)) as free:
         address = f"http://127.0.0.1:{free.getsockname()[1]}"

@@ -22,11 +22,10 @@ def draw_changes(before: Grid, after: Grid) -> str:
 
 
 def draw_mistakes(output: Grid, expected: Grid) -> str:
-    """The part of `output` around its wrong cells, each of those as `GOT>EXPECTED`."""
+    """The rows that have wrong cells, within the columns around them; those as `GOT>EXPECTED`."""
     wrong = output != expected
     marked = np.where(wrong, output.astype(str) + ">" + expected.astype(str), output.astype(str))
-    cells = np.argwhere(wrong)
-    top, left = np.maximum(cells.min(axis=0) - 1, 0)
-    bottom, right = np.minimum(cells.max(axis=0) + 2, output.shape)
-    place = f"Rows {top}-{bottom - 1}, columns {left}-{right - 1} of its output"
-    return f"{place}; wrong cells as GOT>EXPECTED:\n{draw(marked[top:bottom, left:right])}"
+    rows, columns = np.nonzero(wrong)
+    left, right = max(columns.min() - 1, 0), min(columns.max() + 1, output.shape[1] - 1)
+    lines = (f"r{row}: {' '.join(marked[row, left : right + 1])}" for row in np.unique(rows))
+    return "\n".join([f"Columns {left}-{right}:", *lines])

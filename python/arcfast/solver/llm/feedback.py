@@ -13,8 +13,13 @@ _COLORS_DESCRIBED = 3  # those with the most wrong cells
 _SMALLEST_SHIFT = 0.1
 
 
-def describe_results(candidate: Candidate, task: Puzzle, drawn: Collection[Hashable]) -> str:
-    """A line for each example, with a picture if it is in `drawn`; then any test input's error."""
+def describe_results(
+    candidate: Candidate, task: Puzzle, drawn: Collection[Hashable], wordy: bool = False
+) -> str:
+    """Each example in words, or as a picture if it is in `drawn`; then any test input's error.
+
+    `wordy` keeps the words beside the pictures.
+    """
     lines = []
     for index, (output, example) in enumerate(zip(candidate.outputs, task.examples, strict=True)):
         name, expected = f"Example {index + 1}", example.output
@@ -24,11 +29,15 @@ def describe_results(candidate: Candidate, task: Puzzle, drawn: Collection[Hasha
             lines.append(f"{name}: right.")
         elif np.array_equal(output, example.input):
             lines.append(f"{name}: it returns the input unchanged.")
-        else:
+        elif index not in drawn:
             lines.append(f"{name}: {describe_difference(output, expected)}")
-            if index in drawn:
-                same_size = output.shape == expected.shape
-                lines.append(draw_mistakes(output, expected) if same_size else draw(output))
+        elif output.shape != expected.shape:
+            lines += [f"{name}: {describe_difference(output, expected)} It is:", draw(output)]
+        else:
+            words = (
+                describe_difference(output, expected) if wordy else f"{_share(output, expected)}."
+            )
+            lines.append(f"{name}: {words} {draw_mistakes(output, expected)}")
     for number, error in enumerate(candidate.errors[len(task.examples) :], 1):
         if error:
             lines.append(f"Test input {number}: error: {error[:_LONGEST_ERROR]}")
@@ -65,7 +74,7 @@ def _wrong_cells(output: Grid, expected: Grid) -> Iterator[str]:
         _third(column, wrong.shape[1], "left", "centre", "right"),
     )
     yield (
-        f"{int(100 * (1 - wrong.mean()))}% right; {len(cells)} wrong, in rows {top}-{bottom}, "
+        f"{_share(output, expected)}; {len(cells)} wrong, in rows {top}-{bottom}, "
         f"columns {left}-{right} ({' '.join(region)})."
     )
     counts = np.bincount(expected[wrong])
@@ -88,6 +97,11 @@ def _misplaced(color: int, output: Grid, expected: Grid) -> Iterator[str]:
     ]
     if moves:
         yield f"{_named(color).capitalize()} averages {' and '.join(moves)}."
+
+
+def _share(output: Grid, expected: Grid) -> str:
+    """Rounded down, so that only a right grid is 100%."""
+    return f"{100 * np.count_nonzero(output == expected) // expected.size}% right"
 
 
 def _third(mean: float, extent: int, low: str, middle: str, high: str) -> str:
