@@ -117,7 +117,7 @@ Section mask_operations() {
        call<modulo>,
        {values, integer("n", 2, 4)},
        Type::Measure,
-       0.5,
+       1,
        "Each value's remainder on division by `n`."},
       {"lookup",
        call<lookup>,

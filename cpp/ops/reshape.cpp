@@ -255,7 +255,7 @@ Section reshape_operations() {
        call<upright>,
        {picture(), where, cue},
        Type::Picture,
-       3,
+       5,
        "The grid, given the turn that brings the mask to a standard position."},
       {"turn_back",
        call<turn_back>,

@@ -94,7 +94,7 @@ Section scalar_operations() {
        call<color_of>,
        {object_set(), choice("which", {"main", "minor"})},
        Type::Color,
-       1.5,
+       2,
        "The commonest or rarest colour of the objects; None if there are none."},
       {"count",
        call<count>,

@@ -181,6 +181,7 @@ class Drawer {
 
 std::vector<Node> find_drawings(Survey& survey, std::span<const Grid> targets,
                                 std::span<const Node> pictures, DrawingBreadth breadth) {
+  if (survey.segmentations.empty()) return {};
   Sketchbook book(survey, targets);
   Drawer drawer(book, pictures);
   const std::vector<Node> anchors = choose_anchors(book, breadth.selections);
@@ -190,6 +191,7 @@ std::vector<Node> find_drawings(Survey& survey, std::span<const Grid> targets,
   for (const Node& things : paired)
     for (const Node& others : paired) drawer.draw_from_pair(things, others);
   for (const Node& things : anchors | std::views::take(2 * breadth.pairs)) {
+    drawer.draw_from_pair(survey.segmentations[0].things, things);
     const Node rest = survey.workspace.make("rest", {things});
     drawer.draw_from_pair(things, rest), drawer.draw_from_pair(rest, things);
   }

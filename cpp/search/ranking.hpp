@@ -1,7 +1,7 @@
 // Ranks answers by description length, and says how sure the best one is.
 #pragma once
 
-#include "search/workspace.hpp"
+#include "search/doubts.hpp"
 
 namespace arcfast::search {
 
@@ -9,12 +9,13 @@ struct Answer {
   Program program;
   std::vector<Grid> predictions;  // one for each test input
   float bits;                     // the program, its wrong cells, and the reasons to doubt it
+  float doubt;                    // the last of these alone
   int wrong_cells;
 };
 
 class Ranking {
  public:
-  Ranking(const Workspace& workspace, std::span<const Grid> targets);
+  Ranking(Workspace& workspace, std::span<const Grid> targets);
 
   // Ignores a node that has the wrong size on an example, or no valid grid for a test input.
   void offer(const Node& node, float doubt = 0);
@@ -22,15 +23,13 @@ class Ranking {
   std::span<const Answer> answers() const { return answers_; }
   // The bits of the best answer if it fits the examples, and otherwise infinity.
   float best_fit() const;
+  // Whether a short program fits without cause for doubt, and has at most one close rival.
   bool sure() const;
 
  private:
-  using Regularity = std::function<bool(const Grid& input, const Grid& output)>;
-
-  const Workspace& workspace_;
+  Workspace& workspace_;
   std::span<const Grid> targets_;
-  std::vector<std::pair<Regularity, float>>
-      regularities_;    // true of every example, with their bits
+  Regularities regularities_;
   float evidence_ = 0;  // the bits that the outputs take without a program
   std::vector<Answer> answers_;
 };

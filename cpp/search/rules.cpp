@@ -179,10 +179,10 @@ Painting RuleLearner::paint(const Stack& stack) {
   Workspace& workspace = survey_.workspace;
   Node canvas = survey_.root;
   int spoiled = 0;
-  float idle_bits = 0;
+
   for (const Rule& rule : stack.rules) {
     const Brush& brush = brushes_[rule.brush];
-    const Node below = canvas;
+
     Node where = survey_.conditions.mask(rule.condition.literals);
     if (brush.stencil || (!where && is_color(brush.paint))) {
       const Node shown =
@@ -193,14 +193,8 @@ Painting RuleLearner::paint(const Stack& stack) {
                                     {canvas, where, brush.paint})
                    : workspace.make("cover", {canvas, brush.paint});
     spoiled += rule.condition.spoiled;
-    // A rule that served every example is expected to serve the tests too.
-    const auto idle = [&](int i) { return canvas->grid(i) == below->grid(i); };
-    if (canvas && std::ranges::none_of(std::views::iota(0, workspace.examples()), idle))
-      for (int i = workspace.examples(); i < workspace.samples(); ++i)
-        idle_bits += 6.0f * idle(i) / (workspace.samples() - workspace.examples());
   }
-  return {canvas, idle_bits + stack.doubt - spoiled * kSpoiledCellBits,
-          count(stack.wrong) + spoiled};
+  return {canvas, stack.doubt - spoiled * kSpoiledCellBits, count(stack.wrong) + spoiled};
 }
 
 // The examples often allow several conditions or brushes, which may disagree on the tests.

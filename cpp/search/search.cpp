@@ -48,28 +48,27 @@ class Search {
       problems.push_back({workspace_.input(), background, outputs});
     const Problem main = problems[0];
     main_ = &main;
-    settled_bits_ = 20;
+    settled_bits_ = 14;
     attack(main, kGlance);
-    settled_bits_ = 26;
+    settled_bits_ = 18;
     attack(main, kQuick);
     problems.erase(problems.begin());
-    const std::size_t other_backgrounds = problems.size();
-    if (components_.views)
-      std::ranges::move(find_views(workspace_, main), std::back_inserter(problems));
-    for (std::size_t i = 0; i < problems.size(); ++i)
-      attack(problems[i], i < other_backgrounds ? kQuick : kGlance);
+    std::vector<Problem> views;
+    for (const Problem& problem : problems) attack(problem, kGlance);
+    chain(1, kQuick);
+    if (components_.views) views = find_views(workspace_, main);
+    for (const Problem& view : views) attack(view, kGlance);
 
     constexpr int kRounds = 6;
     Breadth wide = kFull, narrow = kQuick;
     for (int round = 0; round < kRounds; ++round, narrow = std::exchange(wide, widened(wide))) {
-      settled_bits_ += 8;
+      settled_bits_ += 10;
       attack(main, wide);
+      for (const Problem& problem : problems) attack(problem, narrow);
+      chain(4 << round, narrow);
       for (const Problem& problem : std::exchange(reductions_, {})) attack(problem, kGlance);
-      chain(2 << round, narrow);
-      settled_bits_ += 8;
-      for (std::size_t i = 0; i < problems.size(); ++i)
-        attack(problems[i], i < other_backgrounds ? wide : narrow);
-      chain(3 << round, narrow);
+      for (const Problem& view : views) attack(view, narrow);
+      chain(4 << round, narrow);
     }
   }
 
@@ -79,7 +78,7 @@ class Search {
   }
 
   void stop_if_settled() const {
-    if (ranking_.best_fit() <= std::min(settled_bits_, 45.0f) && ranking_.sure()) throw Settled{};
+    if (ranking_.best_fit() <= settled_bits_ && ranking_.sure()) throw Settled{};
   }
 
   void attack(const Problem& problem, const Breadth& breadth) {

@@ -41,19 +41,16 @@ std::vector<Node> backgrounds(Workspace& workspace, const Node& root) {
   NodeSet found;
   if (everywhere(black) && 4 * all[0] >= cells) found.add(black);
   if (everywhere(overall) && 3 * all[all.commonest()] >= cells) found.add(overall);
-  found.add(Workspace::free_of_charge(workspace.make("common_color", {root, 0})));
+  found.add(Workspace::repriced(workspace.make("common_color", {root, 0}), 0));
   if (all[0] > 0) found.add(black);
   return {found.begin(), found.end()};
 }
 
 Survey::Survey(Workspace& space, const Node& start, const Node& background_color)
     : workspace(space),
-      root(Workspace::free_of_charge(start)),
+      root(Workspace::repriced(start, 0)),
       background(background_color),
-      ink([&] {
-        const Node mask = space.negation(space.cells_colored(root, background));
-        return std::make_shared<NodeData>(NodeData{mask->program, mask->values, 1.5f, mask->hash});
-      }()),
+      ink(Workspace::repriced(space.negation(space.cells_colored(root, background)), 1.5f)),
       layout(*root, space.examples()),
       conditions(space, layout) {
   conditions.add_mask(ink);

@@ -5,6 +5,31 @@
 namespace arcfast::search {
 namespace {
 
+constexpr int kMostTurnedViews = 3;
+
+// How hard it is to tell which cells change from the directions in which they see ink.
+float disorder(const Problem& problem) {
+  std::array<std::array<int, 2>, 512> outcomes{};
+  for (int sample = 0; sample < std::ssize(problem.targets); ++sample) {
+    const Grid &before = problem.root->grid(sample), &after = problem.targets[sample];
+    if (!before.same_shape(after)) return 1;
+    const auto is_ink = [&](Point p) { return before[p] != problem.background->number(sample); };
+    for_each_point(bounds(before), [&](Point p) {
+      int context = is_ink(p);
+      for (Point step : kStraightSteps) {
+        int n = 1;
+        while (before.contains(p + step * n) && !is_ink(p + step * n)) ++n;
+        context = 4 * context + 2 * before.contains(p + step * n) + (n == 1);
+      }
+      ++outcomes[context][before[p] != after[p]];
+    });
+  }
+  float impurity = 1;
+  for (auto [kept, changed] : outcomes)
+    impurity += (kept + 0.5f) * (changed + 0.5f) / (kept + changed + 1) - 0.25f;
+  return impurity;
+}
+
 class ViewFinder {
  public:
   ViewFinder(Workspace& workspace, const Problem& problem)
@@ -66,6 +91,7 @@ class ViewFinder {
     // Turning every sample alike would change nothing.
     for (int turn = 1; turn < kTurns; ++turn) seen_.add(workspace_.make("turn", {root_, turn}));
 
+    const auto earlier = std::ssize(views_);
     for (int cue : workspace_.choices("upright", 2))
       for (const Node& mask : masks)
         add(workspace_.make("upright", {root_, mask, cue}),
@@ -73,6 +99,16 @@ class ViewFinder {
             [&workspace = workspace_, mask, cue](const Node& answer) {
               return workspace.make("turn_back", {answer, mask, cue});
             });
+
+    // The turns that make the examples most alike are kept.
+    std::vector<std::pair<float, Problem>> turned;
+    const float as_given = disorder(problem_);
+    for (Problem& view : views_ | std::views::drop(earlier))
+      if (const float bits = disorder(view); bits <= as_given)
+        turned.emplace_back(bits / as_given + 0.01f * view.root->cost, std::move(view));
+    views_.resize(earlier);
+    keep_lowest(turned, kMostTurnedViews, &std::pair<float, Problem>::first);
+    for (auto& [bits, view] : turned) views_.push_back(std::move(view));
   }
 
   void rename_colors() {

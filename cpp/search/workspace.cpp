@@ -102,15 +102,14 @@ Node Workspace::constant(Type type, int number) {
 }
 
 Node Workspace::negation(const Node& mask) {
-  const Node result = make("negate", {mask});
-  if (!result || mask->program->operation != result->program->operation) return result;
-  return std::make_shared<NodeData>(
-      NodeData{mask->program->arguments[0], result->values, mask->cost, result->hash});
+  const bool negated = mask && mask->program->operation == &find("negate");
+  return negated ? mask->arguments[0] : make("negate", {mask});
 }
 
-Node Workspace::free_of_charge(const Node& node) {
-  return node ? std::make_shared<NodeData>(NodeData{node->program, node->values, 0, node->hash})
-              : nullptr;
+Node Workspace::repriced(const Node& node, float cost) {
+  auto copy = std::make_shared<NodeData>(*node);
+  copy->cost = cost;
+  return copy;
 }
 
 Node Workspace::resolve(const Parameter& parameter, const Argument& argument) {
@@ -160,7 +159,8 @@ Node Workspace::make(const char* name, std::initializer_list<Argument> arguments
   Program program = arcfast::apply(row, std::move(programs));
   bits += own_cost(*program);
   const std::uint64_t hash = hash_values(values, samples());
-  return std::make_shared<NodeData>(NodeData{std::move(program), std::move(values), bits, hash});
+  return std::make_shared<NodeData>(NodeData{
+      std::move(program), std::move(values), bits, hash, {given.begin(), given.begin() + count}});
 }
 
 bool NodeSet::add(const Node& node) {

@@ -13,12 +13,17 @@ namespace arcfast::search {
 
 inline constexpr int kLargestOutput = 30;
 
+struct NodeData;
+// Null where the program fails on some sample. Null arguments give a null result.
+using Node = std::shared_ptr<const NodeData>;
+
 // A program with its value on each sample: the examples' inputs, then the test inputs.
 struct NodeData {
   Program program;
   std::vector<Value> values;  // just one for a literal
   float cost = 0;             // bits beyond the grid that the current stage starts from
   std::uint64_t hash = 0;     // of the values
+  std::vector<Node> arguments = {};
 
   Type type() const { return program->type; }
   const Value& value(int sample) const { return values[values.size() == 1 ? 0 : sample]; }
@@ -26,8 +31,6 @@ struct NodeData {
   const ObjectSet& objects(int sample) const { return *std::get<Objects>(value(sample)); }
   int number(int sample) const { return int(std::get<std::int64_t>(value(sample))); }
 };
-// Null where the program fails on some sample. Null arguments give a null result.
-using Node = std::shared_ptr<const NodeData>;
 
 // A node, a number, or the name of a choice.
 using Argument = std::variant<Node, int, const char*>;
@@ -59,8 +62,8 @@ class Workspace {
   }
   Node constant(Type type, int number);
   static Node constant(Type type, Value value);
-  // The same node, already paid for.
-  static Node free_of_charge(const Node& node);
+  // The same node at another cost, as when it has been paid for already.
+  static Node repriced(const Node& node, float cost);
 
  private:
   struct Entry {
