@@ -1,4 +1,4 @@
-"""Every operation against its reference, on arguments drawn from the table's types."""
+"""The table as a whole, and each classic operation against its reference in every dtype."""
 
 import inspect
 import pickle
@@ -14,7 +14,6 @@ from tests.kernels.references import REFERENCES
 from tests.kernels.strategies import grids, quick, shapes, value_range
 
 CLASSIC = [operation for operation in OPERATIONS if operation.classic]
-COVERED = CLASSIC
 PAINTED = {"fill", "to_color", "new_color", "fill_color"}
 
 small = st.integers(0, 3)
@@ -82,7 +81,7 @@ def assert_identical(actual, wanted):
         assert actual == wanted
 
 
-@each(COVERED)
+@each(CLASSIC)
 @settings(quick)
 @given(data=st.data())
 def test_agrees_with_its_reference(operation, data):
@@ -104,7 +103,7 @@ def test_agrees_with_its_reference(operation, data):
 def test_every_operation_has_a_reference_with_its_signature():
     assert len(CLASSIC) == 23
     signatures = {name: inspect.signature(function) for name, function in REFERENCES.items()}
-    assert signatures == {each.name: inspect.signature(each.function) for each in COVERED}
+    assert signatures == {each.name: inspect.signature(each.function) for each in OPERATIONS}
 
 
 def test_the_module_has_every_operation_once_and_each_pickles():

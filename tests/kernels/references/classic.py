@@ -3,14 +3,7 @@ from collections import Counter
 import numpy as np
 from scipy import ndimage
 
-
-def _require(condition):
-    if not condition:
-        raise ValueError
-
-
-def _require_size(height, width):
-    _require(height <= 1024 and width <= 1024)
+from tests.kernels.references.geometry import require, require_size
 
 
 def _background(grid, given=None):
@@ -28,7 +21,7 @@ def rotate(grid, n=1):
 
 
 def flip(grid, axis=0):
-    _require(-2 <= axis <= 1)
+    require(-2 <= axis <= 1)
     return np.flip(grid, axis)
 
 
@@ -49,20 +42,20 @@ def tile(grid, n_rows, n_cols):
 
 
 def _repeated(grid, down, across, repeat):
-    _require(down >= 0 and across >= 0)
+    require(down >= 0 and across >= 0)
     shape = grid.shape[0] * down, grid.shape[1] * across
-    _require_size(*shape)
+    require_size(*shape)
     return repeat() if all(shape) else np.zeros(shape, int)
 
 
 def pad(grid, top=0, bottom=0, left=0, right=0, fill=0):
-    _require(min(top, bottom, left, right) >= 0)
-    _require_size(top + grid.shape[0] + bottom, left + grid.shape[1] + right)
+    require(min(top, bottom, left, right) >= 0)
+    require_size(top + grid.shape[0] + bottom, left + grid.shape[1] + right)
     return np.pad(grid, ((top, bottom), (left, right)), constant_values=fill)
 
 
 def safe_neighbors(grid, r, c, size=1):
-    _require(size >= 0)
+    require(size >= 0)
     rows = [i for i in range(grid.shape[0]) if abs(i - r) <= size]
     cols = [i for i in range(grid.shape[1]) if abs(i - c) <= size]
     return grid[np.ix_(rows, cols)]
@@ -73,12 +66,12 @@ def recolor(grid, from_color, to_color):
 
 
 def mask(grid, mask_grid, fill=0):
-    _require(grid.shape == mask_grid.shape)
+    require(grid.shape == mask_grid.shape)
     return np.where(mask_grid == 0, fill, grid)
 
 
 def overlay(base, top, transparent=0):
-    _require(base.shape == top.shape)
+    require(base.shape == top.shape)
     return np.where(top == transparent, base, top)
 
 
@@ -96,7 +89,7 @@ def get_centroid(obj):
 
 
 def flood_fill(grid, row, col, new_color):
-    _require(-grid.shape[0] <= row < grid.shape[0] and -grid.shape[1] <= col < grid.shape[1])
+    require(-grid.shape[0] <= row < grid.shape[0] and -grid.shape[1] <= col < grid.shape[1])
     if row < 0 or col < 0:
         return grid
     labels, _ = ndimage.label(grid == grid[row, col])

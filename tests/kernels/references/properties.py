@@ -1,0 +1,140 @@
+"""What can be said of each object, written on its cells."""
+
+import numpy as np
+
+from tests.kernels.references.geometry import (
+    NONE,
+    STEPS,
+    STRAIGHT,
+    at,
+    bounds,
+    capped,
+    commonest,
+    drawn,
+    each_cell,
+    require_same_shape,
+    tally,
+)
+from tests.kernels.references.things import per_thing
+
+
+def _bordering(thing, steps):
+    """A point comes once for each cell of the object that it touches."""
+    return [p + step for p in thing.cells for step in steps if p + step not in thing.cells]
+
+
+def _contents(things, thing):
+    inside = things.grid[thing.box.slices]
+    return inside[(inside != things.background) & (inside != thing.color)]
+
+
+def _shape_number(thing):
+    """The number means nothing, but programs hold it in tables, so it must not change."""
+    number = 0
+    for row, col in thing.shape:
+        product = (number ^ (row * 1024 + col) ^ 0x2545F4914F6CDD1D) * 0x9E3779B97F4A7C15
+        number = product % 2**64 ^ product >> 64
+    return number % 255
+
+
+def _symmetry(image):
+    return np.array_equal(image, np.fliplr(image)) + 2 * np.array_equal(image, np.flipud(image))
+
+
+def _neighbors(things, thing):
+    border = set(_bordering(thing, STRAIGHT))
+    return sum(not border.isdisjoint(other.cells) for other in things.scene)
+
+
+def measure(things, property):
+    whole = bounds(things.grid)
+    if property.startswith("same_"):
+        key = property.removeprefix("same_")
+        keys = [getattr(thing, key) for thing in things]
+        return capped(per_thing(things, lambda thing: keys.count(getattr(thing, key))))
+    value_of = {
+        "size": lambda thing: len(thing.ink),
+        "colors": lambda thing: len(set(thing.ink.values())),
+        "holes": lambda thing: thing.hole_count,
+        "solid": lambda thing: len(thing.ink) == thing.box.area,
+        "at_edge": lambda thing: any(whole.depth(p) == 0 for p in thing.cells),
+        "height": lambda thing: thing.box.height,
+        "width": lambda thing: thing.box.width,
+        "area": lambda thing: thing.box.area,
+        "symmetry": lambda thing: _symmetry(thing.sprite),
+        "marks": lambda thing: sum(color != thing.color for color in thing.ink.values()),
+        "shape": _shape_number,
+        "aspect": lambda thing: 1 + np.sign(thing.box.width - thing.box.height),
+        "top": lambda thing: thing.box.top,
+        "left": lambda thing: thing.box.left,
+        "bottom": lambda thing: whole.bottom - thing.box.bottom,
+        "right": lambda thing: whole.right - thing.box.right,
+        "thickness": lambda thing: min(thing.box.height, thing.box.width),
+        "length": lambda thing: max(thing.box.height, thing.box.width),
+        "neighbors": lambda thing: _neighbors(things, thing),
+        "contents": lambda thing: len(_contents(things, thing)),
+        "odd": lambda thing: len(thing.ink) % 2,
+    }[property]
+    return capped(per_thing(things, value_of))
+
+
+def count_within(things, where):
+    def counted(thing):
+        return sum(where[p] for p in (thing.box.points() if thing.minor == NONE else thing.cells))
+
+    require_same_shape(things.grid, where)
+    return capped(per_thing(things, counted))
+
+
+def _swapped(thing):
+    return {p: thing.minor if c == thing.color else thing.color for p, c in thing.ink.items()}
+
+
+def _reversed(thing):
+    inward = list(tally(thing.cells[p] for p in sorted(thing.cells, key=thing.box.depth)))
+    return {p: inward[-1 - inward.index(color)] for p, color in thing.cells.items()}
+
+
+def shade(things, source):
+    grid = things.grid
+    if source in ("swapped", "reversed"):
+        return drawn(grid, map(_swapped if source == "swapped" else _reversed, things))
+    color_of = {
+        "main": lambda thing: thing.color,
+        "minor": lambda thing: thing.minor,
+        "touching": lambda thing: commonest(
+            (at(grid, p) for p in _bordering(thing, STEPS)), but=things.background
+        ),
+        "contents": lambda thing: commonest(_contents(things, thing)),
+        "center": lambda thing: grid[thing.box.center],
+        "corner": lambda thing: grid[thing.box.corner],
+    }[source]
+    return per_thing(things, color_of)
+
+
+def _place(box, p, place):
+    row, column = p - box.corner
+    below, beside = box.bottom - p.row, box.right - p.col
+    return {
+        "depth": box.depth(p),
+        "row": row,
+        "column": column,
+        "row_from_end": below,
+        "column_from_end": beside,
+        "vertical_half": (row >= below) + (row > below),
+        "horizontal_half": (column >= beside) + (column > beside),
+        "ninth": 3 * _third(row, below) + _third(column, beside),
+    }[place]
+
+
+def _third(before, after):
+    return 0 if before == 0 else 2 if after == 0 else 1
+
+
+def place_in_object(things, place):
+    places = ({p: _place(thing.box, p, place) for p in thing.cells} for thing in things)
+    return capped(drawn(things.grid, places))
+
+
+def place_in_grid(grid, place):
+    return capped(each_cell(grid, lambda p: _place(bounds(grid), p, place)))

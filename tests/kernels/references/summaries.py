@@ -1,0 +1,136 @@
+"""New grids put together from objects."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from tests.kernels.references.geometry import (
+    NONE,
+    Point,
+    bounds,
+    commonest,
+    drawn,
+    moved,
+    require,
+    require_same_shape,
+)
+from tests.kernels.references.reshape import blank
+from tests.kernels.references.things import fitted
+
+
+def _line_numbers(spans):
+    """Spans share a line as long as all of them overlap."""
+    lines = []
+    for span in sorted(spans):
+        if not lines or any(span[0] > last for _, last in lines[-1]):
+            lines.append([])
+        lines[-1].append(span)
+    number = {span: n for n, line in enumerate(lines) for span in line}
+    return [number[span] for span in spans]
+
+
+def _places(things):
+    rows = _line_numbers([(thing.box.top, thing.box.bottom) for thing in things])
+    cols = _line_numbers([(thing.box.left, thing.box.right) for thing in things])
+    return list(map(Point, rows, cols))
+
+
+def _extent(places):
+    return tuple(np.max(places, 0) + 1) if places else (0, 0)
+
+
+def _largest(things):
+    return np.max([(thing.box.height, thing.box.width) for thing in things], 0)
+
+
+def _picture(shape, background, all_marks):
+    layer = drawn(blank(*shape), all_marks)
+    return np.where(layer == NONE, background, layer)
+
+
+def summarize(things, layer):
+    require_same_shape(things.grid, layer)
+    if not things:
+        return None
+    places, colors = _places(things), [commonest(layer[p] for p in t.cells) for t in things]
+    marks = {place: color for place, color in zip(places, colors, strict=True) if color != NONE}
+    return _picture(_extent(places), things.background, [marks])
+
+
+def spread_over(things, grid):
+    places = _places(things)
+    if _extent(places) != grid.shape:
+        return None
+    pairs = zip(things, places, strict=True)
+    return drawn(things.grid, (dict.fromkeys(thing.cells, grid[place]) for thing, place in pairs))
+
+
+def pack(things, layout, spacing=0):
+    if not things:
+        return None
+    require(0 <= spacing <= 1024)
+    table = _places(things)
+    rows, cols = _extent(table)
+    places = {
+        "table": table,
+        "row": [(0, n) for n in range(len(things))],
+        "column": [(n, 0) for n in range(len(things))],
+        "line": [(0, c) if cols >= rows else (r, 0) for r, c in table],
+    }[layout]
+    pitch = _largest(things) + spacing
+    pairs = zip(things, places, strict=True)
+    sprites = (moved(dict(thing.pattern), pitch * place) for thing, place in pairs)
+    return _picture(pitch * _extent(places) - spacing, things.background, sprites)
+
+
+def sort_by(things, values):
+    require_same_shape(things.grid, values)
+    keys = np.where(values == NONE, np.inf, values)
+    return things.with_members(sorted(things, key=lambda thing: keys[thing.first]))
+
+
+def _merged(stack, count, how):
+    """The colour for a cell on which `count` objects leave a stack of ink, topmost first."""
+    if how == "majority":
+        color = commonest(stack)
+        return color if stack.count(color) >= count - len(stack) else NONE
+    shown = {"odd": len(stack) == 1, "shared": len(stack) == count}.get(how, True)
+    return stack[0] if shown else NONE
+
+
+def merge(things, how):
+    if not things:
+        return None
+    order = things.members[:: -1 if how == "last" else 1]
+    if how == "nested":
+        order.sort(key=lambda thing: thing.box.area)
+    frame, stacks = blank(*_largest(things)), defaultdict(list)
+    for thing in order:
+        marks = fitted(thing.sprite, bounds(frame), "corner" if how == "corners" else "centered")
+        for p, color in marks.items():
+            if color != things.background:
+                stacks[p].append(color)
+    marks = {p: _merged(stack, len(things), how) for p, stack in stacks.items()}
+    return _picture(frame.shape, things.background, [marks])
+
+
+def place_on(things, grid, fit):
+    image = np.where(grid == things.background, NONE, grid)
+    return drawn(things.grid, (fitted(image, thing.box, fit) for thing in things))
+
+
+def bars(things, length):
+    if not things:
+        return None
+    sizes = np.array([[len(thing.ink) if length == "size" else 1] for thing in things])
+    colors = [[thing.color] for thing in things]
+    return np.where(np.arange(sizes.max()) < sizes, colors, things.background)
+
+
+def nest(things):
+    if not things:
+        return None
+    square = blank(2 * len(things) - 1, 2 * len(things) - 1)
+    rows, cols = np.indices(square.shape)
+    depths = np.min([rows, cols, rows[::-1], cols[:, ::-1]], 0)
+    return np.array([thing.color for thing in things])[depths]
