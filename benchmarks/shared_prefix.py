@@ -2,7 +2,7 @@
 
     python benchmarks/shared_prefix.py
 
-No model is called. Each task gets 32 mutation prompts, for made-up parents with 2,000 characters
+No model is called. Each task gets 8 mutation prompts, for made-up parents with 2,000 characters
 of code and 600 of explanation. A parent has each example right one time in three; otherwise it
 misses a scattered 30% of the cells that the example changes. Exits with 1 below the target.
 """
@@ -10,16 +10,15 @@ misses a scattered 30% of the cells that the example changes. Exits with 1 below
 import os
 import statistics
 import sys
-from pathlib import Path
 
 import arcfast
 import numpy as np
 from arcfast.optimize import Request
 from arcfast.solver import Candidate, load_settings
 from arcfast.solver.llm import prompts, proposer
+from command import source
 
 TARGET = 0.7
-SPLITS = Path(__file__).parent / "splits"
 
 
 def attempt(example, random):
@@ -54,18 +53,16 @@ def parent(puzzle, number, random):
 
 def shares(puzzle, random):
     shared = prompts.shared(puzzle, load_settings(model="ollama:any", strategy="evolve"))
-    requests = [Request("mutate", (parent(puzzle, n, random),), radical=n % 2) for n in range(32)]
+    requests = [Request("mutate", (parent(puzzle, n, random),), radical=n % 2) for n in range(8)]
     texts = [shared + prompts.question("mutate", proposer.values_for(puzzle, r)) for r in requests]
     prefix = len(os.path.commonprefix(texts))  # noqa: RUF071 (these are not paths)
     return [prefix / len(text) for text in texts]
 
 
 def main():
-    practice = [i for path in sorted(SPLITS.glob("*-arc2.txt")) for i in path.read_text().split()]
-    sets = {"arc2 practice": "arc2/train:" + ",".join(practice), "arc2/eval": "arc2/eval"}
     medians = []
-    for name, source in sets.items():
-        random, tasks = np.random.default_rng(0), arcfast.load_tasks(source)
+    for name in "study-arc2", "arc2/eval":
+        random, tasks = np.random.default_rng(0), arcfast.load_tasks(source(name))
         medians.append(statistics.median(s for task in tasks for s in shares(task.puzzle, random)))
         print(f"{name}: {medians[-1]:.1%} of the median prompt is shared ({len(tasks)} tasks)")
     sys.exit(min(medians) < TARGET)

@@ -12,7 +12,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-SPLITS = Path(__file__).parent / "splits"
+from command import solve, source
 
 # A smaller brood than the default, so that a small budget still gives the swarm several moves.
 BROOD = {"native.brood": 50}
@@ -36,23 +36,14 @@ VARIANTS = {
 }
 
 
-def arcfast(*arguments: object, quiet: bool = False) -> None:
-    command = [sys.executable, "-m", "arcfast", *map(str, arguments)]
-    finished = subprocess.run(command, capture_output=quiet, text=True)
-    if finished.returncode:
-        sys.exit(finished.stderr or finished.returncode)
-
-
-def solve(options: argparse.Namespace, name: str, settings: dict[str, object], seed: int) -> Path:
+def enter(options: argparse.Namespace, name: str, settings: dict[str, object], seed: int) -> Path:
     split = "study" if options.tune else "check"
-    ids = (SPLITS / f"{split}-arc1.txt").read_text().split()
     out = options.folder / f"{split}-{name}-seed{seed}"
     config = out.with_suffix(".toml")
     settings = {**settings, "seed": seed, "native.evaluations": options.evaluations}
     config.write_text("".join(f"{key} = {json.dumps(value)}\n" for key, value in settings.items()))
     jobs = ["--jobs", options.jobs] if options.jobs else []
-    tasks = "arc1/train:" + ",".join(ids)
-    arcfast("solve", tasks, "--config", config, "--out", out, *jobs, quiet=True)
+    solve(source(f"{split}-arc1"), "--config", config, "--out", out, *jobs)
     return out
 
 
@@ -67,11 +58,13 @@ def main() -> None:
     options.folder.mkdir(parents=True, exist_ok=True)
     entrants = VARIANTS if options.tune else CONTENDERS
     runs = {
-        name: [solve(options, name, settings, seed) for seed in range(options.seeds)]
+        name: [enter(options, name, settings, seed) for seed in range(options.seeds)]
         for name, settings in entrants.items()
     }
     for names in [list(entrants)] if options.tune else COMPARISONS:
-        arcfast("compare", *(run for name in names for run in runs[name]), "--pool-seeds")
+        folders = [run for name in names for run in runs[name]]
+        command = [sys.executable, "-m", "arcfast", "compare", *folders, "--pool-seeds"]
+        subprocess.run(command, check=True)
 
 
 if __name__ == "__main__":

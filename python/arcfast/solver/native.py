@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from arcfast.solver.context import Context
 
 _RADICAL_EDITS = 3
+# Broods grow in stages, so that a long search's memory grows with the square root of its time.
+_CANDIDATES_A_STAGE = 1000
 
 
 class AllowanceSpent(Exception):
@@ -61,7 +63,7 @@ class NativeProposer:
 
     def _breed(self, request: Request[Candidate], sample: int) -> Draft | None:
         context = self._context
-        size = context.settings.native.brood
+        size = context.settings.native.brood * (1 + len(context.candidates) // _CANDIDATES_A_STAGE)
         if not context.limits.take_evaluations(size):
             return None
         plan = _plan(request, sample)

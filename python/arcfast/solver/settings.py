@@ -205,7 +205,7 @@ MODEL_FREE: dict[str, Any] = {
     "evolve": {"iterations": _ENDLESS},
     "single": {"rounds": _ENDLESS},
     "sample": {"count": _ENDLESS},
-    "ensemble": {"members": ("search", "swarm", "evolve")},
+    "ensemble": {"members": ("search", "swarm", "evolve"), "runs": 3},
 }
 
 
