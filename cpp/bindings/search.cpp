@@ -39,13 +39,14 @@ py::dict run_search(const py::iterable& inputs, const py::iterable& outputs,
                     const py::iterable& tests, std::int64_t work, double seconds,
                     const std::set<std::string>& without) {
   const auto with = [&](const char* name) { return !without.contains(name); };
-  const search::Request request{grids_from(inputs, "inputs"),
-                                grids_from(outputs, "outputs"),
-                                grids_from(tests, "tests"),
-                                work,
-                                stopper(seconds),
-                                {with("canvases"), with("rules"), with("whole_grid"),
-                                 with("drawings"), with("pairs"), with("views"), with("chaining")}};
+  const search::Request request{
+      grids_from(inputs, "inputs"),
+      grids_from(outputs, "outputs"),
+      grids_from(tests, "tests"),
+      work,
+      stopper(seconds),
+      {with("canvases"), with("rules"), with("whole_grid"), with("drawings"), with("pairs"),
+       with("patterns"), with("views"), with("chaining")}};
   const search::Outcome outcome = [&] {
     const py::gil_scoped_release others;
     return search::solve(request);
@@ -54,6 +55,7 @@ py::dict run_search(const py::iterable& inputs, const py::iterable& outputs,
   py::list programs, bits;
   for (const search::Answer& answer : outcome.answers)
     programs.append(ProgramHandle{answer.program}), bits.append(answer.bits);
+
   using namespace py::literals;
   return py::dict("programs"_a = programs, "bits"_a = bits, "sure"_a = outcome.sure,
                   "cut_short"_a = outcome.cut_short, "nodes"_a = outcome.nodes,

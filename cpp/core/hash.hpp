@@ -16,6 +16,13 @@ inline std::uint64_t mix(std::uint64_t hash, std::uint64_t word) {
 inline std::uint64_t hash_bytes(std::uint64_t hash, const void* data, std::size_t size) {
   const auto* bytes = static_cast<const unsigned char*>(data);
   std::uint64_t word;
+  if (size >= 64) {  // four chains, since each step waits for a product
+    std::uint64_t lanes[4] = {hash, hash + 1, hash + 2, hash + 3};
+    for (; size >= 32; size -= 32)
+      for (std::uint64_t& lane : lanes)
+        std::memcpy(&word, bytes, 8), lane = mix(lane, word), bytes += 8;
+    for (std::uint64_t lane : lanes) hash = mix(hash, lane);
+  }
   for (; size >= 8; size -= 8, bytes += 8) {
     std::memcpy(&word, bytes, 8);
     hash = mix(hash, word);

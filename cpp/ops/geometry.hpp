@@ -35,6 +35,10 @@ inline Box overlap(Box a, Box b) {
   return {std::max(a.top, b.top), std::max(a.left, b.left), std::min(a.bottom, b.bottom),
           std::min(a.right, b.right)};
 }
+inline Box joined(Box a, Box b) {
+  a.include(corner(b)), a.include({b.bottom, b.right});
+  return a;
+}
 inline bool encloses(Box outer, Box inner) { return overlap(outer, inner) == inner; }
 // How many rings lie between `p` and the rim of the box.
 inline int depth_in(Box box, Point p) {
@@ -84,6 +88,17 @@ Grid deduplicated(const Grid& grid, const Grid& like);
 inline void for_each_point(Box box, auto visit) {
   for (int row = box.top; row <= box.bottom; ++row)
     for (int col = box.left; col <= box.right; ++col) visit(Point{row, col});
+}
+
+// Nothing for an empty mask.
+inline std::optional<Box> box_around(const Grid& where) {
+  std::optional<Box> box;
+  for_each_point(bounds(where), [&](Point p) {
+    if (!where[p]) return;
+    if (!box) box = box_at(p);
+    box->include(p);
+  });
+  return box;
 }
 
 inline Grid generate(int height, int width, auto value_at) {
@@ -168,6 +183,15 @@ class Tally {
   std::array<Cell, kColors> seen_{};
   std::size_t size_ = 0;
 };
+
+// In a pattern, these stand for any colour but the background, and for it or the outside.
+inline constexpr Cell kAnyInk = 10, kNoInk = 11;
+
+inline bool is_matched(Cell code, Cell color, Cell background) {
+  return code == kAnyInk  ? color != background && color != kNone
+         : code == kNoInk ? color == background || color == kNone
+                          : color == code;
+}
 
 inline std::optional<Cell> color_or_nothing(Cell color) {
   return color == kNone ? std::nullopt : std::optional{color};

@@ -50,7 +50,7 @@ Point nearest_edge(Box grid, Box box) {
   // An object that lies along an edge touches the two at its ends as well.
   const bool wide = box.width() > box.height();
   int best = wide ? 0 : 2;
-  for (int i = 0; i < 4; ++i)
+  for (int i : wide ? std::array{0, 1, 2, 3} : std::array{2, 3, 0, 1})
     if (room[i] < room[best]) best = i;
   return kSteps[best];
 }

@@ -5,6 +5,10 @@ namespace arcfast {
 namespace {
 
 void draw_moved(Grid& layer, const ObjectSet& things, const Object& object, Point by) {
+  const Box box = object.box, whole = bounds(layer);
+  if (box.top + by.row > whole.bottom || box.bottom + by.row < 0 ||
+      box.left + by.col > whole.right || box.right + by.col < 0)
+    return;
   draw_ink(layer, *things.scene, object, [&](Point p) { return p + by; });
 }
 
@@ -97,6 +101,15 @@ Grid slide(const ObjectSet& things, Until until) {
   return layer;
 }
 
+Grid vacate(const ObjectSet& things, const Grid& layer, bool only_aimed) {
+  require_same_shape(things.grid(), layer);
+  Grid result = layer;
+  for (Member thing : things)
+    for (Point p : thing->cells)
+      if (result[p] == kNone && (thing.headings || !only_aimed)) result[p] = things.background();
+  return result;
+}
+
 }  // namespace
 
 Section motion_operations() {
@@ -137,6 +150,14 @@ Section motion_operations() {
        Type::Layer,
        2.5,
        "The objects slid along their headings, the foremost first."},
+      {"vacate",
+       call<vacate>,
+       {object_set(),
+        {"layer", Type::Layer},
+        defaulting(choice("which", {"all", "aimed"}), std::int64_t{0})},
+       Type::Layer,
+       1.5,
+       "The layer, with the objects rubbed out wherever it is see-through: a copy becomes a move."},
   };
 }
 

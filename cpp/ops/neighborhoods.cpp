@@ -1,5 +1,6 @@
 // What each cell sees around it.
 #include <climits>
+#include <ranges>
 
 #include "ops/geometry.hpp"
 
@@ -136,6 +137,22 @@ Grid line_color(const Grid& grid, Line line, Cell background) {
   return generate(grid, [&](Point p) { return lines[index(p)].commonest(background); });
 }
 
+Grid matches(const Grid& grid, const Grid& pattern, Cell background) {
+  const Point center = halved(double_center(bounds(pattern)));
+  std::vector<std::pair<Point, Cell>> wanted;
+  for_each_point(bounds(pattern), [&](Point p) {
+    if (pattern[p] != kNone) wanted.emplace_back(p - center, pattern[p]);
+  });
+  return generate(grid, [&](Point p) {
+    return std::ranges::any_of(std::views::iota(0, kTurns), [&](int turn) {
+      return std::ranges::all_of(wanted, [&](const auto& cell) {
+        return is_matched(cell.second, cell_or_none(grid, p + turned(cell.first, Turn(turn))),
+                          background);
+      });
+    });
+  });
+}
+
 }  // namespace
 
 Section neighborhood_operations() {
@@ -175,7 +192,7 @@ Section neighborhood_operations() {
        call<count_alike>,
        {picture(), steps},
        Type::Measure,
-       4,
+       4.5,
        "How many neighbours have the cell's colour."},
       {"majority",
        call<majority>,
@@ -200,7 +217,7 @@ Section neighborhood_operations() {
        {{"start", Type::Mask}, {"goal", Type::Mask}, {"passable", Type::Mask}, steps},
        Type::Mask,
        4,
-       "The passable cells on any shortest path between two masks."},
+       "The passable cells on any shortest path between two masks that crosses at least one cell."},
       {"nearest_color",
        call<nearest_color>,
        {picture(), where, steps},
@@ -213,6 +230,15 @@ Section neighborhood_operations() {
        Type::Layer,
        4,
        "The commonest colour other than the background on each cell's line."},
+      {"matches",
+       call<matches>,
+       {picture(),
+        {.name = "pattern", .type = Type::Measure, .cell_bits = 5.5},
+        background_color()},
+       Type::Mask,
+       3,
+       "The cells on which the pattern is centred, in any turn; 10 in it is any ink, 11 none and "
+       "-1 anything."},
   };
 }
 

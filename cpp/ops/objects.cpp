@@ -73,6 +73,15 @@ Grid sprite(const Scene& scene, const Object& object) {
   return result;
 }
 
+std::uint64_t outline(const Scene& scene, const Object& object) {
+  const Grid ink = map_cells(sprite(scene, object), [](Cell v) { return v != kNone; });
+  const Grid shape = deduplicated(ink, ink);
+  std::uint64_t least = UINT64_MAX;
+  for (int turn = 0; turn < kTurns; ++turn)
+    least = std::min(least, hash_of(turned(shape, Turn(turn))));
+  return least;
+}
+
 void draw_fitted(Grid& layer, const Grid& image, Box box, Fit fit) {
   if (fit == Fit::Corner) return paste(layer, image, corner(box));
   if (fit == Fit::Centered)

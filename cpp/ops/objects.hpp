@@ -62,6 +62,8 @@ Objects group_cells(const Grid& grid, Cell background, Raster<int> labels);
 
 // The object's ink as a layer the size of its box.
 Grid sprite(const Scene& scene, const Object& object);
+// The same for a shape at any turn and scale.
+std::uint64_t outline(const Scene& scene, const Object& object);
 enum class Fit { Centered, Corner, Stretched, Tiled, Inside };
 // Draws an image at a box, or sized to it or to its interior.
 void draw_fitted(Grid& layer, const Grid& image, Box box, Fit fit);
@@ -123,7 +125,9 @@ enum class Relation {
   SameRow,
   SameColumn,
   SameHoles,
-  SameRank
+  SameRank,
+  Next,
+  Previous
 };
 Parameter relation_choice();
 // For each of `things`, the nearest of `others` in that relation to it, or null.

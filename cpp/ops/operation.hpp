@@ -16,6 +16,7 @@ struct Parameter {
   int low = 0, high = 0;                  // Int: the values worth searching, inclusive
   std::vector<const char*> choices = {};  // Choice: the names
   bool compared = false;                  // Color: never painted, so no dtype has to hold it
+  float cell_bits = 1.5f;                 // a grid: the cost of each cell where it is written out
 };
 
 // Arguments arrive in the parameters' order, with defaults filled in. A bad one throws

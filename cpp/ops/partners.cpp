@@ -1,21 +1,10 @@
 // Finds each object's partner in a second set.
 #include <climits>
 
-#include "core/hash.hpp"
 #include "ops/objects.hpp"
 
 namespace arcfast {
 namespace {
-
-// The same for a shape at any turn and scale.
-std::uint64_t outline(const Scene& scene, const Object& object) {
-  const Grid ink = map_cells(sprite(scene, object), [](Cell v) { return v != kNone; });
-  const Grid shape = deduplicated(ink, ink);
-  std::uint64_t least = UINT64_MAX;
-  for (int turn = 0; turn < kTurns; ++turn)
-    least = std::min(least, hash_of(turned(shape, Turn(turn))));
-  return least;
-}
 
 // What two objects must share to be related; the same for all where only position matters.
 std::vector<std::uint64_t> keys(const ObjectSet& things, Relation relation) {
@@ -31,8 +20,7 @@ std::vector<std::uint64_t> keys(const ObjectSet& things, Relation relation) {
           return outline(*things.scene, *thing);
         case Relation::SameHoles:
           return count_holes(*things.scene, *thing);
-        case Relation::SameRank:
-          return result.size();
+
         default:
           return 0;
       }
@@ -60,17 +48,30 @@ bool related(const Object& thing, const Object& other, Relation relation) {
   }
 }
 
+// The next after the last is the first.
+std::vector<const Object*> by_rank(const ObjectSet& things, const ObjectSet& others,
+                                   Relation relation) {
+  const int count = others.size(), step = relation == Relation::Next       ? 1
+                                          : relation == Relation::Previous ? count - 1
+                                                                           : 0;
+  std::vector<const Object*> found(things.size());
+  for (int i = 0; i < std::min(things.size(), count); ++i)
+    found[i] = others.members[(i + step) % count].object;
+  return found;
+}
+
 }  // namespace
 
 Parameter relation_choice() {
-  return choice("relation",
-                {"nearest", "same_shape", "same_color", "in_line", "same_size", "inside", "around",
-                 "same_outline", "same_row", "same_column", "same_holes", "same_rank"});
+  return choice("relation", {"nearest", "same_shape", "same_color", "in_line", "same_size",
+                             "inside", "around", "same_outline", "same_row", "same_column",
+                             "same_holes", "same_rank", "next", "previous"});
 }
 
 std::vector<const Object*> partners(const ObjectSet& things, const ObjectSet& others,
                                     Relation relation) {
   require_same_shape(things.grid(), others.grid());
+  if (relation >= Relation::SameRank) return by_rank(things, others, relation);
   const auto own_keys = keys(things, relation), other_keys = keys(others, relation);
   std::vector<const Object*> found(things.size());
   for (int i = 0; i < things.size(); ++i) {

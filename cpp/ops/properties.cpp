@@ -1,5 +1,6 @@
 // What can be said of each object, written on its cells.
 #include <functional>
+#include <map>
 #include <unordered_map>
 
 #include "core/hash.hpp"
@@ -32,7 +33,13 @@ enum class Property {
   Length,
   Neighbors,
   Contents,
-  Odd
+  Odd,
+  SameOutline,
+  SameSize,
+  Corners,
+  Enclosed,
+  Covered,
+  Bearing
 };
 
 // 1 if it is its own left-right mirror image, plus 2 if its own up-down one.
@@ -67,11 +74,57 @@ Tally contents(const Scene& scene, const Object& object) {
   return tally;
 }
 
+int count_corners(const Scene& scene, const Object& object) {
+  int corners = 0;
+  for (Point p : object.cells)
+    for (Point way : std::span(kSteps).last(4))
+      corners += scene.owner(p + Point{way.row, 0}) != object.index &&
+                 scene.owner(p + Point{0, way.col}) != object.index;
+  return corners;
+}
+
+// Clockwise from the top, seen from the middle of all the objects: 32 to a quarter turn.
+Grid bearings(const ObjectSet& things) {
+  std::optional<Box> all;
+  for (Member thing : things) all = joined(all.value_or(thing->box), thing->box);
+  return per_object(things, [&](const Object& object) {
+    Point way = double_center(object.box) - double_center(*all);
+    if (way == Point{}) return 0;
+    int quarters = 0;
+    for (; way.row >= 0 || way.col < 0; ++quarters) way = turned(way, Turn::Left);
+    return 32 * quarters + 32 * way.col / (way.col - way.row);
+  });
+}
+
+// How deep each object lies in a pile. One lies on another where it interrupts that one's rim more
+// than the other way round.
+Grid depths(const ObjectSet& things) {
+  constexpr int kDeepest = 9;
+  std::map<std::pair<int, int>, int> interruptions;
+  for (Member thing : things)
+    for_each_point(thing->box, [&](Point p) {
+      if (const int over = things.scene->owners[p];
+          over >= 0 && over != thing->index && depth_in(thing->box, p) == 0)
+        ++interruptions[{thing->index, over}];
+    });
+  std::vector<int> depth(things.scene->objects.size());
+  for (int round = 0; round < kDeepest; ++round) {
+    const std::vector<int> before = depth;
+    for (auto [pair, cells] : interruptions)
+      if (const auto reverse = interruptions.find({pair.second, pair.first});
+          reverse == interruptions.end() || reverse->second < cells)
+        depth[pair.first] = std::max(depth[pair.first], before[pair.second] + 1);
+    if (depth == before) break;
+  }
+  return per_object(things, [&](const Object& object) { return depth[object.index]; });
+}
+
 Grid count_alike(const ObjectSet& things, auto key) {
   std::unordered_map<std::uint64_t, int> counts;
-  for (Member thing : things) ++counts[std::invoke(key, *thing)];
+  std::vector<const int*> totals;
+  for (Member thing : things) totals.push_back(&++counts[std::invoke(key, *thing)]);
   return per_object(things,
-                    [&](const Object& object) { return capped(counts[std::invoke(key, object)]); });
+                    [next = totals.begin()](const Object&) mutable { return capped(**next++); });
 }
 
 int property_of(const Scene& scene, const Object& object, Property property) {
@@ -115,6 +168,11 @@ int property_of(const Scene& scene, const Object& object, Property property) {
       return std::max(box.height(), box.width());
     case Property::Neighbors:
       return count_neighbors(scene, object);
+    case Property::Corners:
+      return count_corners(scene, object);
+    case Property::Enclosed:
+      return std::ranges::count_if(
+          scene.objects, [&](const Object& other) { return encloses(grown(other.box, -1), box); });
     case Property::Odd:
       return object.ink_cells % 2;
     default: {
@@ -130,6 +188,12 @@ Grid measure(const ObjectSet& things, Property property) {
   if (property == Property::SameShape) return count_alike(things, &Object::shape);
   if (property == Property::SameColor) return count_alike(things, &Object::color);
   if (property == Property::SamePattern) return count_alike(things, &Object::pattern);
+  if (property == Property::SameSize) return count_alike(things, &Object::ink_cells);
+  if (property == Property::SameOutline)
+    return count_alike(things,
+                       [&](const Object& object) { return outline(*things.scene, object); });
+  if (property == Property::Covered) return depths(things);
+  if (property == Property::Bearing) return bearings(things);
   return per_object(things, [&](const Object& object) {
     return capped(property_of(*things.scene, object, property));
   });
@@ -143,6 +207,13 @@ Grid count_within(const ObjectSet& things, const Grid& where) {
       count += where[p] && (things.scene->owners[p] == object.index || object.minor_color == kNone);
     });
     return capped(count);
+  });
+}
+
+Grid least(const ObjectSet& things, const Grid& values) {
+  require_same_shape(things.grid(), values);
+  return per_object(things, [&](const Object& object) {
+    return values[std::ranges::min(object.cells, {}, [&](Point p) { return values[p]; })];
   });
 }
 
@@ -236,6 +307,18 @@ Grid place_in_grid(const Grid& grid, Place place) {
   return generate(grid, [&](Point p) { return capped(place_in(bounds(grid), p, place)); });
 }
 
+enum class Beside { VerticalSide, HorizontalSide, Rows, Columns, Sector };
+
+Grid place_beside(const Grid& where, Beside place) {
+  const auto box = box_around(where);
+  if (!box) return empty_layer(where);
+  return generate(where, [&](Point p) {
+    const Point away = gap(*box, box_at(p)), side = sign(away) + Point{1, 1};
+    return capped(std::array{side.row, side.col, std::abs(away.row), std::abs(away.col),
+                             3 * side.row + side.col}[int(place)]);
+  });
+}
+
 }  // namespace
 
 Section property_operations() {
@@ -247,10 +330,11 @@ Section property_operations() {
        call<measure>,
        {object_set(),
         choice("property",
-               {"size",         "colors",    "holes",  "solid",     "same_shape", "same_color",
-                "same_pattern", "at_edge",   "height", "width",     "area",       "symmetry",
-                "marks",        "shape",     "aspect", "top",       "left",       "bottom",
-                "right",        "thickness", "length", "neighbors", "contents",   "odd"})},
+               {"size",         "colors",    "holes",   "solid",     "same_shape", "same_color",
+                "same_pattern", "at_edge",   "height",  "width",     "area",       "symmetry",
+                "marks",        "shape",     "aspect",  "top",       "left",       "bottom",
+                "right",        "thickness", "length",  "neighbors", "contents",   "odd",
+                "same_outline", "same_size", "corners", "enclosed",  "covered",    "bearing"})},
        Type::Measure,
        1.5,
        "A property of each object, on its cells."},
@@ -277,8 +361,22 @@ Section property_operations() {
        call<place_in_grid>,
        {picture(), place},
        Type::Measure,
-       3,
+       3.5,
        "Where each cell lies in the grid."},
+      {"place_beside",
+       call<place_beside>,
+       {{"where", Type::Mask},
+        choice("place", {"vertical_side", "horizontal_side", "rows", "columns", "sector"})},
+       Type::Measure,
+       3,
+       "Where each cell lies from the box around the mask; sides are 0 before it, 1 level and 2 "
+       "after."},
+      {"least",
+       call<least>,
+       {object_set(), {"values", Type::Measure}},
+       Type::Measure,
+       1,
+       "The lowest value on each object."},
   };
 }
 

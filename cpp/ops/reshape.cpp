@@ -1,4 +1,6 @@
 // Whole-grid changes of size and orientation, and the views that can be undone.
+#include <numeric>
+
 #include "ops/objects.hpp"
 
 namespace arcfast {
@@ -44,6 +46,30 @@ void require_size(const Grid& grid, const Lines& lines) {
 
 Grid deduplicate(const Grid& grid) { return deduplicated(grid, grid); }
 
+Grid stretch(const Grid& grid, int height, int width) {
+  if (grid.empty()) throw std::invalid_argument("an empty grid cannot be stretched");
+  return generate(height, width, [&](Point p) {
+    return grid((2 * p.row + 1) * grid.height() / (2 * height),
+                (2 * p.col + 1) * grid.width() / (2 * width));
+  });
+}
+
+Grid unscale(const Grid& grid) {
+  const Lines starts = changing_lines(grid);
+  const auto count = [](const std::vector<int>& lines, int length) {
+    return length / std::accumulate(lines.begin(), lines.end(), length, std::gcd<int, int>);
+  };
+  return grid.empty() ? grid
+                      : stretch(grid, count(starts.rows, grid.height()),
+                                count(starts.columns, grid.width()));
+}
+
+Grid reflow(const Grid& grid, int height, int width, Cell background) {
+  Grid result(height, width, background);
+  std::copy_n(grid.begin(), std::min(grid.size(), result.size()), result.begin());
+  return result;
+}
+
 Grid redouble(const Grid& small, const Grid& like) {
   const Lines kept = changing_lines(like);
   require_size(small, kept);
@@ -73,10 +99,9 @@ Grid restore_lines(const Grid& small, const Grid& where, const Grid& canvas) {
 
 std::optional<Grid> crop_to(const Grid& grid, const Grid& where, int margin) {
   require_same_shape(grid, where);
-  const Lines kept = marked_lines(where);
-  if (kept.rows.empty()) return {};
-  const Box box = grown(
-      {kept.rows.front(), kept.columns.front(), kept.rows.back(), kept.columns.back()}, margin);
+  const auto marked = box_around(where);
+  if (!marked) return {};
+  const Box box = grown(*marked, margin);
   if (box.height() < 1 || box.width() < 1 || !encloses(bounds(grid), box)) return {};
   return window(grid, box);
 }
@@ -136,14 +161,6 @@ Grid blank(int height, int width, Cell color) { return Grid(height, width, color
 
 Grid resize(const Grid& layer, int height, int width) {
   return generate(height, width, [&](Point p) { return cell_or_none(layer, p); });
-}
-
-Grid stretch(const Grid& grid, int height, int width) {
-  if (grid.empty()) throw std::invalid_argument("an empty grid cannot be stretched");
-  return generate(height, width, [&](Point p) {
-    return grid((2 * p.row + 1) * grid.height() / (2 * height),
-                (2 * p.col + 1) * grid.width() / (2 * width));
-  });
 }
 
 Grid mosaic(const Grid& grid, const Grid& turns, Cell background) {
@@ -233,6 +250,18 @@ Section reshape_operations() {
        Type::Picture,
        4,
        "Without rows and columns that repeat the one before."},
+      {"unscale",
+       call<unscale>,
+       {picture()},
+       Type::Picture,
+       3,
+       "One cell for each block of the largest size that are all of one colour."},
+      {"reflow",
+       call<reflow>,
+       {picture(), height, width, background_color()},
+       Type::Picture,
+       3,
+       "The cells in reading order, poured into another size."},
       {"redouble",
        call<redouble>,
        {picture(), picture("like")},
@@ -323,7 +352,7 @@ Section reshape_operations() {
        {picture()},
        Type::Picture,
        4,
-       "The smallest top-left part that repeats to give the grid."},
+       "The smallest top-left part that, repeated at least twice along an axis, gives the grid."},
   };
 }
 

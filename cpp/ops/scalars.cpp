@@ -88,7 +88,7 @@ Section scalar_operations() {
        {picture(),
         choice("place", {"top_left", "center", "bottom_left", "top_right", "bottom_right"})},
        Type::Color,
-       4.5,
+       5.5,
        "The colour at a corner or the centre."},
       {"color_of",
        call<color_of>,

@@ -83,26 +83,57 @@ Objects sort_by(const ObjectSet& things, const Grid& values) {
   return things.with(std::move(sorted));
 }
 
-enum class Merge { First, Last, Majority, Odd, Shared, Nested, Corners };
+enum class Merge { First, Last, Majority, Odd, Shared, Nested, Corners, Marker, Rarest };
 
-std::optional<Grid> merge(const ObjectSet& things, Merge how) {
-  if (things.size() == 0) return {};
+// The first cell of each object in the first colour that all of them have; empty if there is none.
+std::vector<Point> markers(const ObjectSet& things) {
+  std::vector<Point> found;
+  const auto colors = things.members[0]->ink.colors();
+  const auto shared = std::ranges::find_if(colors, [&](Cell color) {
+    return std::ranges::all_of(things, [&](Member thing) { return thing->ink[color] > 0; });
+  });
+  if (shared == colors.end()) return found;
+  for (Member thing : things)
+    found.push_back(
+        *std::ranges::find(thing->cells, *shared, [&](Point p) { return things.grid()[p]; }));
+  return found;
+}
+
+// The point of each object that is laid on those of the others.
+std::vector<Point> pivots(const ObjectSet& things, Merge how) {
+  if (how == Merge::Marker) return markers(things);
   const Point size = largest_size(things);
-  std::vector<Member> order = things.members;
-  if (how == Merge::Last) std::ranges::reverse(order);
+  std::vector<Point> found;
+  for (Member thing : things) {
+    const Point room = size - Point{thing->box.height(), thing->box.width()};
+    found.push_back(corner(thing->box) - (how == Merge::Corners ? Point{} : halved(room)));
+  }
+  return found;
+}
+
+std::optional<Grid> merge(const ObjectSet& given, Merge how) {
+  if (given.size() == 0) return {};
+  ObjectSet things = given;
+  if (how == Merge::Last) std::ranges::reverse(things.members);
   if (how == Merge::Nested)
-    std::ranges::stable_sort(order, {}, [](Member thing) { return thing->box.area(); });
+    std::ranges::stable_sort(things.members, {}, [](Member thing) { return thing->box.area(); });
+  const std::vector<Point> pivot = pivots(things, how);
+  if (pivot.empty()) return {};
+  Box frame;
+  for (int i = 0; i < things.size(); ++i) {
+    const Box box = things.members[i]->box;
+    frame.include(corner(box) - pivot[i]), frame.include(Point{box.bottom, box.right} - pivot[i]);
+  }
+  const Point size{frame.height(), frame.width()};
 
   std::vector<Tally> stacks(size.row * size.col);
-  for (Member thing : order) {
-    if (thing->color == things.background()) continue;
-    const Point room = size - Point{thing->box.height(), thing->box.width()};
-    const Point margin = how == Merge::Corners ? Point{} : halved(room);
-    for (Point p : thing->cells) {
-      const Point at = p - corner(thing->box) + margin;
-      if (things.scene->is_ink(*thing, p)) stacks[at.row * size.col + at.col].add(things.grid()[p]);
+  const Tally overall = how == Merge::Rarest ? Tally(things.grid()) : Tally();
+  for (int i = 0; i < things.size(); ++i)
+    for (Point p : things.members[i]->cells) {
+      const Point at = p - pivot[i] - corner(frame);
+      if (things.grid()[p] != things.background())
+        stacks[at.row * size.col + at.col].add(things.grid()[p]);
     }
-  }
   return opaque(generate(size.row, size.col,
                          [&](Point p) -> Cell {
                            const Tally& stack = stacks[p.row * size.col + p.col];
@@ -115,6 +146,9 @@ std::optional<Grid> merge(const ObjectSet& things, Merge how) {
                              return stack[stack.commonest()] >= things.size() - depth
                                         ? stack.commonest()
                                         : kNone;
+                           if (how == Merge::Rarest)
+                             return std::ranges::min(stack.colors(), {},
+                                                     [&](Cell color) { return overall[color]; });
                            return stack.colors()[0];
                          }),
                 things.background());
@@ -175,7 +209,8 @@ Section summary_operations() {
         defaulting(integer("spacing", 0, 1), std::int64_t{0})},
        Type::Picture,
        3,
-       "The objects cut out and set next to each other."},
+       "The objects cut out and set next to each other; in a line, those level with each other "
+       "overlap."},
       {"sort_by",
        call<sort_by>,
        {object_set(), {"values", Type::Measure}},
@@ -184,8 +219,8 @@ Section summary_operations() {
        "The objects in rising order of the value at their first cell."},
       {"merge",
        call<merge>,
-       {object_set(),
-        choice("how", {"first", "last", "majority", "odd", "shared", "nested", "corners"})},
+       {object_set(), choice("how", {"first", "last", "majority", "odd", "shared", "nested",
+                                     "corners", "marker", "rarest"})},
        Type::Picture,
        3,
        "The objects cut out and laid on top of each other."},

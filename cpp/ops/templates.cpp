@@ -142,6 +142,27 @@ Grid fit_into(const ObjectSet& pieces, const Grid& where, bool turns) {
   return layer;
 }
 
+Grid copy_around(const ObjectSet& models, bool turns) {
+  const Grid& grid = models.grid();
+  Grid layer = empty_layer(grid);
+  for (Member model : models)
+    for (int turn = 0; turn < (turns ? kTurns : 1) && model->ink_cells > 1; ++turn) {
+      const Grid image = turned(window(grid, model->box), Turn(turn));
+      std::vector<Ink> ink, sought;
+      for_each_point(bounds(image), [&](Point p) {
+        (image[p] == model->color ? ink : sought).push_back({p, image[p]});
+      });
+      if (sought.empty()) break;
+      for_each_point({0, 0, grid.height() - image.height(), grid.width() - image.width()},
+                     [&](Point at) {
+                       if (std::ranges::all_of(
+                               sought, [&](Ink cell) { return grid[at + cell.at] == cell.color; }))
+                         for (Ink cell : ink) layer[at + cell.at] = cell.color;
+                     });
+    }
+  return layer;
+}
+
 }  // namespace
 
 Section template_operations() {
@@ -153,6 +174,12 @@ Section template_operations() {
        4,
        "Whole copies of the models wherever the rest of the grid shows part of one; None if it is "
        "too cluttered."},
+      {"copy_around",
+       call<copy_around>,
+       {object_set("models"), choice("match", {"exact", "turned"})},
+       Type::Layer,
+       5,
+       "Each model's main colour, wherever the grid shows all else that is in its box."},
       {"fit_into",
        call<fit_into>,
        {object_set("pieces"), {"where", Type::Mask}, choice("match", {"exact", "turned"})},

@@ -22,7 +22,7 @@ float literal_cost(const Value& value, const Parameter& parameter) {
   if (const auto* table = std::get_if<Table>(&value)) return 2 * kColorBits * table->size();
   if (const auto* grid = std::get_if<Grid>(&value)) {
     const auto blank = std::count(grid->begin(), grid->end(), kNone);
-    return 2 + 0.3f * blank + 1.5f * (grid->size() - blank);
+    return 2 + 0.45f / parameter.cell_bits * blank + parameter.cell_bits * (grid->size() - blank);
   }
   const auto* number = std::get_if<std::int64_t>(&value);
   if (!number || value == parameter.fallback) return 0;

@@ -16,6 +16,21 @@ void learn_near_changes(Sketchbook& book, const Node& things, int margin) {
     survey.selections.add(chosen);
 }
 
+// Each colour may have a rule of its own, though only some of the examples show it.
+void add_occasional_colors(Survey& survey) {
+  Workspace& workspace = survey.workspace;
+  for (int color = 0; color < kColors; ++color) {
+    const Node things = workspace.make(
+        "select", {survey.segmentations[0].things, workspace.cells_colored(survey.root, color)});
+    int examples = 0, tests = 0;
+    for (int i = 0; i < workspace.samples(); ++i)
+      (i < workspace.examples() ? examples : tests) += things->objects(i).size() > 0;
+    if (examples > 1 || (examples > 0 && tests > 0))
+      survey.selections.add(
+          Workspace::repriced(things, things->cost + (examples < workspace.examples())));
+  }
+}
+
 // The selection's cost, less for objects that all fare alike, more for many or empty ones.
 float anchor_bits(const Sketchbook& book, const Node& things) {
   int objects = 0, changed = 0, touched = 0, empty = 0;
@@ -71,6 +86,7 @@ Votes votes_at(const Sketchbook& book, const Node& things, Point offset) {
 std::vector<Node> choose_anchors(Sketchbook& book, int count) {
   for (const Segmentation& segmentation : book.survey.segmentations)
     for (int margin : {0, 1}) learn_near_changes(book, segmentation.things, margin);
+  add_occasional_colors(book.survey);
   return book.survey.selections.lowest(
       count, [&](const Node& things) { return anchor_bits(book, things); });
 }
@@ -82,7 +98,9 @@ Lead try_on_each(Sketchbook& book, const Node& things, const Action& action) {
   Lead lead{things, action, none, none};
   const Value first = std::int64_t{action.first}, second = std::int64_t{action.second};
   float useful = 0;
-  for (int sample = 0; sample < book.workspace.examples() && (sample < 2 || useful > 0); ++sample) {
+  for (int sample = 0; sample < book.workspace.examples() &&
+                       (sample < std::max(2, book.workspace.examples() / 2) || useful > 0);
+       ++sample) {
     const ObjectSet& all = things->objects(sample);
     const auto one = std::make_shared<ObjectSet>(ObjectSet{all.scene, {}});
     const Value subject = Objects{one};

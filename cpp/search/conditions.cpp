@@ -114,6 +114,19 @@ void Conditions::add_equality(const Node& values, const Node& other) {
   }));
 }
 
+void Conditions::discount(std::span<const Node> paid, std::span<const Literal> used) {
+  for (auto [index, cost] : std::exchange(full_costs_, {})) costs_[index] = cost;
+  std::vector<const NodeData*> subjects;
+  for (const Node& node : paid) subjects.push_back(node.get());
+  for (Literal literal : used) subjects.push_back(conditions_[literal.condition].subject.get());
+  for (int i = 0; i < size() && !subjects.empty(); ++i) {
+    const NodeData* subject = conditions_[i].subject.get();
+    if (subject->cost <= kReuseBits || !std::ranges::count(subjects, subject)) continue;
+    full_costs_.emplace_back(i, costs_[i]);
+    costs_[i] -= subject->cost - kReuseBits;
+  }
+}
+
 float Conditions::literal_cost(Literal literal) const {
   return costs_[literal.condition] +
          (literal.negated != conditions_[literal.condition].inverted) * kNotBits;

@@ -26,6 +26,8 @@ struct Separation {
 };
 
 inline constexpr float kSpoiledCellBits = 14;
+// What naming an earlier step again costs.
+inline constexpr float kReuseBits = 3;
 
 class Conditions {
  public:
@@ -39,6 +41,8 @@ class Conditions {
   // Equality with another map, or with a colour.
   void add_equality(const Node& values, const Node& other);
 
+  // Until the next call, tests on these nodes, and these tests, cost only what they add.
+  void discount(std::span<const Node> paid, std::span<const Literal> used);
   // The few conjunctions that gain most, best first.
   std::vector<Conjunction> separate(const Separation& goal);
   // Others that differ in one literal and do as well on the examples, but differ on the tests.
@@ -69,6 +73,7 @@ class Conditions {
   const Layout& layout_;
   std::vector<Condition> conditions_;
   std::vector<float> costs_;
+  std::vector<std::pair<int, float>> full_costs_;  // of the conditions that are discounted
   std::vector<Bits> words_;  // [word][condition], so that one word is counted for all at once
   std::unordered_map<std::uint64_t, int> positions_;
 };

@@ -58,6 +58,29 @@ bool has_unseen_value(const NodeData& node, int examples, int sample) {
   return std::ranges::any_of(node.grid(sample), [&](Cell cell) { return !seen[cell]; });
 }
 
+// Two bits for each simple question about an object: one for yes, one for no.
+int traits(const ObjectSet& things, const Object& object) {
+  const Box box = object.box;
+  const bool each[]{object.ink_cells == box.area(),
+                    object.ink_cells == 1,
+                    object.minor_color == kNone,
+                    box.height() == box.width(),
+                    std::min(box.height(), box.width()) == 1,
+                    encloses(grown(bounds(things.grid()), -1), box)};
+  int bits = 0;
+  for (bool trait : each) bits = 4 * bits + 1 + trait;
+  return bits;
+}
+
+bool has_unseen_trait(const NodeData& node, int examples, int sample) {
+  int seen = 0, count = 0;
+  for (int i = 0; i < examples; ++i)
+    for (Member thing : node.objects(i)) seen |= traits(node.objects(i), *thing), ++count;
+  return count >= 2 * examples && std::ranges::any_of(node.objects(sample), [&](Member thing) {
+           return traits(node.objects(sample), *thing) & ~seen;
+         });
+}
+
 float step_novelty(const NodeData& node, int examples, int sample) {
   const std::string_view name = node.program->operation->name;
   const auto always = [&](auto holds) { return for_all(examples, holds) && !holds(sample); };
@@ -66,6 +89,7 @@ float step_novelty(const NodeData& node, int examples, int sample) {
       always([&](int i) { return shows_anything(node, i); }))
     return 3;
   if (name == "select" && always([&](int i) { return node.objects(i).size() == 1; })) return 3;
+  if ((name == "objects" || name == "select") && has_unseen_trait(node, examples, sample)) return 1;
   if (name == "lookup" && has_unseen_value(*node.arguments[0], examples, sample)) return 4;
   const bool paints = name == "fill" || name == "paint" || name == "cover";
   return paints && always([&](int i) { return node.grid(i) != node.arguments[0]->grid(i); }) ? 4

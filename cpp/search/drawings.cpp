@@ -5,6 +5,12 @@
 namespace arcfast::search {
 namespace {
 
+// Abandons objects of which the first example has some, but none with a heading.
+bool has_headings(int sample, const Value& value) {
+  const ObjectSet& things = *std::get<Objects>(value);
+  return sample > 0 || things.size() == 0 || std::ranges::any_of(things, &Member::headings);
+}
+
 class Drawer {
  public:
   Drawer(Sketchbook& book, std::span<const Node> pictures)
@@ -26,17 +32,24 @@ class Drawer {
     complete(things);
     follow_headings(things);
     use_as_key(things);
+    exchange(things);
   }
 
   void draw_from_pair(const Node& things, const Node& others) {
     constexpr int kMostPairs = 900, kPositionalRelations = 4;
     if (!others || most_objects(things) * most_objects(others) > kMostPairs) return;
     NodeSet seen;
-    for (int relation : workspace_.choices("color_from", 2)) {
+    const Screen has_partners = [&](int sample, const Value& value) {
+      const Grid& layer = std::get<Grid>(value);
+      return sample > 0 || things->objects(0).size() == 0 ||
+             std::ranges::count(layer, kNone) < layer.size();
+    };
+    for (int relation = 0; relation <= int(Relation::SameRank); ++relation) {
       // A relation that pairs the objects as an earlier one did is skipped.
+      const Node colors = workspace_.make("color_from", {things, others, relation}, has_partners);
+      if (!colors) continue;
       const Node toward = workspace_.make("aim_at", {things, others, relation, "toward"});
-      if (!(seen.add(toward) | seen.add(workspace_.make("color_from", {things, others, relation}))))
-        continue;
+      if (!(seen.add(toward) | seen.add(colors))) continue;
       book_.attempt("color_from", {things, others, relation});
       for (int style : workspace_.choices("copy_from", 3))
         book_.attempt("copy_from", {things, others, relation, style});
@@ -95,10 +108,16 @@ class Drawer {
            });
   }
 
+  bool changes_around(const Node& things) const {
+    return std::ranges::any_of(things->objects(0), [&](Member thing) {
+      return thing->ink_cells > 2 && book_.near_change(0, *thing, 2);
+    });
+  }
+
   NodeSet aims(const Node& things) {
     NodeSet aimed;
     for (int heading : workspace_.choices("aim", 1))
-      aimed.add(workspace_.make("aim", {things, heading}));
+      aimed.add(workspace_.make("aim", {things, heading}, has_headings));
     return aimed;
   }
 
@@ -126,13 +145,15 @@ class Drawer {
 
   void complete(const Node& things) {
     for (const Node& whole : {things, workspace_.make("unite", {things})}) {
-      if (!is_small(whole)) continue;
+      if (!is_small(whole) || !changes_around(whole)) continue;
       for (int group : workspace_.choices("complete_symmetry", 1))
         book_.attempt("complete_symmetry", {whole, group});
     }
     if (most_objects(things) > 6 || !is_small(things)) return;
     for (int match : workspace_.choices("complete_like", 1))
       book_.attempt("complete_like", {things, match});
+    for (int match : workspace_.choices("copy_around", 1))
+      book_.attempt("copy_around", {things, match});
     fit_into(things, workspace_.negation(survey_.ink));
     fit_into(workspace_.make("unite", {things}), workspace_.negation(survey_.ink));
   }
@@ -144,12 +165,33 @@ class Drawer {
   }
 
   void follow_headings(const Node& things) {
-    const NodeSet steps = lengths(things);
+    const NodeSet steps = most_objects(things) <= 15 ? lengths(things) : NodeSet{};
     for (const Node& aimed : aims(things)) {
       for (const Action& action : aimed_) book_.attempt(action, aimed);
       for (int style : workspace_.choices("link", 1)) book_.attempt("link", {aimed, style});
       for (const Node& length : steps)
         book_.attempt("advance_by", {aimed, length}), book_.attempt("smear", {aimed, length});
+    }
+  }
+
+  // The objects trade places or colours: sorted, reversed, or passed along.
+  void exchange(const Node& things) {
+    constexpr int kMostObjects = 12;
+    if (most_objects(things) < 2 || most_objects(things) > kMostObjects ||
+        !book_.mostly_changes(things))
+      return;
+    const NodeSet places = orderings(workspace_, things, {"left", "top", "bearing", "area"}, false),
+                  orders = orderings(workspace_, things, {"left", "top", "size", "area"}, true);
+    const auto trade = [&](const Node& from, const Node& to, const char* relation) {
+      book_.attempt("color_from", {to, from, relation});
+      for (const char* style : {"centered", "recolored"})
+        book_.attempt("copy_from", {to, from, relation, style});
+      for (const char* side : {"top", "left"})
+        book_.attempt("align_with", {from, to, relation, side});
+    };
+    for (const Node& slots : places) {
+      for (const char* relation : {"next", "previous"}) trade(slots, slots, relation);
+      for (const Node& sorted : orders) trade(sorted, slots, "same_rank");
     }
   }
 

@@ -7,7 +7,8 @@ namespace arcfast::search {
 namespace {
 
 constexpr int kMostAnswers = 16;
-constexpr float kSureBits = 38, kSureDoubt = 2.5f, kSureMargin = 6;
+constexpr float kBitsThatHalveAVote = 8, kBitsForTwiceTheVotes = 3;
+constexpr float kSureStanding = 28, kSureMargin = 11;
 
 // A slip in one example is plausible; slips in all of them are not.
 float error_bits(int wrong_cells, int wrong_examples, int examples) {
@@ -17,6 +18,8 @@ float error_bits(int wrong_cells, int wrong_examples, int examples) {
 }
 
 }  // namespace
+
+float Answer::standing() const { return bits - kBitsForTwiceTheVotes * std::log2(votes); }
 
 Ranking::Ranking(Workspace& workspace, std::span<const Grid> targets)
     : workspace_(workspace), targets_(targets), regularities_(workspace, targets) {
@@ -43,19 +46,23 @@ void Ranking::offer(const Node& node, float doubt) {
     const Grid& grid = predictions.emplace_back(node->grid(i));
     if (std::max(grid.height(), grid.width()) > kLargestOutput) return;
   }
-  const auto twin = std::ranges::find(answers_, predictions, &Answer::predictions);
-  if (twin != answers_.end() && twin->bits <= bits + doubt) return;
+  if (!heard_.insert(node->program->hash).second) return;
   for (int i = examples; i < examples + tests; ++i)
     doubt += (regularities_.broken(workspace_.input()->grid(i), node->grid(i)) +
               novelty(*node, examples, i)) /
              tests;
+  admit({node->program, std::move(predictions), bits + doubt, doubt, wrong_cells});
+}
 
-  const Answer answer{node->program, std::move(predictions), bits + doubt, doubt, wrong_cells};
-  if (twin == answers_.end())
-    answers_.push_back(answer);
-  else if (answer.bits < twin->bits)
-    *twin = answer;
-  keep_lowest(answers_, kMostAnswers, &Answer::bits);
+void Ranking::admit(Answer answer) {
+  const auto twin = std::ranges::find(answers_, answer.predictions, &Answer::predictions);
+  if (twin == answers_.end()) {
+    answers_.push_back(std::move(answer));
+  } else {
+    if (answer.bits < twin->bits) std::swap(answer, *twin);
+    twin->votes += answer.votes * std::exp2((twin->bits - answer.bits) / kBitsThatHalveAVote);
+  }
+  keep_lowest(answers_, kMostAnswers, &Answer::standing);
 }
 
 float Ranking::best_fit() const {
@@ -64,8 +71,10 @@ float Ranking::best_fit() const {
 }
 
 bool Ranking::sure() const {
-  return best_fit() <= std::min(kSureBits, evidence_ / 2) && answers_[0].doubt <= kSureDoubt &&
-         (answers_.size() < 3 || answers_[2].bits >= answers_[0].bits + kSureMargin);
+  if (best_fit() > evidence_ / 2 || answers_[0].doubt > 0) return false;
+  const float standing = answers_[0].standing();
+  return standing <= kSureStanding &&
+         (answers_.size() < 3 || answers_[2].standing() >= standing + kSureMargin);
 }
 
 }  // namespace arcfast::search

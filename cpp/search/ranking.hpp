@@ -1,16 +1,22 @@
 // Ranks answers by description length, and says how sure the best one is.
 #pragma once
 
+#include <unordered_set>
+
 #include "search/doubts.hpp"
 
 namespace arcfast::search {
 
 struct Answer {
-  Program program;
+  Program program;                // the shortest that gives the predictions
   std::vector<Grid> predictions;  // one for each test input
   float bits;                     // the program, its wrong cells, and the reasons to doubt it
   float doubt;                    // the last of these alone
   int wrong_cells;
+  float votes = 1;  // of all the programs that agree; a longer one has less than a whole vote
+
+  // Lower is better.
+  float standing() const;
 };
 
 class Ranking {
@@ -27,11 +33,14 @@ class Ranking {
   bool sure() const;
 
  private:
+  void admit(Answer answer);
+
   Workspace& workspace_;
   std::span<const Grid> targets_;
   Regularities regularities_;
   float evidence_ = 0;  // the bits that the outputs take without a program
   std::vector<Answer> answers_;
+  std::unordered_set<std::uint64_t> heard_;  // programs, each of which votes once
 };
 
 }  // namespace arcfast::search

@@ -42,18 +42,6 @@ void summarize_by(Shelf& shelf, const Node& things, const Node& values) {
   if (!table.empty()) shelf.offer(colored(table));
 }
 
-NodeSet orderings(Workspace& workspace, const Node& things) {
-  NodeSet found;
-  found.add(things);
-  for (const char* property :
-       {"size", "left", "same_shape", "same_color", "area", "marks", "holes"}) {
-    const Node values = workspace.make("measure", {things, property});
-    found.add(workspace.make("sort_by", {things, values}));
-    found.add(workspace.make("sort_by", {things, workspace.make("rank", {values, "descending"})}));
-  }
-  return found;
-}
-
 }  // namespace
 
 void reduce(Shelf& shelf, const Node& grid) {
@@ -61,7 +49,7 @@ void reduce(Shelf& shelf, const Node& grid) {
   const bool first = grid == shelf.root;
   const Node ink = workspace.negation(workspace.cells_colored(grid, shelf.background));
   for (const char* name : {"crop_to", "keep_lines"}) shelf.add(name, {grid, ink});
-  for (const char* name : {"deduplicate", "unit_tile"}) shelf.add(name, {grid});
+  for (const char* name : {"deduplicate", "unscale", "unit_tile"}) shelf.add(name, {grid});
   for (const Node& color : shelf.survey.shared_colors.cheapest(first ? 12 : 3)) {
     const Node mask = workspace.cells_colored(grid, color), rest = workspace.negation(mask);
     for (int margin : {0, -1, 1}) shelf.add("crop_to", {grid, mask, margin});
@@ -132,8 +120,12 @@ void arrange_objects(Shelf& shelf, int breadth) {
     for (int how : workspace.choices("merge", 1)) shelf.offer("merge", {things, how});
     for (const char* layout : {"table", "line"})
       shelf.add("pack", {things, layout}), shelf.offer("pack", {things, layout, 1});
-    for (const Node& sorted : orderings(workspace, things)) {
+    for (const Node& sorted : orderings(
+             workspace, things,
+             {"size", "left", "same_shape", "same_color", "area", "marks", "holes", "covered"},
+             true)) {
       shelf.offer("nest", {sorted});
+      shelf.lists.add(workspace.make("bars", {sorted, "one"}));
       for (int length : workspace.choices("bars", 1))
         shelf.add(workspace.make("bars", {sorted, length}, same_area));
       for (int spacing : {0, 1})

@@ -72,6 +72,11 @@ void Resizer::add_blanks() {
   const auto colors = shelf_.survey.colors.cheapest(14);
   for (const auto& [height, width] : sizes_) {
     for (const Node& color : shelf_.survey.colors) shelf_.offer("blank", {height, width, color});
+    for (const Node& list : shelf_.lists.cheapest(30)) {
+      shelf_.offer("reflow", {list, height, width, shelf_.background});
+      shelf_.offer("stretch", {list, height, width});
+      shelf_.offer("stretch", {workspace_.make("turn", {list, "transpose"}), height, width});
+    }
     const Node empty = workspace_.make("blank", {height, width, shelf_.background});
     const Node order = workspace_.make("reading_order", {empty});
     for (const Node& number : numbers_) {

@@ -60,7 +60,7 @@ void RuleLearner::add_brush(const Node& paint, const Node& stencil) {
 
   const float cost =
       (paint->program->literal ? kColorBits : paint->cost) + (stencil ? stencil->cost + 1 : 0);
-  Brush brush{paint, stencil, cost, right, shown - right};
+  Brush brush{paint, stencil, cost, right, (shown - right) & survey_.relevant};
   const auto [position, added] = positions_.try_emplace(
       hash_bytes(paint->hash, shown.data(), 8 * shown.size()), int(brushes_.size()));
   if (added)
@@ -113,6 +113,24 @@ float RuleLearner::bits_left(int wrong_cells) const {
   return 12 + whole * (share + std::sqrt(share)) / 2;
 }
 
+// A further rule need not pay again for the steps that the stack has taken.
+void RuleLearner::discount_for(const Stack& stack) {
+  std::vector<Literal> used;
+  paid_.clear();
+  for (const Rule& rule : stack.rules) {
+    const Brush& brush = brushes_[rule.brush];
+    paid_.push_back(brush.stencil ? brush.stencil : brush.paint);
+    used.insert(used.end(), rule.condition.literals.begin(), rule.condition.literals.end());
+  }
+  survey_.conditions.discount(paid_, used);
+}
+
+float RuleLearner::price(const Brush& brush) const {
+  const Node& drawn = brush.stencil ? brush.stencil : brush.paint;
+  return brush.cost -
+         (std::ranges::count(paid_, drawn) ? std::max(0.0f, drawn->cost - kReuseBits) : 0);
+}
+
 std::vector<int> RuleLearner::promising_brushes(const Stack& stack, int count) const {
   const Bits at_risk = survey_.layout.everything() - stack.wrong - stack.painted,
              blank_at_risk = at_risk & blank_;
@@ -127,7 +145,7 @@ std::vector<int> RuleLearner::promising_brushes(const Stack& stack, int count) c
         0.2f * count_both(brush.wrong, at_risk) + 0.8f * count_both(brush.wrong, blank_at_risk);
     const float condition_bits = spoiled == 0 ? 0 : 6 + 6 * std::log2(1 + spoiled / fixed);
     const float gain =
-        bits_left(wrong_cells) - bits_left(wrong_cells - fixed) - brush.cost - condition_bits;
+        bits_left(wrong_cells) - bits_left(wrong_cells - fixed) - price(brush) - condition_bits;
     (i < std::ssize(colors_) ? plain : drawn).emplace_back(-gain, i);
   }
   survey_.workspace.meter().spend(brushes_.size() * (40 + changed_.size()));
@@ -148,7 +166,7 @@ void RuleLearner::extend(const Stack& stack, int index, int width, std::vector<S
   const Bits hidden = underneath ? stack.painted : Bits(stack.painted.size());
   const Separation goal{fixable - hidden,
                         brush.wrong - stack.wrong - hidden,
-                        [this, wrong_cells, cost = brush.cost](int n) {
+                        [this, wrong_cells, cost = price(brush)](int n) {
                           return bits_left(wrong_cells) - bits_left(wrong_cells - n) - cost;
                         },
                         1 + width,
@@ -161,13 +179,14 @@ void RuleLearner::extend(const Stack& stack, int index, int width, std::vector<S
     Stack next = stack;
     next.wrong = (stack.wrong - fixed);
     next.painted = stack.painted | (cells & (brush.right | brush.wrong));
-    next.cost += kRuleBits + brush.cost + condition.cost;
+    next.cost += kRuleBits + price(brush) + condition.cost;
     next.doubt += condition.spoiled * kSpoiledCellBits;
     int examples_served = 0;
     for (int sample = 0; sample < layout.examples(); ++sample)
       examples_served += count(layout.part(fixed, sample)) > 0;
     next.doubt += 9.0f * (layout.examples() - examples_served) / layout.examples() +
                   (examples_served == 1) * 4;
+
     next.outlook = next.cost + next.doubt + bits_left(count(next.wrong));
     next.rules.insert(underneath ? next.rules.begin() : next.rules.end(),
                       {index, std::move(condition), goal});
@@ -226,8 +245,10 @@ std::vector<Painting> RuleLearner::learn(int width, int brushes) {
   float best_complete = 1e9;
   for (int depth = 0; depth < kMostRules && !beam.empty(); ++depth) {
     std::vector<Stack> longer;
-    for (const Stack& stack : beam)
+    for (const Stack& stack : beam) {
+      discount_for(stack);
       for (int brush : promising_brushes(stack, brushes)) extend(stack, brush, width, longer);
+    }
     std::ranges::stable_sort(longer, {}, &Stack::outlook);
     beam.clear();
     for (Stack& stack : longer) {
@@ -242,6 +263,7 @@ std::vector<Painting> RuleLearner::learn(int width, int brushes) {
     partial.insert(partial.end(), beam.begin(), beam.end());
   }
 
+  discount_for({});
   keep_lowest(complete, 8, &Stack::outlook), keep_lowest(partial, 8, &Stack::outlook);
   std::vector<Painting> paintings;
   for (const auto& stacks : {complete, partial})

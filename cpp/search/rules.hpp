@@ -44,8 +44,11 @@ class RuleLearner {
   };
 
   void add_tables(const Node& values);
+  void discount_for(const Stack& stack);
+  float price(const Brush& brush) const;
   float bits_left(int wrong_cells) const;
   std::vector<int> promising_brushes(const Stack& stack, int count) const;
+
   void extend(const Stack& stack, int brush, int width, std::vector<Stack>& longer);
   Painting paint(const Stack& stack);
   void add_variants(const Stack& stack, std::vector<Painting>& paintings);
@@ -56,6 +59,7 @@ class RuleLearner {
   int changes_;
   std::vector<Bits> by_color_;
   std::vector<Brush> brushes_, colors_;
+  std::vector<Node> paid_;
   std::unordered_map<std::uint64_t, int> positions_;
 };
 

@@ -1,15 +1,9 @@
 // The model-free search: from example grids to ranked programs.
 #pragma once
 
-#include "search/ranking.hpp"
+#include "search/attack.hpp"
 
 namespace arcfast::search {
-
-// The parts that can be switched off, to measure what each one adds.
-struct Components {
-  bool canvases = true, rules = true, whole_grid = true, drawings = true, pairs = true,
-       views = true, chaining = true;
-};
 
 struct Request {
   std::vector<Grid> inputs, outputs, test_inputs;

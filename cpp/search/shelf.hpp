@@ -41,6 +41,7 @@ class Shelf {
   const Node root, background;
   const std::span<const Grid> targets;
   NodeSet parts, canvases;
+  NodeSet lists;  // of colours, to be poured into the outputs' sizes
   const Screen sized = [this](int sample, const Value& value) {
     return sample >= std::ssize(targets) || std::get<Grid>(value).same_shape(targets[sample]);
   };

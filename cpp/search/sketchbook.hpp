@@ -28,7 +28,8 @@ class Sketchbook {
  public:
   Sketchbook(Survey& survey, std::span<const Grid> targets);
 
-  // Makes a layer, giving up as soon as the examples so far speak against it.
+  // Makes a layer, giving up as soon as the examples so far speak against it. Where the
+  // objects that it is drawn from vanish, also makes one that rubs them out.
   void attempt(const char* name, std::initializer_list<Argument> arguments);
   void attempt(const Action& action, const Node& things) {
     attempt(action.name, {things, action.first, action.second});
@@ -42,6 +43,8 @@ class Sketchbook {
   // Whether a cell of the object changes or, with a margin, one in its grown box.
   bool near_change(int sample, const Object& object, int margin) const;
 
+  bool mostly_changes(const Node& things) const;
+
   Survey& survey;
   Workspace& workspace;
   const std::span<const Grid> targets;
@@ -52,13 +55,15 @@ class Sketchbook {
     float loss;
   };
 
+  std::pair<Node, Overlap> sketch(const char* name, std::initializer_list<Argument> arguments);
+  int ways_to_vacate(const Node& things);
   void keep(const Node& layer, Overlap overlap);
   void trim();
 
   std::vector<Grid> states_;
   int changes_ = 0;
   std::vector<Sketch> sketches_;
-  std::unordered_map<std::uint64_t, int> positions_;
+  std::unordered_map<std::uint64_t, int> positions_, vacating_;
 };
 
 }  // namespace arcfast::search

@@ -1,26 +1,11 @@
+// The survey of colours and of what each cell sees; survey_objects.cpp has the rest.
 #include "search/survey.hpp"
-
-#include <map>
-#include <set>
-
-#include "core/hash.hpp"
 
 namespace arcfast::search {
 namespace {
 
-constexpr int kMostObjects = 150;
-
 bool shows(const NodeData& grid, const NodeData& color, int sample) {
   return std::ranges::count(grid.grid(sample), Cell(color.number(sample))) > 0;
-}
-
-// Properties whose order matters as well as their value.
-bool is_ordered(std::string_view property) {
-  return property != "solid" && property != "at_edge" && property != "symmetry" &&
-         property != "shape" && property != "aspect" && property != "odd";
-}
-bool is_position(std::string_view property) {
-  return property == "top" || property == "left" || property == "bottom" || property == "right";
 }
 
 }  // namespace
@@ -52,6 +37,7 @@ Survey::Survey(Workspace& space, const Node& start, const Node& background_color
       background(background_color),
       ink(Workspace::repriced(space.negation(space.cells_colored(root, background)), 1.5f)),
       layout(*root, space.examples()),
+      relevant(layout.everything()),
       conditions(space, layout) {
   conditions.add_mask(ink);
   conditions.add_values(root, false);
@@ -88,104 +74,6 @@ void Survey::add_layer(const Node& layer) {
   conditions.add_equality(layer, root);
 }
 
-void Survey::add_segmentation(const Node& things) {
-  if (!things || !for_all(workspace.samples(),
-                          [&](int i) { return things->objects(i).size() <= kMostObjects; }))
-    return;
-  if (!distinct_segmentations_.add(things)) return;
-  Segmentation& found = segmentations.emplace_back(Segmentation{things, {}, {}});
-  const auto add = [&](const Node& values, bool ordered, bool both_ranks) {
-    if (!found.measures.add(values)) return;
-    add_measure(values, ordered);
-    for (int order = !both_ranks; ordered && order < 2; ++order)
-      if (const Node ranks = workspace.make("rank", {values, order}); found.measures.add(ranks))
-        add_measure(ranks, false);
-  };
-  const auto& properties = workspace.find("measure").parameters[1].choices;
-  for (int i = 0; i < std::ssize(properties); ++i)
-    add(workspace.make("measure", {things, i}), is_ordered(properties[i]),
-        !is_position(properties[i]));
-  for (const Node& color : shared_colors.cheapest(4))
-    add(workspace.make("count_within", {things, workspace.cells_colored(root, color)}), true, true);
-  for (int source : workspace.choices("shade", 1))
-    if (const Node layer = workspace.make("shade", {things, source}); found.shades.add(layer))
-      add_layer(layer);
-  for (int place : workspace.choices("place_in_object", 1)) {
-    const Node values = workspace.make("place_in_object", {things, place});
-    add_measure(values, place == 0);
-    if (place < 5) add_measure(workspace.make("modulo", {values, 2}), false);
-  }
-  find_selections(found);
-}
-
-void Survey::find_selections(const Segmentation& segmentation) {
-  const Node& things = segmentation.things;
-  const int samples = workspace.samples();
-  selections.add(things);
-
-  // Tests are compared on the objects' first cells, so that only a new selection is ever made.
-  std::map<std::uint64_t, float> cheapest;
-  const auto select = [&](const Node& mask) {
-    selections.add(workspace.make("select", {things, mask}, [](int, const Value& value) {
-      return std::get<Objects>(value)->size() > 0;
-    }));
-  };
-  const auto try_values = [&](const Node& values, const char* comparison) {
-    std::set<Cell> candidates;
-    for (Member thing : things->objects(0)) candidates.insert(values->grid(0)[thing->cells[0]]);
-    candidates.erase(kNone);
-    const bool ranks = values->program->operation->name == std::string_view("rank");
-    for (Cell value : candidates)
-      for (bool equal : {true, false}) {
-        if (value > (ranks ? equal : 12)) break;
-        std::uint64_t hash = 0;
-        const bool never_empty = for_all(samples, [&](int i) {
-          const std::uint64_t before = hash;
-          for (Member thing : things->objects(i))
-            if ((values->grid(i)[thing->cells[0]] == value) == equal)
-              hash = mix(hash, i * 1024 + thing->index + 1);
-          workspace.meter().spend(10 + 3 * things->objects(i).size());
-          return hash != before;
-        });
-        const float cost = values->cost + 0.3f * value + !equal;
-        if (const auto [known, added] = cheapest.try_emplace(hash, cost);
-            !never_empty || (!added && known->second <= cost))
-          continue;
-        cheapest[hash] = cost;
-        const Node mask = workspace.make(comparison, {values, value});
-        select(equal ? mask : workspace.negation(mask));
-      }
-  };
-  for (const Node& color : shared_colors) {
-    const Node mask = workspace.cells_colored(root, color);
-    select(mask), select(workspace.negation(mask));
-  }
-  for (const Node& values : segmentation.measures) try_values(values, "equals");
-  for (const Node& layer : segmentation.shades) try_values(layer, "is_color");
-  for (int index : {0, -1, 1}) selections.add(workspace.make("nth", {things, index}));
-}
-
-std::vector<Node> Survey::learn_selections(const Node& things, const Bits& wanted,
-                                           const Bits& forbidden) {
-  const int total = count(wanted);
-  std::vector<Node> found;
-  if (total == 0) return found;
-  const Separation goal{wanted, forbidden, [&](int n) { return 45.0f * n * n / total / total; }, 3,
-                        2};
-  for (const Conjunction& conjunction : conditions.separate(goal)) {
-    auto variants = conditions.alternatives(conjunction, goal);
-    keep_lowest(variants, 2, &Conjunction::cost);
-    variants.push_back(conjunction);
-    for (const Conjunction& variant : variants)
-      if (const Node chosen =
-              variant.literals.empty()
-                  ? things
-                  : workspace.make("select", {things, conditions.mask(variant.literals)}))
-        found.push_back(chosen);
-  }
-  return found;
-}
-
 void Survey::look_at(const Node& mask) {
   for (int around : workspace.choices("count_around", 1))
     add_measure(workspace.make("count_around", {mask, around}), true);
@@ -194,6 +82,11 @@ void Survey::look_at(const Node& mask) {
     add_measure(distance, true);
     add_measure(workspace.make("modulo", {distance, 2}), false);
     add_measure(workspace.make("distance_through", {mask, workspace.negation(ink), steps}), false);
+  }
+  for (int place : workspace.choices("place_beside", 1)) {
+    const Node values = workspace.make("place_beside", {mask, place});
+    add_measure(values, false);
+    if (place == 2 || place == 3) add_measure(workspace.make("modulo", {values, 2}), false);
   }
   for (int direction = 0; direction < 4; ++direction) {
     const Node steps = workspace.make("steps_to", {mask, direction});
@@ -243,13 +136,11 @@ void Survey::look_around() {
              workspace.negation(ink), steps}));
 }
 
-void Survey::describe_selections() {
-  for (const Node& things : selections.cheapest(120)) {
-    for (int which : workspace.choices("color_of", 1))
-      add_color(workspace.make("color_of", {things, which}));
-    for (int what : workspace.choices("count", 1))
-      numbers.add(workspace.make("count", {things, what}));
-  }
+void Survey::narrow_to(std::span<const Grid> masks) {
+  if (masks.empty()) return;
+  relevant = layout.pack(layout.examples(), [&](int sample) {
+    return [cells = masks[sample].begin()](int i) { return cells[i]; };
+  });
 }
 
 void Survey::add_color(const Node& color) {
@@ -272,15 +163,6 @@ void Survey::inherit(const Survey& source) {
       conditions.add_mask(
           workspace.make("below", {workspace.make("place_in_grid", {root, place}), number}));
   }
-}
-
-std::pair<Bits, Bits> Survey::partition(
-    const Node& things, const std::function<bool(int, const Object&)>& passes) const {
-  Bits passing(layout.words(workspace.examples())), failing = passing;
-  for (int sample = 0; sample < workspace.examples(); ++sample)
-    for (Member thing : things->objects(sample))
-      set(passes(sample, *thing) ? passing : failing, first_bit(sample, *thing));
-  return {passing, failing};
 }
 
 }  // namespace arcfast::search

@@ -27,12 +27,15 @@ class Survey {
       const Node& things, const std::function<bool(int sample, const Object&)>& passes) const;
   // What the grid that this one was made from still tells: its colours' roles and its counts.
   void inherit(const Survey& source);
+  // Makes only these cells of each example relevant; no masks leave them all so.
+  void narrow_to(std::span<const Grid> masks);
   // Adds a further way of cutting the grid up.
   void add_segmentation(const Node& things);
 
   Workspace& workspace;
   const Node root, background, ink;
   const Layout layout;
+  Bits relevant;          // the examples' cells that will show in the answer
   NodeSet colors;         // literal colours, and roles such as "the rarest"
   NodeSet shared_colors;  // those that every sample shows, apart from the background
   std::vector<Segmentation> segmentations;
@@ -53,6 +56,10 @@ class Survey {
 
   NodeSet distinct_segmentations_;
 };
+
+// The objects as they are and in rising order of each property; with `both_ways`, in falling too.
+NodeSet orderings(Workspace& workspace, const Node& things,
+                  std::initializer_list<const char*> properties, bool both_ways);
 
 // The likely background colours, the likeliest first.
 std::vector<Node> backgrounds(Workspace& workspace, const Node& root);

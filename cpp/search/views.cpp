@@ -40,11 +40,13 @@ class ViewFinder {
 
   std::vector<Problem> run() {
     shrink_outputs();
-    if (for_all(workspace_.examples(),
-                [&](int i) { return root_->grid(i).same_shape(problem_.targets[i]); }))
-      drop_lines();
+    const bool same_size = for_all(workspace_.examples(), [&](int i) {
+      return root_->grid(i).same_shape(problem_.targets[i]);
+    });
+    if (same_size) drop_lines();
     turn_upright();
     rename_colors();
+    if (same_size) ignore_colors();
     return std::move(views_);
   }
 
@@ -60,34 +62,43 @@ class ViewFinder {
   }
 
   // Keeps a view if restoring its targets gives back the outputs.
-  void add(const Node& root, const Node& outputs, const Node& background,
+  bool add(const Node& root, const Node& outputs, const Node& background,
            std::function<Node(const Node&)> undo) {
-    if (!root || !outputs) return;
+    if (!root || !outputs) return false;
     const Node restored = undo(outputs);
     if (!restored || !for_all(workspace_.examples(),
                               [&](int i) { return restored->grid(i) == problem_.targets[i]; }))
-      return;
-    if (root != root_ && !seen_.add(root)) return;
+      return false;
+    if (root != root_ && !seen_.add(root)) return false;
     Problem view{root, background, {}, [undo, outer = problem_.restore](const Node& answer) {
                    return outer(undo(answer));
                  }};
     for (int i = 0; i < workspace_.examples(); ++i) view.targets.push_back(outputs->grid(i));
     views_.push_back(std::move(view));
+    return true;
   }
 
   Node other_than(const Node& color) {
     return workspace_.negation(workspace_.cells_colored(root_, color));
   }
 
-  void turn_upright() {
-    std::vector<Node> masks{other_than(problem_.background)};
+  // The cells of each colour that every sample shows, and of the rarest and the second commonest.
+  std::vector<Node> color_masks() {
+    std::vector<Node> masks;
     for (int color = 0; color < kColors; ++color)
       if (for_all(workspace_.samples(),
                   [&](int i) { return std::ranges::count(root_->grid(i), color) > 0; }))
         masks.push_back(workspace_.cells_colored(root_, color));
     for (int position : {-1, 1})
-      masks.push_back(
-          workspace_.make("is_color", {root_, workspace_.make("common_color", {root_, position})}));
+      if (const Node mask =
+              workspace_.cells_colored(root_, workspace_.make("common_color", {root_, position})))
+        masks.push_back(mask);
+    return masks;
+  }
+
+  void turn_upright() {
+    std::vector<Node> masks = color_masks();
+    masks.insert(masks.begin(), other_than(problem_.background));
     // Turning every sample alike would change nothing.
     for (int turn = 1; turn < kTurns; ++turn) seen_.add(workspace_.make("turn", {root_, turn}));
 
@@ -119,6 +130,26 @@ class ViewFinder {
           [&workspace = workspace_, like = root_, order](const Node& answer) {
             return workspace.make("restore_colors", {answer, like, order});
           });
+  }
+
+  // Walls and noise that never change may be no more than a distraction.
+  void ignore_colors() {
+    constexpr int kMostIgnored = 2;
+    const auto earlier = std::ssize(views_);
+    for (const Node& mask : color_masks()) {
+      const Node &background = problem_.background, color = mask->arguments[1];
+      const Node cleared = workspace_.make("fill", {root_, mask, background});
+      const bool leaves_ink = for_all(
+          workspace_.samples(), [&](int i) { return Tally(cleared->grid(i)).colors().size() > 1; });
+      if (!leaves_ink || std::ssize(views_) - earlier == kMostIgnored) continue;
+      if (!add(cleared, workspace_.make("fill", {outputs_, mask, background}), background,
+               [&workspace = workspace_, mask, color](const Node& answer) {
+                 return workspace.make("fill", {answer, mask, color});
+               }))
+        continue;
+      for (int i = 0; i < workspace_.examples(); ++i)
+        views_.back().relevant.push_back(map_cells(mask->grid(i), std::logical_not{}));
+    }
   }
 
   void drop_lines() {
@@ -188,6 +219,25 @@ class ViewFinder {
 
 std::vector<Problem> find_views(Workspace& workspace, const Problem& problem) {
   return ViewFinder(workspace, problem).run();
+}
+
+std::optional<Problem> view_around(Workspace& workspace, const Problem& problem, const Node& crop) {
+  if (crop->program->operation != &workspace.find("crop_to") ||
+      crop->arguments[0]->hash != problem.root->hash)
+    return {};
+  const Node where = crop->arguments[1], margin = crop->arguments[2];
+  Problem view{problem.root,
+               problem.background,
+               {},
+               [&workspace, where, margin, outer = problem.restore](const Node& answer) {
+                 return outer(workspace.make("crop_to", {answer, where, margin}));
+               }};
+  for (int i = 0; i < workspace.examples(); ++i) {
+    const Box box = grown(*box_around(where->grid(i)), margin->number(i));
+    paste(view.targets.emplace_back(problem.root->grid(i)), problem.targets[i], corner(box));
+    view.relevant.push_back(generate(where->grid(i), [&](Point p) { return box.contains(p); }));
+  }
+  return view;
 }
 
 }  // namespace arcfast::search

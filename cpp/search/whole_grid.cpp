@@ -30,13 +30,21 @@ std::vector<Node> find_whole_grid_layers(Survey& survey, std::span<const Grid> t
   Workspace& workspace = survey.workspace;
   const Node &root = survey.root, &background = survey.background;
   NodeSet layers;
+  // Finding symmetries is slow, so the first example must show that they help.
+  const Screen helps = [&](int sample, const Value& value) {
+    const Grid &before = root->grid(0), &after = targets[0], &layer = std::get<Grid>(value);
+    int mended = 0;
+    for (int i = 0; sample == 0 && i < before.size(); ++i)
+      mended += before[i] != after[i] && layer[i] == after[i];
+    return sample > 0 || 3 * mended >= count_differences(before, after);
+  };
   for (Point shift : best_shifts(survey, targets))
     layers.add(workspace.make("translate", {root, shift.row, shift.col, background}));
   for (int direction = 0; direction < 4; ++direction)
     layers.add(workspace.make("gravity", {root, direction, background}));
   for (int lines = 0; lines < 2; ++lines) {
     layers.add(workspace.make("continue_lines", {root, lines, background}));
-    layers.add(workspace.make("denoise", {root, lines}));
+    layers.add(workspace.make("denoise", {root, lines}, helps));
   }
 
   const Node height = workspace.make("side", {root, "height"}),
@@ -73,7 +81,7 @@ std::vector<Node> find_whole_grid_layers(Survey& survey, std::span<const Grid> t
     const Node intact =
         workspace.make("only", {root, workspace.negation(workspace.cells_colored(root, color))});
     for (int family : workspace.choices("repair", 1))
-      layers.add(workspace.make("repair", {intact, family}));
+      layers.add(workspace.make("repair", {intact, family}, helps));
   }
   return {layers.begin(), layers.end()};
 }

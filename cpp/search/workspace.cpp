@@ -41,11 +41,13 @@ int work_per_cell(std::string_view name) {
                                                              {"complete_like", 100},
                                                              {"complete_symmetry", 30},
                                                              {"fit_into", 20},
+                                                             {"copy_around", 40},
                                                              {"objects", 20},
                                                              {"blocks", 20},
                                                              {"clusters", 8},
                                                              {"unite", 8},
                                                              {"majority", 15},
+                                                             {"matches", 30},
                                                              {"distance", 15},
                                                              {"distance_through", 6},
                                                              {"nearest_color", 8},
@@ -91,7 +93,7 @@ Node Workspace::constant(Type type, Value value) {
   return std::make_shared<NodeData>(NodeData{literal(type, value), {value}});
 }
 
-Node Workspace::constant(Type type, int number) {
+const Node& Workspace::constant(Type type, int number) {
   Node& node = constants_[number * 32 + int(type)];
   if (!node) {
     const Value value = std::int64_t{number};
@@ -112,7 +114,7 @@ Node Workspace::repriced(const Node& node, float cost) {
   return copy;
 }
 
-Node Workspace::resolve(const Parameter& parameter, const Argument& argument) {
+const Node& Workspace::resolve(const Parameter& parameter, const Argument& argument) {
   if (const auto* node = std::get_if<Node>(&argument)) return *node;
   if (const auto* number = std::get_if<int>(&argument)) return constant(parameter.type, *number);
   const std::string_view name = std::get<const char*>(argument);
@@ -127,40 +129,47 @@ Node Workspace::make(const char* name, std::initializer_list<Argument> arguments
   const auto [found, weight] = entry(name);
   const Operation& row = *found;
   const std::size_t count = row.parameters.size();
-  std::array<Node, kMostParameters> given;
+  // Most nodes are abandoned, so nothing is copied or allocated until one is kept.
+  std::array<const Node*, kMostParameters> given;
   for (std::size_t i = 0; i < count; ++i) {
     const Parameter& parameter = row.parameters[i];
-    given[i] = i < arguments.size() ? resolve(parameter, arguments.begin()[i])
-                                    : constant(parameter.type, *parameter.fallback);
-    if (!given[i]) return nullptr;
+    given[i] = i < arguments.size()
+                   ? &resolve(parameter, arguments.begin()[i])
+                   : &constant(parameter.type, int(std::get<std::int64_t>(*parameter.fallback)));
+    if (!*given[i]) return nullptr;
   }
 
   ++nodes_;
   std::vector<Value> values;
-  values.reserve(samples());
   for (int sample = 0; sample < samples(); ++sample) {
     std::array<const Value*, kMostParameters> inputs;
     int cells = 0;
-    for (std::size_t i = 0; i < count; ++i) cells += bulk(*(inputs[i] = &given[i]->value(sample)));
+    for (std::size_t i = 0; i < count; ++i)
+      cells += bulk(*(inputs[i] = &(*given[i])->value(sample)));
     try {
-      values.push_back(row.call(inputs.data()));
+      Value value = row.call(inputs.data());
+      meter_.spend(100 + weight * cells + bulk(value) / 2);
+      if (!usable(value) || (screen && !screen(sample, value))) return nullptr;
+      values.reserve(samples());
+      values.push_back(std::move(value));
     } catch (const std::invalid_argument&) {
       meter_.spend(5000);
       return nullptr;
     }
-    meter_.spend(100 + weight * cells + bulk(values.back()) / 2);
-    if (!usable(values.back()) || (screen && !screen(sample, values.back()))) return nullptr;
   }
 
+  auto node = std::make_shared<NodeData>();
   std::vector<Program> programs;
-  float bits = 0;
-  for (std::size_t i = 0; i < count; ++i)
-    programs.push_back(given[i]->program), bits += given[i]->cost;
-  Program program = arcfast::apply(row, std::move(programs));
-  bits += own_cost(*program);
-  const std::uint64_t hash = hash_values(values, samples());
-  return std::make_shared<NodeData>(NodeData{
-      std::move(program), std::move(values), bits, hash, {given.begin(), given.begin() + count}});
+  programs.reserve(count), node->arguments.reserve(count);
+  for (const Node* argument : std::span(given).first(count)) {
+    programs.push_back((*argument)->program), node->arguments.push_back(*argument);
+    node->cost += (*argument)->cost;
+  }
+  node->program = arcfast::apply(row, std::move(programs));
+  node->cost += own_cost(*node->program);
+  node->hash = hash_values(values, samples());
+  node->values = std::move(values);
+  return node;
 }
 
 bool NodeSet::add(const Node& node) {

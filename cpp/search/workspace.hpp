@@ -60,7 +60,7 @@ class Workspace {
   Node cells_colored(const Node& grid, const Argument& color) {
     return make("is_color", {grid, color});
   }
-  Node constant(Type type, int number);
+  const Node& constant(Type type, int number);
   static Node constant(Type type, Value value);
   // The same node at another cost, as when it has been paid for already.
   static Node repriced(const Node& node, float cost);
@@ -72,7 +72,7 @@ class Workspace {
   };
 
   const Entry& entry(const char* name);
-  Node resolve(const Parameter& parameter, const Argument& argument);
+  const Node& resolve(const Parameter& parameter, const Argument& argument);
 
   Node input_;
   int examples_;

@@ -178,6 +178,12 @@ def measure(
         "neighbors",
         "contents",
         "odd",
+        "same_outline",
+        "same_size",
+        "corners",
+        "enclosed",
+        "covered",
+        "bearing",
     ],
 ) -> NDArray[np.int16]:
     """A property of each object, on its cells."""
@@ -223,6 +229,16 @@ def place_in_grid(
 ) -> NDArray[np.int16]:
     """Where each cell lies in the grid."""
 
+def place_beside(
+    where: _GridLike,
+    place: Literal["vertical_side", "horizontal_side", "rows", "columns", "sector"],
+) -> NDArray[np.int16]:
+    """Where each cell lies from the box around the mask; sides are 0 before it, 1 level and 2
+    after."""
+
+def least(things: Objects, values: _GridLike) -> NDArray[np.int16]:
+    """The lowest value on each object."""
+
 def color_from(
     things: Objects,
     others: Objects,
@@ -239,6 +255,8 @@ def color_from(
         "same_column",
         "same_holes",
         "same_rank",
+        "next",
+        "previous",
     ],
 ) -> NDArray[np.int16]:
     """Each object in the colour of its partner: the nearest of `others` in that relation to it."""
@@ -259,6 +277,8 @@ def aim_at(
         "same_column",
         "same_holes",
         "same_rank",
+        "next",
+        "previous",
     ],
     sense: Literal["toward", "away"],
 ) -> Objects:
@@ -280,6 +300,8 @@ def copy_from(
         "same_column",
         "same_holes",
         "same_rank",
+        "next",
+        "previous",
     ],
     style: Literal[
         "centered",
@@ -310,6 +332,8 @@ def align_with(
         "same_column",
         "same_holes",
         "same_rank",
+        "next",
+        "previous",
     ],
     side: Literal["center", "top", "left", "bottom", "right"],
 ) -> NDArray[np.int16]:
@@ -331,6 +355,8 @@ def extrapolate(
         "same_column",
         "same_holes",
         "same_rank",
+        "next",
+        "previous",
     ],
     shape: Literal["own", "partner"],
 ) -> NDArray[np.int16]:
@@ -357,6 +383,8 @@ def mirror_about(
         "same_column",
         "same_holes",
         "same_rank",
+        "next",
+        "previous",
     ],
     style: Literal["across", "fourfold", "rotations", "half"],
 ) -> NDArray[np.int16]:
@@ -378,6 +406,8 @@ def path_to(
         "same_column",
         "same_holes",
         "same_rank",
+        "next",
+        "previous",
     ],
     route: Literal["row_first", "column_first", "diagonal_first", "straight_first"],
 ) -> NDArray[np.int16]:
@@ -435,6 +465,11 @@ def slide(
     things: Objects, until: Literal["contact", "edge", "overlap", "beyond"]
 ) -> NDArray[np.int16]:
     """The objects slid along their headings, the foremost first."""
+
+def vacate(
+    things: Objects, layer: _GridLike, which: Literal["all", "aimed"] = "all"
+) -> NDArray[np.int16]:
+    """The layer, with the objects rubbed out wherever it is see-through: a copy becomes a move."""
 
 def rays(
     things: Objects,
@@ -503,6 +538,9 @@ def complete_like(
     """Whole copies of the models wherever the rest of the grid shows part of one; None if it is too
     cluttered."""
 
+def copy_around(models: Objects, match: Literal["exact", "turned"]) -> NDArray[np.int16]:
+    """Each model's main colour, wherever the grid shows all else that is in its box."""
+
 def fit_into(
     pieces: Objects, where: _GridLike, match: Literal["exact", "turned"]
 ) -> NDArray[np.int16]:
@@ -564,7 +602,7 @@ def distance_through(
 def shortest_paths(
     start: _GridLike, goal: _GridLike, passable: _GridLike, steps: Literal["square", "cross"]
 ) -> NDArray[np.bool_]:
-    """The passable cells on any shortest path between two masks."""
+    """The passable cells on any shortest path between two masks that crosses at least one cell."""
 
 def nearest_color(
     grid: _GridLike, where: _GridLike, steps: Literal["square", "cross"]
@@ -577,6 +615,12 @@ def line_color(
     background: SupportsIndex = 0,
 ) -> NDArray[np.int16]:
     """The commonest colour other than the background on each cell's line."""
+
+def matches(
+    grid: _GridLike, pattern: _GridLike, background: SupportsIndex = 0
+) -> NDArray[np.bool_]:
+    """The cells on which the pattern is centred, in any turn; 10 in it is any ink, 11 none and -1
+    anything."""
 
 def is_color(layer: _GridLike, color: SupportsIndex) -> NDArray[np.bool_]:
     """The cells of one colour."""
@@ -673,6 +717,14 @@ def crop_to(grid: _GridLike, where: _GridLike, margin: SupportsIndex = 0) -> NDA
 def deduplicate(grid: _GridLike) -> NDArray[Any]:
     """Without rows and columns that repeat the one before."""
 
+def unscale(grid: _GridLike) -> NDArray[Any]:
+    """One cell for each block of the largest size that are all of one colour."""
+
+def reflow(
+    grid: _GridLike, height: SupportsIndex, width: SupportsIndex, background: SupportsIndex = 0
+) -> NDArray[Any]:
+    """The cells in reading order, poured into another size."""
+
 def redouble(grid: _GridLike, like: _GridLike) -> NDArray[Any]:
     """Undoes `deduplicate(like)` on a grid of that size."""
 
@@ -725,7 +777,7 @@ def extend_edges(grid: _GridLike, margin: SupportsIndex) -> NDArray[Any]:
     """Padded with copies of the outermost cells."""
 
 def unit_tile(grid: _GridLike) -> NDArray[Any]:
-    """The smallest top-left part that repeats to give the grid."""
+    """The smallest top-left part that, repeated at least twice along an axis, gives the grid."""
 
 def summarize(things: Objects, layer: _GridLike) -> NDArray[Any]:
     """One cell for each object, placed as they are, in the layer's commonest colour on it."""
@@ -736,13 +788,17 @@ def spread_over(things: Objects, grid: _GridLike) -> NDArray[np.int16] | None:
 def pack(
     things: Objects, layout: Literal["table", "row", "column", "line"], spacing: SupportsIndex = 0
 ) -> NDArray[Any]:
-    """The objects cut out and set next to each other."""
+    """The objects cut out and set next to each other; in a line, those level with each other
+    overlap."""
 
 def sort_by(things: Objects, values: _GridLike) -> Objects:
     """The objects in rising order of the value at their first cell."""
 
 def merge(
-    things: Objects, how: Literal["first", "last", "majority", "odd", "shared", "nested", "corners"]
+    things: Objects,
+    how: Literal[
+        "first", "last", "majority", "odd", "shared", "nested", "corners", "marker", "rarest"
+    ],
 ) -> NDArray[Any]:
     """The objects cut out and laid on top of each other."""
 

@@ -41,7 +41,9 @@ class FitnessSettings(Frozen):
     max_penalty: float = Field(default=0.15, ge=0, description="Cap on the whole penalty.")
 
 
-Component = Literal["canvases", "rules", "whole_grid", "drawings", "pairs", "views", "chaining"]
+Component = Literal[
+    "canvases", "rules", "whole_grid", "drawings", "pairs", "patterns", "views", "chaining"
+]
 
 
 class Search(Frozen):

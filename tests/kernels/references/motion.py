@@ -11,8 +11,10 @@ from tests.kernels.references.geometry import (
     Point,
     bounds,
     drawn,
+    marks_of,
     moved,
     points_of,
+    require_same_shape,
     within,
 )
 from tests.kernels.references.things import with_first_values, with_headings
@@ -38,8 +40,7 @@ def _leaning(box, points):
 def _nearest_edge(whole, box):
     rooms = box.top, whole.bottom - box.bottom, box.left, whole.right - box.right
     room = dict(zip(STRAIGHT, rooms, strict=True))
-    favorite = DIRECTIONS["up" if box.width > box.height else "left"]
-    return min([favorite, *STRAIGHT], key=room.get)
+    return min(STRAIGHT if box.width > box.height else HORIZONTAL + VERTICAL, key=room.get)
 
 
 def _openings(thing):
@@ -148,3 +149,10 @@ def slide(things, until):
         if until == "contact":
             obstacles.update(places[n])
     return drawn(grid, landed)
+
+
+def vacate(things, layer, which="all"):
+    require_same_shape(things.grid, layer)
+    gone = (thing for thing in things if thing.headings or which == "all")
+    erased = (dict.fromkeys(thing.cells, things.background) for thing in gone)
+    return drawn(layer, [*erased, marks_of(layer)])

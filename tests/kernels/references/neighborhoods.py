@@ -9,13 +9,18 @@ from tests.kernels.references.geometry import (
     NONE,
     STEPS,
     STRAIGHT,
+    TURNS,
     ZERO,
     at,
+    bounds,
     capped,
     commonest,
     each_cell,
     line_from,
+    marks_of,
+    moved,
     require_same_shape,
+    turned,
 )
 
 AROUND = {"square": STEPS, "cross": STRAIGHT, "corners": DIAGONAL}
@@ -100,3 +105,16 @@ def line_color(grid, line, background=0):
     rows, cols = np.indices(grid.shape)
     lines = {"row": rows, "column": cols, "falling": rows - cols, "rising": rows + cols}[line]
     return each_cell(grid, lambda p: commonest(grid[lines == lines[p]], but=background))
+
+
+def matches(grid, pattern, background=0):
+    def agrees(code, color):
+        blank = color in (background, NONE)
+        return {10: not blank, 11: blank}.get(code, color == code)
+
+    clues = moved(marks_of(pattern), bounds(pattern).center * -1)
+    images = [{turned(offset, how): code for offset, code in clues.items()} for how in TURNS]
+    return each_cell(
+        grid,
+        lambda p: any(all(agrees(c, at(grid, p + o)) for o, c in each.items()) for each in images),
+    )

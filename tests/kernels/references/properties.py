@@ -1,17 +1,23 @@
 """What can be said of each object, written on its cells."""
 
+import functools
+
 import numpy as np
 
 from tests.kernels.references.geometry import (
+    DIAGONAL,
     NONE,
     STEPS,
     STRAIGHT,
+    Point,
     at,
     bounds,
+    box_around,
     capped,
     commonest,
     drawn,
     each_cell,
+    points_of,
     require_same_shape,
     tally,
 )
@@ -46,6 +52,34 @@ def _neighbors(things, thing):
     return sum(not border.isdisjoint(other.cells) for other in things.scene)
 
 
+def _corners(thing):
+    sides = [(p + Point(r, 0), p + Point(0, c)) for p in thing.cells for r, c in DIAGONAL]
+    return sum(thing.cells.keys().isdisjoint(pair) for pair in sides)
+
+
+def _bearing(things, thing):
+    middle = box_around([p for each in things for p in each.cells]).double_center
+    row, col = thing.box.double_center - middle
+    for quarter, (ahead, aside) in enumerate([(-row, col), (col, row), (row, -col), (-col, -row)]):
+        if ahead > 0 and aside >= 0:
+            return 32 * quarter + 32 * aside // (ahead + aside)
+    return 0
+
+
+def _depth(things, thing, deepest=9):
+    def breaks(over, under):
+        chosen = any(each.cells == under.cells for each in things)
+        return chosen * sum(under.box.depth(p) == 0 for p in over.cells)
+
+    @functools.cache
+    def depth(index, most):
+        under = things.scene[index]
+        above = (n for n, o in enumerate(things.scene) if breaks(o, under) > breaks(under, o))
+        return max((1 + depth(n, most - 1) for n in above), default=0) if most else 0
+
+    return depth([each.cells for each in things.scene].index(thing.cells), deepest)
+
+
 def measure(things, property):
     whole = bounds(things.grid)
     if property.startswith("same_"):
@@ -74,6 +108,10 @@ def measure(things, property):
         "neighbors": lambda thing: _neighbors(things, thing),
         "contents": lambda thing: len(_contents(things, thing)),
         "odd": lambda thing: len(thing.ink) % 2,
+        "corners": _corners,
+        "enclosed": lambda thing: sum(o.box.grown(-1).encloses(thing.box) for o in things.scene),
+        "covered": lambda thing: _depth(things, thing),
+        "bearing": lambda thing: _bearing(things, thing),
     }[property]
     return capped(per_thing(things, value_of))
 
@@ -138,3 +176,23 @@ def place_in_object(things, place):
 
 def place_in_grid(grid, place):
     return capped(each_cell(grid, lambda p: _place(bounds(grid), p, place)))
+
+
+def place_beside(where, place):
+    def value_at(p):
+        away = box.gap_to(box_around([p]))
+        row, col = away.sign() + Point(1, 1)
+        sides = {"vertical_side": row, "horizontal_side": col, "sector": 3 * row + col}
+        return (sides | {"rows": abs(away.row), "columns": abs(away.col)})[place]
+
+    if not where.any():
+        return np.full(where.shape, NONE)
+    box = box_around(points_of(where))
+    return capped(each_cell(where, value_at))
+
+
+def least(things, values):
+    require_same_shape(things.grid, values)
+    return per_thing(
+        things, lambda t: min((values[p] for p in t.cells if values[p] != NONE), default=NONE)
+    )

@@ -1,13 +1,12 @@
 """Operations in which each object acts on a partner from a second set."""
 
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, chain, repeat
 
 import numpy as np
 
 from tests.kernels.references.geometry import (
     NONE,
-    TURNS,
     ZERO,
     Point,
     box_around,
@@ -17,23 +16,16 @@ from tests.kernels.references.geometry import (
     require_same_shape,
     turned_about,
 )
-from tests.kernels.references.reshape import deduplicate
 from tests.kernels.references.segment import cells_of
 from tests.kernels.references.things import fitted
-
-
-def _outline(thing):
-    """The same for a shape at any turn and scale."""
-    shape = deduplicate(thing.sprite != NONE)
-    return min(turn(shape).tolist() for turn in TURNS.values())
-
 
 KEYS = {
     "same_shape": lambda thing: thing.shape,
     "same_size": lambda thing: len(thing.ink),
-    "same_outline": _outline,
+    "same_outline": lambda thing: thing.outline,
     "same_holes": lambda thing: thing.hole_count,
 }
+RANK_STEPS = {"same_rank": 0, "next": 1, "previous": -1}
 TESTS = {
     "same_color": lambda a, b: a.color in b.ink.values() or b.color in a.ink.values(),
     "in_line": lambda a, b: 0 in a.box.gap_to(b.box),
@@ -49,8 +41,6 @@ def _related(things, others, relation):
     if relation in KEYS:
         keys = list(zip(others, map(KEYS[relation], others), strict=True))
         return [[b for b, key in keys if key == own] for own in map(KEYS[relation], things)]
-    if relation == "same_rank":
-        return [others.members[rank : rank + 1] for rank in range(len(things))]
     return [[b for b in others if relation == "nearest" or TESTS[relation](a, b)] for a in things]
 
 
@@ -65,6 +55,10 @@ def _nearest(thing, candidates):
 
 def _partners(things, others, relation):
     require_same_shape(things.grid, others.grid)
+    if relation in RANK_STEPS:
+        shift = RANK_STEPS[relation]
+        passed = others.members[shift:] + others.members[:shift]
+        return list(zip(things, chain(passed, repeat(None)), strict=False))
     related = zip(things, _related(things, others, relation), strict=True)
     return [(thing, _nearest(thing, candidates)) for thing, candidates in related]
 

@@ -1,5 +1,7 @@
 """Whole-grid changes of size and orientation, and the views that can be undone."""
 
+import math
+
 import numpy as np
 
 from tests.kernels.references.geometry import (
@@ -144,3 +146,16 @@ def unit_tile(grid):
         return next((n for n in periods if np.array_equal(lines[n:], lines[:-n])), len(lines))
 
     return grid[: period(grid), : period(grid.T)]
+
+
+def unscale(grid):
+    if not grid.size:
+        return grid
+    steps = (math.gcd(*np.flatnonzero(changes), len(changes)) for changes in _changes(grid))
+    return grid[tuple(slice(None, None, step) for step in steps)]
+
+
+def reflow(grid, height, width, background=0):
+    result = blank(height, width, background)
+    result.flat[: grid.size] = grid.flat[: result.size]
+    return result

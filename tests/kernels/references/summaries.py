@@ -8,6 +8,7 @@ from tests.kernels.references.geometry import (
     NONE,
     Point,
     bounds,
+    box_around,
     commonest,
     drawn,
     moved,
@@ -89,29 +90,43 @@ def sort_by(things, values):
     return things.with_members(sorted(things, key=lambda thing: keys[thing.first]))
 
 
-def _merged(stack, count, how):
-    """The colour for a cell on which `count` objects leave a stack of ink, topmost first."""
+def _merged(stack, things, how):
+    """The colour for a cell on which the objects leave a stack of ink, topmost first."""
     if how == "majority":
         color = commonest(stack)
-        return color if stack.count(color) >= count - len(stack) else NONE
-    shown = {"odd": len(stack) == 1, "shared": len(stack) == count}.get(how, True)
+        return color if stack.count(color) >= len(things) - len(stack) else NONE
+    if how == "rarest":
+        return min(stack, key=lambda color: (things.grid == color).sum())
+    shown = {"odd": len(stack) == 1, "shared": len(stack) == len(things)}.get(how, True)
     return stack[0] if shown else NONE
 
 
+def _laid(things, order, how):
+    """Each object's ink, moved to where it lies in the pile, and the points that it needs."""
+    if how != "marker":
+        frame, fit = bounds(blank(*_largest(things))), "corner" if how == "corners" else "centered"
+        return [(fitted(thing.sprite, frame, fit), frame.points()) for thing in order]
+    shared = [c for c in order[0].ink.values() if all(c in t.ink.values() for t in order)]
+    if not shared:
+        return []
+    shifts = [next(p for p, c in t.cells.items() if c == shared[0]) * -1 for t in order]
+    pairs = zip(order, shifts, strict=True)
+    return [(moved(t.ink, by), [p + by for p in t.box.points()]) for t, by in pairs]
+
+
 def merge(things, how):
-    if not things:
-        return None
     order = things.members[:: -1 if how == "last" else 1]
     if how == "nested":
         order.sort(key=lambda thing: thing.box.area)
-    frame, stacks = blank(*_largest(things)), defaultdict(list)
-    for thing in order:
-        marks = fitted(thing.sprite, bounds(frame), "corner" if how == "corners" else "centered")
+    if not things or not (laid := _laid(things, order, how)):
+        return None
+    frame, stacks = box_around([p for _, area in laid for p in area]), defaultdict(list)
+    for marks, _ in laid:
         for p, color in marks.items():
             if color != things.background:
-                stacks[p].append(color)
-    marks = {p: _merged(stack, len(things), how) for p, stack in stacks.items()}
-    return _picture(frame.shape, things.background, [marks])
+                stacks[p - frame.corner].append(color)
+    marks = {p: _merged(stack, things, how) for p, stack in stacks.items()}
+    return _picture((frame.height, frame.width), things.background, [marks])
 
 
 def place_on(things, grid, fit):

@@ -76,3 +76,16 @@ def fit_into(pieces, where, match):
         shifts = Box(0, 0, *np.subtract(where.shape, image.shape)).points()
         copies += [moved(ink, by) for by in shifts if all(where[p + by] for p in ink)]
     return drawn(where, copies)
+
+
+def copy_around(models, match):
+    grid, copies = models.grid, []
+    for model in (model for model in models if len(model.ink) > 1):
+        for turn in list(TURNS.values())[: 8 if match == "turned" else 1]:
+            image = turn(grid[model.box.slices])
+            own = image == model.color
+            for by in Box(0, 0, *np.subtract(grid.shape, image.shape)).points():
+                there = grid[by.row :, by.col :][: image.shape[0], : image.shape[1]]
+                if not own.all() and (own | (there == image)).all():
+                    copies.append(moved(marks_of(np.where(own, image, NONE)), by))
+    return drawn(grid, copies)

@@ -7,6 +7,7 @@ from scipy import ndimage
 
 from tests.kernels.references.geometry import (
     NONE,
+    TURNS,
     bounds,
     box_around,
     commonest,
@@ -16,6 +17,7 @@ from tests.kernels.references.geometry import (
     rarest,
     require_same_shape,
 )
+from tests.kernels.references.reshape import deduplicate
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,16 @@ class Thing:
     @property
     def sprite(self):
         return drawn(np.empty((self.box.height, self.box.width)), [dict(self.pattern)])
+
+    @property
+    def size(self):
+        return len(self.ink)
+
+    @property
+    def outline(self):
+        """The same for a shape at any turn and scale."""
+        shape = deduplicate(self.sprite != NONE)
+        return min(turn(shape).tolist() for turn in TURNS.values())
 
     @property
     def holes(self):

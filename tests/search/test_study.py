@@ -1,0 +1,37 @@
+"""The search on real tasks."""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+
+import arcfast
+from arcfast.solver.strategies.search import WORK_PER_EFFORT, search
+
+# Any change to what the search does changes this. Give the new number in the commit that does.
+FINGERPRINT = 3_038_432
+BRIEF = WORK_PER_EFFORT // 5
+
+
+def search_all(tasks, work):
+    with ThreadPoolExecutor(os.cpu_count()) as threads:
+        return list(threads.map(lambda task: search(task.puzzle, work), tasks))
+
+
+def test_the_node_count_is_the_fingerprint(study):
+    assert sum(found.nodes for found in search_all(study[::16], BRIEF)) == FINGERPRINT
+
+
+def test_printed_programs_give_the_native_predictions(study):
+    """scripts/check-programs runs this on every task, at a higher effort."""
+    whole = "ARCFAST_WHOLE_STUDY" in os.environ
+    tasks, compared = study if whole else study[5::12], 0
+    with arcfast.Sandbox() as box:
+        for task, found in zip(tasks, search_all(tasks, BRIEF * (1 + 2 * whole)), strict=True):
+            grids = [*(example.input for example in task.examples), *task.test_inputs]
+            printed = box.run([program.source for program in found.programs], grids)
+            for program, outcomes in zip(found.programs, printed, strict=True):
+                assert [outcome.error for outcome in outcomes] == [None] * len(grids), task.id
+                native = [program.run(grid).tolist() for grid in grids]
+                assert [outcome.grid.tolist() for outcome in outcomes] == native, program.source
+                compared += 1
+    assert compared > 3 * len(tasks)
+    print(f"{compared} programs for {len(tasks)} tasks agree.")
