@@ -88,6 +88,7 @@ class Printer {
   struct Text {
     std::string code;
     std::string infix = "";  // its outermost binary operator
+    std::size_t infix_at = 0;
   };
 
   Text argument(const Expression& call, std::size_t i) {
@@ -105,8 +106,12 @@ class Printer {
         return text.infix.empty() || (text.infix == sign && sign == "&") ? text.code
                                                                          : '(' + text.code + ')';
       };
-      if (call.arguments.size() == 1) return {sign + operand(0)};
-      return {operand(0) + ' ' + sign + ' ' + operand(1), sign};
+      if (call.arguments.size() == 2)
+        return {operand(0) + ' ' + sign + ' ' + operand(1), sign, operand(0).size() + 1};
+      Text inner = argument(call, 0);
+      if (inner.infix != "==" && inner.infix != ">") return {sign + operand(0)};
+      const std::string opposite = inner.infix == "==" ? "!=" : "<=";
+      return {inner.code.replace(inner.infix_at, inner.infix.size(), opposite), opposite};
     }
     std::size_t count = call.arguments.size();
     while (count > 1 && call.arguments[count - 1]->literal &&

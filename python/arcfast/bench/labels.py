@@ -20,7 +20,7 @@ def _cc3d() -> Any:
     try:
         import cc3d
     except ImportError:
-        log.warning("connected-components-3d is left out; pip install 'arcfast[bench]' adds it")
+        log.warning("a peer is left out; pip install connected-components-3d adds it")
         return None
     return cc3d
 

@@ -95,7 +95,7 @@ def _connect(address: str) -> Any:
         from distributed import Client
         from distributed.comm.addressing import get_address_host_port
     except ImportError:
-        raise InputError("--cluster needs Dask: pip install 'arcfast[cluster]'") from None
+        raise InputError("--cluster needs Dask: pip install distributed") from None
     try:
         get_address_host_port(address)  # a Client given a bad address hangs at exit
         return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
