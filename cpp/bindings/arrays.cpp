@@ -146,13 +146,18 @@ std::uint64_t GridView::copy_into(Raster<To>& result) const {
     const bool flat = contiguous(sizeof(From));
     const int lines = flat ? 1 : height_, length = flat ? result.size() : width_;
     const npy_intp step = flat ? 1 : col_step_ / npy_intp{sizeof(From)};
-    return simd::widest([=, this, first = result.begin()]<class>() -> std::uint64_t {
+    return simd::widest([=, this, cells = result.begin()]<class>() -> std::uint64_t {
       From bits = 0;
       for (int r = 0; r < lines; ++r) {
         const auto* __restrict in = reinterpret_cast<const From*>(cells_ + r * row_step_);
-        To* __restrict out = first + r * length;
-        if (step == 1)
-          for (int c = 0; c < length; ++c) bits |= in[c], out[c] = Cast(in[c]);
+        To* __restrict out = cells + r * length;
+        // Whole blocks, the last overlapping, since a loop's remainder costs more than its body.
+        if (constexpr int kBlock = 32; step == 1 && length >= kBlock)
+          for (int next = 0; next < length; next += kBlock) {
+            const int first = std::min(next, length - kBlock);
+            for (int c = 0; c < kBlock; ++c)
+              bits |= in[first + c], out[first + c] = Cast(in[first + c]);
+          }
         else
 #pragma GCC unroll 4
           for (int c = 0; c < length; ++c) bits |= in[c * step], out[c] = Cast(in[c * step]);

@@ -6,10 +6,9 @@
 #include <span>
 
 #include "bindings/numpy.hpp"
+#include "ops/operation.hpp"
 
 namespace arcfast {
-
-inline constexpr std::size_t kMostParameters = 8;
 
 // A call as CPython passes it: positional values, then those of `keywords`.
 struct RawCall {

@@ -3,29 +3,9 @@
 
 #include "bindings/fastcall.hpp"
 #include "bindings/values.hpp"
+#include "core/few.hpp"
 
 namespace arcfast {
-
-// The first `count` of a fixed number of slots, constructed only when added.
-template <class T>
-class Few {
- public:
-  Few() {}
-  Few(const Few&) = delete;
-  ~Few() { std::destroy_n(items_, count_); }
-
-  T& add(auto make) {
-    T* item = new (items_ + count_) T(make());
-    ++count_;
-    return *item;
-  }
-
- private:
-  union {
-    T items_[kMostParameters];
-  };
-  int count_ = 0;
-};
 
 struct Returned {
   Value value;
@@ -73,7 +53,7 @@ class Invocation {
         wide |= color && !std::in_range<Cell>(*color);
       }
     }
-    Few<Value> rasters;
+    Few<Value, kMostParameters> rasters;
     const Value* arguments[kMostParameters];
     for (std::size_t i = 0; i < parameters.size(); ++i)
       arguments[i] = view_at(i)
@@ -95,8 +75,8 @@ class Invocation {
   }
 
   const Operation& operation_;
-  Few<GridView> held_views_;
-  Few<Value> held_scalars_;
+  Few<GridView, kMostParameters> held_views_;
+  Few<Value, kMostParameters> held_scalars_;
   union {
     Value numbers_[kMostParameters];  // the commonest scalars, which need no destructor
   };

@@ -8,8 +8,6 @@
 namespace arcfast {
 namespace {
 
-constexpr npy_intp kCacheBytes = 1 << 20;
-
 class Target {
  public:
   explicit Target(py::handle given) : view_(given, "target") {
@@ -21,14 +19,22 @@ class Target {
     return fitness_parts(predicted.wide(), view_.wide());
   }
 
-  void score(const Batch& batch, std::size_t begin, std::size_t count, FitnessParts* parts) const {
+  // Calls `report(index, parts)` for each grid in the range.
+  void score(const Batch& batch, std::size_t begin, std::size_t end, auto report) const {
     PyArrayObject* stack = batch.stack();
-    if (scorer_ && stack && PyArray_TYPE(stack) == NPY_UINT8 && PyArray_IS_C_CONTIGUOUS(stack) &&
-        PyArray_DIM(stack, 1) == view_.height() && PyArray_DIM(stack, 2) == view_.width())
-      return scorer_->score_stack(static_cast<Cell*>(PyArray_GETPTR1(stack, begin)), count,
-                                  PyArray_DIM(stack, 0) * bytes_.size() < kCacheBytes, parts);
-    for (std::size_t i = 0; i < count; ++i)
-      parts[i] = batch.with(begin + i, [&](const GridView& view) { return score(view); });
+    if (!(scorer_ && stack && PyArray_TYPE(stack) == NPY_UINT8 && PyArray_IS_C_CONTIGUOUS(stack) &&
+          PyArray_DIM(stack, 1) == view_.height() && PyArray_DIM(stack, 2) == view_.width())) {
+      for (std::size_t i = begin; i < end; ++i)
+        report(i, batch.with(i, [&](const GridView& view) { return score(view); }));
+      return;
+    }
+    StackScores scores;
+    for (std::size_t at = begin; at < end; at += StackScores::kSize) {
+      const int count = std::min<std::size_t>(StackScores::kSize, end - at);
+      scorer_->score_stack(static_cast<Cell*>(PyArray_GETPTR1(stack, at)), count, scores);
+      for (int i = 0; i < count; ++i)
+        report(at + i, FitnessParts{1, scores.color[i], scores.pixel[i]});
+    }
   }
 
  private:
@@ -59,15 +65,12 @@ py::object fitness_batch(const RawCall& call) {
       in_parts ? new_array({batch.size(), 3}, NPY_DOUBLE) : new_array({batch.size()}, NPY_DOUBLE);
   double* const out = data_of<double>(scores);
   batch.in_parallel(4'000'000, threads_from(slots[2]), [&](std::size_t begin, std::size_t end) {
-    FitnessParts parts[64];
-    for (std::size_t at = begin; at < end; at += std::size(parts)) {
-      const std::size_t count = std::min(std::size(parts), end - at);
-      target.score(batch, at, count, parts);
+    target.score(batch, begin, end, [out](std::size_t i, FitnessParts parts) {
       if (in_parts)
-        std::memcpy(out + 3 * at, parts, count * sizeof *parts);
+        std::memcpy(out + 3 * i, &parts, sizeof parts);
       else
-        std::transform(parts, parts + count, out + at, std::mem_fn(&FitnessParts::total));
-    }
+        out[i] = parts.total();
+    });
   });
   return scores;
 }

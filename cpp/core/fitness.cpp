@@ -3,15 +3,12 @@
 #include <span>
 #include <vector>
 
-#include "core/compare.hpp"
+#include "core/compare512.hpp"
 
 namespace arcfast {
 namespace {
 
 using simd::compare, simd::widest_comparison;
-
-// Far enough ahead to hide the latency of main memory.
-constexpr std::size_t kPrefetchBytes = 4096;
 
 template <class T>
 double dimension_score(const Raster<T>& a, const Raster<T>& b) {
@@ -47,15 +44,6 @@ template <class Bytes>
   return compare<Bytes>(grid.begin(), grid.begin(), grid.size()).palette;
 }
 
-template <class Bytes>
-[[gnu::always_inline]] inline FitnessParts score_same_shape(const Cell* cells,
-                                                            std::span<const Cell> target,
-                                                            unsigned wanted) {
-  const auto [palette, matches] = compare<Bytes>(cells, target.data(), target.size());
-  return {1, color_score({cells, target.size()}, palette, target, wanted),
-          double(matches) / int(target.size())};
-}
-
 void require_cells(const auto& target) {
   if (target.empty()) throw std::invalid_argument("the target has no cells");
 }
@@ -69,27 +57,43 @@ Scorer::Scorer(const Grid& target) : target_(target) {
 
 FitnessParts Scorer::operator()(const Grid& predicted) const {
   return widest_comparison([&]<class Bytes>() -> FitnessParts {
-    if (predicted.same_shape(target_))
-      return score_same_shape<Bytes>(predicted.begin(), target_, palette_);
+    if (predicted.same_shape(target_)) {
+      const auto [palette, matches] =
+          compare<Bytes>(predicted.begin(), target_.begin(), target_.size());
+      return {1, color_score(predicted, palette, target_, palette_),
+              double(matches) / target_.size()};
+    }
     return {dimension_score(predicted, target_),
             color_score(predicted, palette_of<Bytes>(predicted), target_, palette_),
             double(simd::overlap_matches<Bytes>(predicted, target_)) / target_.size()};
   });
 }
 
-void Scorer::score_stack(const Cell* cells, std::size_t count, bool cached,
-                         FitnessParts* parts) const {
+void Scorer::score_stack(const Cell* cells, int count, StackScores& scores) const {
   widest_comparison([&]<class Bytes>() {
-    const std::span<const Cell> target = target_;
-    const unsigned wanted = palette_;
-    const std::size_t prefetched = cached ? 0 : std::min(target.size(), kPrefetchBytes);
-    const Cell* grid = cells;
-    for (FitnessParts& scores : std::span(parts, count)) {
-      for (std::size_t i = 0; i < prefetched; i += 64)
-        __builtin_prefetch(grid + kPrefetchBytes + i);
-      scores = score_same_shape<Bytes>(grid, target, wanted);
-      grid += target.size();
+    const int size = target_.size();
+    const Cell* target = target_.begin();
+    // A load that spans two cache lines costs as much as two.
+    alignas(64) Cell aligned[1024];
+    if (size <= std::ssize(aligned) && count > 8)
+      target = static_cast<Cell*>(std::memcpy(aligned, target, size));
+    simd::Comparison found[StackScores::kSize];
+    simd::compare_each<Bytes>(cells, count, target, size, found);
+
+    // In separate loops, the divisions are vectorised.
+    int shared[StackScores::kSize], all[StackScores::kSize];
+    unsigned seen = palette_;
+    for (int i = 0; i < count; ++i) {
+      shared[i] = std::popcount(found[i].palette & palette_),
+      all[i] = std::popcount(found[i].palette | palette_);
+      seen |= found[i].palette;
     }
+    for (int i = 0; i < count; ++i)
+      scores.color[i] = double(shared[i]) / all[i],
+      scores.pixel[i] = double(found[i].matches) / size;
+    for (int i = 0; i < count && (seen & simd::kOtherValues); ++i)
+      scores.color[i] = color_score({cells + std::size_t(i) * size, std::size_t(size)},
+                                    found[i].palette, target_, palette_);
   });
 }
 

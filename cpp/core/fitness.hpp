@@ -13,15 +13,20 @@ struct FitnessParts {
   double total() const { return 0.2 * dimension + 0.3 * color + 0.5 * pixel; }
 };
 
+// The scores of some grids that have the target's shape.
+struct StackScores {
+  static constexpr int kSize = 128;
+  double color[kSize], pixel[kSize];
+};
+
 // Scores many predictions against one target, which must outlive it and must not be empty.
 class Scorer {
  public:
   explicit Scorer(const Grid& target);
 
   FitnessParts operator()(const Grid& predicted) const;
-  // For `count` grids of the target's shape, one after another in memory. Unless they are
-  // likely to be `cached`, it fetches ahead.
-  void score_stack(const Cell* cells, std::size_t count, bool cached, FitnessParts* parts) const;
+  // For `count` grids of the target's shape, one after another in memory.
+  void score_stack(const Cell* cells, int count, StackScores& scores) const;
 
  private:
   const Grid& target_;

@@ -9,6 +9,8 @@
 
 namespace arcfast {
 
+inline constexpr std::size_t kMostParameters = 8;
+
 struct Parameter {
   const char* name;
   Type type;

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "core/few.hpp"
 #include "core/hash.hpp"
 
 namespace arcfast {
@@ -10,7 +11,14 @@ namespace {
 // The cache is emptied at this size, which keeps it near the processor.
 constexpr std::size_t kMaxBytes = 1 << 20;
 constexpr std::size_t kObjectBytesPerCell = 16;  // an estimate
-constexpr std::size_t kMaxArguments = 8;
+
+Value attempt(const Operation& operation, const Value* const* arguments) {
+  try {
+    return operation.call(arguments);
+  } catch (const std::invalid_argument&) {
+    return Nothing{};
+  }
+}
 
 }  // namespace
 
@@ -40,18 +48,26 @@ const Interpreter::Result& Interpreter::evaluate(const Program& program, Result&
 }
 
 const Interpreter::Result& Interpreter::compute(const Expression& call, Result& scratch) {
-  std::array<const Value*, kMaxArguments> arguments;
-  std::array<std::optional<Result>, kMaxArguments> branches;
+  std::array<const Value*, kMostParameters> arguments;
+  Few<Result, kMostParameters> branches;
   std::uint64_t key = mix(4, reinterpret_cast<std::uintptr_t>(call.operation));
   for (std::size_t i = 0; const Program& argument : call.arguments) {
-    const Result* given =
-        argument->literal ? nullptr : &evaluate(argument, branches.at(i).emplace());
-    if (given && std::holds_alternative<Nothing>(given->value)) return failure_;
-    arguments.at(i++) = given ? &given->value : &*argument->literal;
-    key = mix(key, given ? given->identity : argument->hash);
+    if (argument->literal) {
+      arguments.at(i++) = &*argument->literal, key = mix(key, argument->hash);
+      continue;
+    }
+    const Result& given = argument->operation ? evaluate(argument, branches.add([] {
+      Result unset;
+      return unset;
+    }))
+                                              : input_;
+    if (std::holds_alternative<Nothing>(given.value)) return failure_;
+    arguments.at(i++) = &given.value, key = mix(key, given.identity);
   }
   if (share_ == Share::Branches) {
-    scratch.value = execute(*call.operation, arguments.data());
+    // In place, since assigning a variant costs as much as a small operation.
+    std::destroy_at(&scratch.value);
+    new (&scratch.value) Value(execute(*call.operation, arguments.data()));
     return scratch;
   }
   if (const Result* known = slot(key).result) return *known;
@@ -62,14 +78,9 @@ const Interpreter::Result& Interpreter::compute(const Expression& call, Result& 
 }
 
 Value Interpreter::execute(const Operation& operation, const Value* const* arguments) const {
-  Value value;
-  try {
-    value = operation.call(arguments);
-  } catch (const std::invalid_argument&) {
-    return Nothing{};
-  }
-  const Grid* grid = std::get_if<Grid>(&value);
-  if (grid && grid->size() > max_cells_) return Nothing{};
+  Value value = attempt(operation, arguments);
+  if (const Grid* grid = std::get_if<Grid>(&value); grid && grid->size() > max_cells_)
+    value = Nothing{};
   return value;
 }
 

@@ -8,7 +8,6 @@ namespace arcfast::search {
 namespace {
 
 constexpr int kLargestSide = 60;
-constexpr std::size_t kMostParameters = 6;
 
 std::uint64_t hash_value(const Value& value) {
   if (const auto* grid = std::get_if<Grid>(&value)) return hash_of(*grid);

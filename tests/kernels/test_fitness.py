@@ -39,6 +39,15 @@ def test_one_odd_cell_is_seen_wherever_it_lies():
             assert (parts == (1, 0.5, (size - 1) / size)).all()
 
 
+@pytest.mark.parametrize("shape", [(64, 63), (64, 64), (127, 64), (255, 64), (256, 64), (181, 183)])
+def test_no_counter_overflows_where_nearly_every_cell_matches(shape):
+    target = np.full(shape, 3, np.uint8)
+    stack = np.stack([target] * 11)
+    stack[:, -1, -1] = range(11)
+    wanted = [list(reference(predicted, target)) for predicted in stack]
+    assert kernels.fitness_parts_batch(stack, target).tolist() == wanted
+
+
 @settings(quick)
 @given(st.lists(grids(), max_size=4), grids(filled_shapes))
 def test_a_list_of_mixed_grids(predictions, target):

@@ -47,7 +47,13 @@ def _pso_step(particles: int, _: ExitStack) -> Contest:
             np.multiply(out, (1 / np.sqrt(np.vecdot(out, out)))[:, None], out=out)
         return out
 
-    return Contest(ours, [Rival("in-place NumPy", in_place, target=4)], items=steps)
+    def reading() -> object:
+        return [np.maximum.reduce(array, None) for array in (x, own, ours_v, ours_out)]
+
+    rivals = [Rival("in-place NumPy", in_place, target=4)]
+    if steps == 1:  # too large for the caches
+        rivals.append(Rival("reading only", reading, 0.85, agrees=None))
+    return Contest(ours, rivals, items=steps)
 
 
 def _selection(_: ExitStack) -> Contest:
