@@ -1,6 +1,5 @@
 // What each cell sees around it.
 #include <climits>
-#include <ranges>
 
 #include "ops/geometry.hpp"
 
@@ -144,12 +143,15 @@ Grid matches(const Grid& grid, const Grid& pattern, Cell background) {
     if (pattern[p] != kNone) wanted.emplace_back(p - center, pattern[p]);
   });
   return generate(grid, [&](Point p) {
-    return std::ranges::any_of(std::views::iota(0, kTurns), [&](int turn) {
+    const auto agrees = [&](Turn turn) {
       return std::ranges::all_of(wanted, [&](const auto& cell) {
-        return is_matched(cell.second, cell_or_none(grid, p + turned(cell.first, Turn(turn))),
+        return is_matched(cell.second, cell_or_none(grid, p + turned(cell.first, turn)),
                           background);
       });
-    });
+    };
+    for (int turn = 0; turn < kTurns; ++turn)
+      if (agrees(Turn(turn))) return true;
+    return false;
   });
 }
 

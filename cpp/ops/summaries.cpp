@@ -165,8 +165,9 @@ Grid place_on(const ObjectSet& things, const Grid& picture, Fit fit) {
 std::optional<Grid> spread_over(const ObjectSet& things, const Grid& picture) {
   const auto [places, size] = table_places(things);
   if (size != Point{picture.height(), picture.width()}) return {};
-  int i = 0;
-  return per_object(things, [&](const Object&) { return picture[places[i++]]; });
+  return per_object(things, [&picture, next = places.begin()](const Object&) mutable {
+    return picture[*next++];
+  });
 }
 
 std::optional<Grid> bars(const ObjectSet& things, bool sized) {

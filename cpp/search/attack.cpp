@@ -13,7 +13,7 @@ namespace {
 std::vector<Node> usable_layers(const Survey& survey, const std::vector<Node>& grids) {
   std::vector<Node> layers = grids;
   keep_lowest(layers, 30, &NodeData::cost);
-  std::ranges::copy(grids | std::views::take(15), std::back_inserter(layers));
+  std::ranges::copy(first_of(grids, 15), std::back_inserter(layers));
   std::erase_if(layers, [&](const Node& layer) { return !survey.layout.fits(*layer); });
   return layers;
 }

@@ -49,7 +49,7 @@ class Drawer {
       const Node colors = workspace_.make("color_from", {things, others, relation}, has_partners);
       if (!colors) continue;
       const Node toward = workspace_.make("aim_at", {things, others, relation, "toward"});
-      if (!(seen.add(toward) | seen.add(colors))) continue;
+      if (seen.add(toward) + seen.add(colors) == 0) continue;
       book_.attempt("color_from", {things, others, relation});
       for (int style : workspace_.choices("copy_from", 3))
         book_.attempt("copy_from", {things, others, relation, style});
@@ -78,8 +78,7 @@ class Drawer {
           search::count(lead.right) > 1 && search::count(lead.wrong) > 0)
         leads.push_back(std::move(lead));
     };
-    for (const Segmentation& segmentation :
-         survey_.segmentations | std::views::take(kSegmentations)) {
+    for (const Segmentation& segmentation : first_of(survey_.segmentations, kSegmentations)) {
       const Node& things = segmentation.things;
       if (things->cost > 5 || most_objects(things) > kMostObjects) continue;
       for (const Action& action : still_) follow(things, action);
@@ -229,10 +228,10 @@ std::vector<Node> find_drawings(Survey& survey, std::span<const Grid> targets,
   const std::vector<Node> anchors = choose_anchors(book, breadth.selections);
   for (const Node& things : anchors) drawer.draw_from(things);
 
-  const auto paired = anchors | std::views::take(breadth.pairs);
+  const auto paired = first_of(anchors, breadth.pairs);
   for (const Node& things : paired)
     for (const Node& others : paired) drawer.draw_from_pair(things, others);
-  for (const Node& things : anchors | std::views::take(2 * breadth.pairs)) {
+  for (const Node& things : first_of(anchors, 2 * breadth.pairs)) {
     drawer.draw_from_pair(survey.segmentations[0].things, things);
     const Node rest = survey.workspace.make("rest", {things});
     drawer.draw_from_pair(things, rest), drawer.draw_from_pair(rest, things);

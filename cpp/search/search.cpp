@@ -74,7 +74,7 @@ class Schedule {
 
   std::vector<Problem> surroundings(const std::vector<Node>& canvases) {
     std::vector<Problem> views;
-    for (const Node& canvas : canvases | std::views::take(4))
+    for (const Node& canvas : first_of(canvases, 4))
       if (auto view = view_around(workspace_, task_, canvas); view && views.size() < 2)
         views.push_back(*std::move(view));
     return views;

@@ -114,7 +114,7 @@ class ViewFinder {
     // The turns that make the examples most alike are kept.
     std::vector<std::pair<float, Problem>> turned;
     const float as_given = disorder(problem_);
-    for (Problem& view : views_ | std::views::drop(earlier))
+    for (Problem& view : std::span(views_).subspan(earlier))
       if (const float bits = disorder(view); bits <= as_given)
         turned.emplace_back(bits / as_given + 0.01f * view.root->cost, std::move(view));
     views_.resize(earlier);

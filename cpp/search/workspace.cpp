@@ -1,6 +1,6 @@
 #include "search/workspace.hpp"
 
-#include <cstring>
+#include <numeric>
 
 #include "core/hash.hpp"
 
@@ -81,6 +81,15 @@ Workspace::Workspace(std::vector<Grid> inputs, int examples, Meter& meter)
 }
 
 const Operation& Workspace::find(const char* name) { return *entry(name).operation; }
+
+std::span<const int> Workspace::choices(const char* name, int parameter) {
+  static constexpr auto kNumbers = [] {
+    std::array<int, 256> numbers{};
+    std::iota(numbers.begin(), numbers.end(), 0);
+    return numbers;
+  }();
+  return std::span(kNumbers).first(find(name).parameters[parameter].choices.size());
+}
 
 const Workspace::Entry& Workspace::entry(const char* name) {
   Entry& found = entries_[name];

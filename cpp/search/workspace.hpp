@@ -2,7 +2,7 @@
 #pragma once
 
 #include <functional>
-#include <ranges>
+#include <span>
 #include <unordered_map>
 
 #include "ops/objects.hpp"
@@ -49,9 +49,7 @@ class Workspace {
 
   const Operation& find(const char* name);
   // The numbers of the choices that an operation's parameter has.
-  auto choices(const char* name, int parameter) {
-    return std::views::iota(0, int(find(name).parameters[parameter].choices.size()));
-  }
+  std::span<const int> choices(const char* name, int parameter);
 
   // Parameters that are left out take their defaults.
   Node make(const char* name, std::initializer_list<Argument> arguments, const Screen& screen = {});
@@ -105,6 +103,12 @@ template <class T>
 void keep_lowest(std::vector<T>& items, int count, auto key) {
   std::ranges::stable_sort(items, {}, key);
   if (std::ssize(items) > count) items.erase(items.begin() + count, items.end());
+}
+
+// Clang before 16 cannot compile libstdc++'s std::views::take.
+template <class T>
+std::span<const T> first_of(const std::vector<T>& items, std::size_t count) {
+  return std::span(items).first(std::min(count, items.size()));
 }
 
 // For grids of one shape.
