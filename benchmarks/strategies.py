@@ -14,15 +14,13 @@ from pathlib import Path
 
 from command import solve, source
 
-# A smaller brood than the default, so that a small budget still gives the swarm several moves.
-BROOD = {"native.brood": 50}
 CONTENDERS = {
     "sample": {"strategy": "sample"},
-    "single": {"strategy": "single"},
-    "swarm-nearest": {"strategy": "swarm", "swarm.move": "nearest", **BROOD},
-    "swarm-own": {"strategy": "swarm", "swarm.move": "own", **BROOD},
-    "swarm-fittest": {"strategy": "swarm", "swarm.move": "fittest", **BROOD},
-    "evolve": {"strategy": "evolve"},
+    "single": {"strategy": "single", "native.brood": 400},
+    "swarm-nearest": {"strategy": "swarm", "swarm.move": "nearest"},
+    "swarm-own": {"strategy": "swarm", "swarm.move": "own"},
+    "swarm-fittest": {"strategy": "swarm", "swarm.move": "fittest"},
+    "evolve": {"strategy": "evolve", "native.brood": 300},
 }
 COMPARISONS = [
     list(CONTENDERS),
@@ -32,7 +30,7 @@ COMPARISONS = [
 VARIANTS = {
     f"{strategy}-{brood}": {"strategy": strategy, "native.brood": brood}
     for strategy in ("sample", "single", "swarm", "evolve")
-    for brood in (30, 120)
+    for brood in (120, 400)
 }
 
 
@@ -50,7 +48,7 @@ def enter(options: argparse.Namespace, name: str, settings: dict[str, object], s
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--evaluations", type=int, default=7200)
+    parser.add_argument("--evaluations", type=int, default=36_000)
     parser.add_argument("--seeds", type=int, default=5)
     parser.add_argument("--jobs", type=int)
     parser.add_argument("--tune", action="store_true")

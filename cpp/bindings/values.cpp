@@ -1,6 +1,7 @@
 #include "bindings/values.hpp"
 
 #include "bindings/fastcall.hpp"
+#include "ops/objects.hpp"
 
 namespace arcfast {
 namespace {
@@ -93,7 +94,10 @@ py::object dict_from(const Piece& object, int dtype) {
 }  // namespace
 
 void bind_objects(py::module_& module) {
-  py::class_<ObjectsHandle>(module, "Objects", "Objects of a grid, to pass to other operations.");
+  py::class_<ObjectsHandle>(module, "Objects", "Objects of a grid, to pass to other operations.")
+      .def("__repr__", [](const ObjectsHandle& self) {
+        return "<Objects: " + std::to_string(self.objects->size()) + ">";
+      });
 }
 
 Grid raster_from(const GridView& view, Type type) {

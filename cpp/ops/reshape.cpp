@@ -296,7 +296,7 @@ Section reshape_operations() {
        call<number_colors>,
        {picture(), picture("like"), order},
        Type::Picture,
-       4,
+       5,
        "Colours renamed 0, 1, ... by their order in `like`, its commonest first."},
       {"restore_colors",
        call<restore_colors>,

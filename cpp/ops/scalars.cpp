@@ -100,7 +100,7 @@ Section scalar_operations() {
        call<count>,
        {object_set(), choice("what", {"objects", "cells", "colors"})},
        Type::Int,
-       2,
+       2.5,
        "How many objects, cells of ink or colours there are."},
       {"side",
        call<side>,

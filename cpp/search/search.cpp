@@ -37,7 +37,7 @@ class Schedule {
       attack_each(std::exchange(reductions_, {}), kGlance);
       attack_each(views_, narrow);
       attacker_.chain(4 << round, narrow);
-      if (round == 0) add_views(nested_views(), kGlance);
+      if (round == 0) add_views(nested_views(), kGlance), try_second_background();
     }
   }
 
@@ -78,6 +78,14 @@ class Schedule {
       if (auto view = view_around(workspace_, task_, canvas); view && views.size() < 2)
         views.push_back(*std::move(view));
     return views;
+  }
+
+  // What happens may happen on the largest areas, rather than around them.
+  void try_second_background() {
+    const Node color = workspace_.make("common_color", {task_.root, 1});
+    if (color)
+      attacker_.attack(other_backgrounds_.emplace_back(Problem{task_.root, color, task_.targets}),
+                       kQuick);
   }
 
   // Views of the views that made the outputs smaller.

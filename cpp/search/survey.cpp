@@ -51,7 +51,7 @@ Survey::Survey(Workspace& space, const Node& start, const Node& background_color
 void Survey::find_colors() {
   colors.add(background);
   for (int color = 0; color < kColors; ++color) colors.add(workspace.constant(Type::Color, color));
-  for (int position : {0, 1, -1, 2, -2, 3})
+  for (int position : {0, 1, -1, 2, -2})
     colors.add(workspace.make("common_color", {root, position}));
   for (int place : workspace.choices("color_at", 1))
     colors.add(workspace.make("color_at", {root, place}));

@@ -49,7 +49,8 @@ def recommend(gigabytes: float) -> str:
 
 
 def _vectors() -> str:
-    return f"{kernels.VECTOR_BYTES} bytes ({'AVX2' if kernels.VECTOR_BYTES == 32 else 'baseline'})"
+    names = {16: "baseline", 32: "AVX2", 64: "AVX-512"}
+    return f"{kernels.VECTOR_BYTES} bytes ({names[kernels.VECTOR_BYTES]})"
 
 
 def _sandbox() -> str:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from arcfast import _core
 from arcfast.solver import StopReason, load_settings, solve_task
-from arcfast.solver.strategies.search import WORK_PER_EFFORT, search
+from arcfast.solver.strategies.search import MOST_EXAMPLES, WORK_PER_EFFORT, search
 from arcfast.tasks import Example, Puzzle, is_right
 from scipy import ndimage
 
@@ -91,6 +91,17 @@ def test_strong_evidence_stops_it_early_and_noise_never_makes_it_sure():
     assert (result.sure, result.stop_reason) == (True, StopReason.FIT)
     result = solve(NOISE)
     assert (result.sure, result.stop_reason) == (False, StopReason.EFFORT)
+
+
+def test_examples_beyond_those_searched_still_count():
+    """The first twelve are symmetric, so they cannot tell a half turn from a mirror."""
+    random = np.random.default_rng(0)
+    *grids, test = random.integers(0, 6, (15, 4, 5), np.uint8)
+    grids[:MOST_EXAMPLES] = [np.vstack([grid, grid[::-1]]) for grid in grids[:MOST_EXAMPLES]]
+    examples = tuple(Example(grid, np.rot90(grid, 2).copy()) for grid in grids)
+    result = solve(Puzzle("many", examples, (test,)))
+    assert np.array_equal(result.attempts[0][0], np.rot90(test, 2))
+    assert result.fits and not result.sure
 
 
 def test_a_component_that_is_switched_off_is_missed():

@@ -201,11 +201,12 @@ LIMITS: dict[str, Any] = {
 }
 
 # Native proposals are so cheap that the evaluation budget, not a count of rounds, ends a search.
+# They are also small steps, which gain from greedier choices of parent and from bolder mutations.
 _ENDLESS = 1_000_000
 MODEL_FREE: dict[str, Any] = {
     "swarm": {"iterations": _ENDLESS},
-    "evolve": {"iterations": _ENDLESS},
-    "single": {"rounds": _ENDLESS},
+    "evolve": {"iterations": _ENDLESS, "sharpness": 150, "radical": 0.8},
+    "single": {"rounds": _ENDLESS, "radical": 0.7},
     "sample": {"count": _ENDLESS},
     "ensemble": {"members": ("search", "swarm", "evolve"), "runs": 3},
 }

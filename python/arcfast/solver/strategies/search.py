@@ -13,6 +13,8 @@ from arcfast.solver.result import StopReason
 from arcfast.tasks import Puzzle
 
 WORK_PER_EFFORT = 1_000_000_000
+# Time and memory grow with the examples searched, so further ones only check the answers.
+MOST_EXAMPLES = 12
 _UNLIMITED = 2**62
 
 
@@ -29,7 +31,7 @@ def search(
     task: Puzzle, work: int, seconds: float = math.inf, without: Sequence[str] = ()
 ) -> Findings:
     """Searches until the answer is settled, or the work or the time is spent."""
-    inputs, outputs = zip(*task.examples, strict=True)
+    inputs, outputs = zip(*task.examples[:MOST_EXAMPLES], strict=True)
     return Findings(**_core.search(inputs, outputs, task.test_inputs, work, seconds, set(without)))
 
 
@@ -44,14 +46,19 @@ def run(context: Context, start: Sequence[Candidate]) -> StopReason:
     candidates = context.evaluate([Draft(program, "search") for program in found.programs])
     for candidate, bits in zip(candidates, found.bits, strict=True):
         candidate.scores["bits"] = bits
+    candidates.sort(key=_checks_failed)
     # Fits do not come first: a short program with one wrong cell can beat a long one with none.
     context.ranking = lambda everything: list(dict.fromkeys([*candidates, *by_merit(everything)]))
-    context.sure = found.sure
+    context.sure = found.sure and candidates[0].fits and candidates[0].program == found.programs[0]
     if alone:
         context.limits.evaluations += found.nodes
     if not found.cut_short:
-        return StopReason.FIT if found.sure else StopReason.EXHAUSTED
+        return StopReason.FIT if context.sure else StopReason.EXHAUSTED
     return StopReason.EFFORT if found.work > work else context.limits.time_reason
+
+
+def _checks_failed(candidate: Candidate) -> int:
+    return sum(accuracy < 1 for accuracy in candidate.pair_accuracy[MOST_EXAMPLES:])
 
 
 def _search_replayably(context: Context, work: int, seconds: float) -> Findings:
