@@ -8,7 +8,6 @@ namespace {
 
 constexpr int kMostAnswers = 16;
 constexpr float kBitsThatHalveAVote = 8, kBitsForTwiceTheVotes = 3;
-constexpr float kSureStanding = 28, kSureMargin = 11;
 
 // A slip in one example is plausible; slips in all of them are not.
 float error_bits(int wrong_cells, int wrong_examples, int examples) {
@@ -70,11 +69,18 @@ float Ranking::best_fit() const {
                                                            : std::numeric_limits<float>::infinity();
 }
 
+// The weights follow a logistic regression on study tasks, with each pair held out in turn.
 bool Ranking::sure() const {
-  if (best_fit() > evidence_ / 2 || answers_[0].doubt > 0) return false;
-  const float standing = answers_[0].standing();
-  return standing <= kSureStanding &&
-         (answers_.size() < 3 || answers_[2].standing() >= standing + kSureMargin);
+  constexpr float kWidestLead = 80, kHighestRisk = -2.85f;
+  if (best_fit() > evidence_ / 2) return false;
+  const Answer& best = answers_[0];
+  // Two answers are attempted, so it is the third that competes.
+  const float lead = answers_.size() < 3
+                         ? kWidestLead
+                         : std::min(answers_[2].standing() - best.standing(), kWidestLead);
+  const float risk = 0.06f * best.standing() + 0.12f * best.doubt +
+                     0.45f * (workspace_.examples() <= 2) - 0.85f * std::log2(2 + lead);
+  return risk <= kHighestRisk;
 }
 
 }  // namespace arcfast::search

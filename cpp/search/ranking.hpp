@@ -29,7 +29,7 @@ class Ranking {
   std::span<const Answer> answers() const { return answers_; }
   // The bits of the best answer if it fits the examples, and otherwise infinity.
   float best_fit() const;
-  // Whether a short program fits without cause for doubt, and has at most one close rival.
+  // Whether a short program fits with little cause for doubt, and has at most one close rival.
   bool sure() const;
 
  private:

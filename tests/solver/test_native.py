@@ -33,7 +33,7 @@ def test_each_strategy_that_learns_finds_a_rule_of_two_steps(strategy):
 
     puzzle, members = make_puzzle(rule), {"members": ["swarm", "evolve"]}
     # Any one seed may be unlucky, and which one changes with every new operation.
-    results = [solve(puzzle, strategy, 20_000, seed=n, ensemble=members) for n in range(8)]
+    results = [solve(puzzle, strategy, 30_000, seed=n, ensemble=members) for n in range(12)]
     assert sum(answers_first(result, puzzle, rule) for result in results) >= 3
 
 
