@@ -28,13 +28,16 @@ def write_tasks(path: Path, count: int) -> None:
 
 
 def tasks() -> bool:
-    """Gives the search next to no budget, so that what is measured is the run's own overhead."""
+    """Gives the search next to no budget, so that what is measured is the run's own overhead.
+
+    The best of three counts.
+    """
     each = []
     for count in (1_000, 10_000):
         with tempfile.TemporaryDirectory() as folder:
             write_tasks(path := Path(folder, "tasks.json"), count)
             (config := Path(folder, "brief.toml")).write_text("search.effort = 1e-6")
-            cost = solve(path, "--config", config, "--out", Path(folder, "run"))
+            cost = min(solve(path, "--config", config, "--out", Path(folder, n)) for n in "123")
         wall, cpu, peak = (total / count for total in cost)
         print(
             f"{count:6,} tasks, each: {wall * 1e3:.2f} ms, {cpu * 1e3:.2f} CPU ms, {peak:.0f} KiB"

@@ -48,7 +48,7 @@ Component = Literal[
 
 class Search(Frozen):
     effort: float = Field(
-        default=2,
+        default=1.25,
         gt=0,
         le=1e6,
         description="Work for each task unless `--time` is given; 1 is about a CPU second.",
