@@ -102,10 +102,10 @@ def test_an_interrupt_ends_a_call_or_a_pause(fault):
         assert len(server.calls) == 1
 
 
-def test_retry_after_is_obeyed():
-    started = time.monotonic()
-    ask("openai", Fault(429, headers={"Retry-After": "0.3"}), "Done.")
-    assert time.monotonic() - started >= 0.3
+@everywhere
+def test_retry_after_is_obeyed(provider):
+    _, (refused, repeated), _ = ask(provider, Fault(429, headers={"Retry-After": "0.3"}), "Done.")
+    assert repeated.arrived - refused.arrived >= 0.3
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ own thread, so it may block. What a scripted server solves says nothing about an
 
 import json
 import threading
+import time
 import zlib
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -24,6 +25,7 @@ class Call:
     body: dict
     headers: dict
     number: int  # in order of arrival, from 0
+    arrived: float = field(default_factory=time.monotonic)
 
     @property
     def model(self):

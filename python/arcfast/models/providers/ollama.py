@@ -26,9 +26,11 @@ class Server:
 
     def __init__(self, settings: ModelSettings, timeout: float = PROBE_SECONDS) -> None:
         self._settings = settings
-        # A proxy named in the environment cannot reach this machine's loopback.
         self._client = ollama.Client(
-            settings.address, timeout=timeout, trust_env=not settings.loopback
+            settings.address,
+            timeout=timeout,
+            trust_env=not settings.loopback,  # a proxy cannot reach this machine's loopback
+            event_hooks={"response": [self._raise_for_status]},
         )
 
     def close(self) -> None:
@@ -52,6 +54,13 @@ class Server:
         facts = shown.modelinfo or {}
         longest = facts.get(f"{facts.get('general.architecture')}.context_length")
         return shown.capabilities or [], longest
+
+    def _raise_for_status(self, response: httpx.Response) -> None:
+        """Comes before the package's own check, whose error has no `Retry-After`."""
+        if response.is_error:
+            response.read()
+            said = str(ollama.ResponseError(response.text).error)
+            raise faults.from_status(self._settings, response.status_code, said, response.headers)
 
     @contextmanager
     def _faults(self) -> Iterator[None]:
@@ -81,9 +90,6 @@ class Chat(Server):
             "POST", "/api/chat", json=self._body(prompt), timeout=max(0.0, remaining()) + 1
         )
         with self._faults(), request as response:
-            if response.is_error:
-                response.read()
-                raise ollama.ResponseError(response.text, response.status_code)
             text = []
             for part in map(json.loads, filter(None, response.iter_lines())):
                 if remaining() <= 0:
