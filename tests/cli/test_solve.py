@@ -1,6 +1,7 @@
 """The whole command, as a process that signals and full disks can stop."""
 
 import json
+import math
 import random
 import resource
 import signal
@@ -76,8 +77,10 @@ def test_sigterm_during_a_call_or_a_retry_keeps_the_best_so_far(tmp_path, fault)
     with ModelServer(lambda call: fault if call.number else wrong_program(call)) as server:
         config = write_config(tmp_path / "c.toml", strategy="single", **server.options())
         with start("solve", source, "--out", "out", "--config", config) as process:
-            wait_until(lambda: len(server.calls) == 2)
+            wait_until(lambda: len(server.calls) >= 2)
+            time.sleep(0.1)  # for the refusal to arrive
             interrupt(process, signal.SIGTERM)
+    assert len(server.calls) == 2
     assert "out[" in (tmp_path / "out/programs/t0.py").read_text()
 
 
@@ -112,6 +115,11 @@ def stored_requests(out):
         return Counter(e.request for name in names for e in view.exchanges(name).values())
 
 
+def answer_some(most, call):
+    """However fast the machine, a run cannot reach its end before it is killed."""
+    return sometimes_right(call) if call.number < most else Fault("hang")
+
+
 def test_twenty_kills_change_nothing_and_no_stored_reply_is_requested_again(tmp_path):
     source, out = write_tasks(tmp_path / "tasks.json", 24), tmp_path / "out"
     moments = random.Random(5)
@@ -120,8 +128,10 @@ def test_twenty_kills_change_nothing_and_no_stored_reply_is_requested_again(tmp_
         command = ["solve", source, "--config", config, "--jobs", 2, "--out"]
         arcfast(*command, "calm")
         needed = Counter(call.prompt for call in server.calls)
+        assert needed.total() > 20 * 5
         for kill in range(21):
             allowed, server.calls = needed - stored_requests(out), []
+            server.script = partial(answer_some, 5 if kill < 20 else math.inf)
             with start(*command, out) as process:
                 if kill < 20:
                     calls = moments.randrange(6)  # with none, it dies while starting up

@@ -2,6 +2,7 @@
 
 import random
 import sqlite3
+import threading
 import time
 from contextlib import closing
 
@@ -82,13 +83,15 @@ def test_a_replay_that_diverges_goes_on_from_the_stored_candidates(workers, sour
 
 
 def test_eight_tasks_at_once_spend_most_of_a_cap_and_never_more(workers, source, out, server):
-    in_flight, peak = set(), 0
+    in_flight, peak, crowded = set(), 0, threading.Event()
 
     def slow(call):
         nonlocal peak
         in_flight.add(call.number)
-        time.sleep(0.3 if call.number < 12 else 0)
         peak = max(peak, len(in_flight))
+        if peak >= 8:
+            crowded.set()
+        crowded.wait(10)
         in_flight.remove(call.number)
         return a_cent_a_call(call)
 
