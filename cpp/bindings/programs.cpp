@@ -205,7 +205,9 @@ void bind_programs(py::module_& module) {
       .def(
           "run",
           [](Self self, py::handle grid) {
-            return python_from(run(whole(self), picture_from(grid)), Type::Picture);
+            Interpreter interpreter(picture_from(grid), Interpreter::Share::Branches);
+            const Grid* output = interpreter.run(whole(self));
+            return output ? array_from(Grid(*output)) : py::none();
           },
           py::arg("grid"), "The output, or None where the printed program would give none.")
       .def("__repr__", [](Self self) { return "<Program\n" + to_python(self.tree) + ">"; })

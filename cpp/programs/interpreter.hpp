@@ -22,7 +22,7 @@ class Interpreter {
   // The cache points into the interpreter, so it stays where it is made.
   Interpreter(const Interpreter&) = delete;
 
-  // Null where the program gives no grid. The grid lives until the next call.
+  // Null where the printed program would raise or return None. The grid lives until the next call.
   const Grid* run(const Program& program);
 
  private:

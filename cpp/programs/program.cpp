@@ -7,8 +7,6 @@
 namespace arcfast {
 namespace {
 
-constexpr float kColorBits = 3.3f;
-
 std::uint64_t hash_literal(const Value& value) {
   if (const auto* number = std::get_if<std::int64_t>(&value)) return mix(1, *number);
   if (const auto* grid = std::get_if<Grid>(&value)) return hash_of(*grid);
@@ -92,29 +90,6 @@ float cost(const Program& program) {
   float bits = 0;
   for (const Expression* step : flatten(program)) bits += own_cost(*step);
   return bits;
-}
-
-Value run(const Program& program, const Grid& input) {
-  const auto steps = flatten(program);
-  std::vector<Value> values;
-  values.reserve(steps.size());
-  std::vector<const Value*> arguments;
-  for (const Expression* step : steps) {
-    if (!step->operation) {
-      values.push_back(step->literal ? *step->literal : Value{input});
-      continue;
-    }
-    arguments.clear();
-    for (const Program& argument : step->arguments)
-      arguments.push_back(&values[position(steps, *argument)]);
-    try {
-      values.push_back(step->operation->call(arguments.data()));
-    } catch (const std::invalid_argument&) {
-      return Nothing{};
-    }
-    if (std::holds_alternative<Nothing>(values.back())) return Nothing{};
-  }
-  return std::move(values.back());
 }
 
 }  // namespace arcfast

@@ -29,13 +29,12 @@ bool accepts(Type wanted, Type given);
 // Each distinct branch once, children before parents.
 std::vector<const Expression*> flatten(const Program& program);
 
+inline constexpr float kColorBits = 3.3f;  // one colour, written out
+
 // The bits that one step adds, apart from the calls among its arguments.
 float own_cost(const Expression& expression);
 // Description length in bits. A branch used twice is paid for once.
 float cost(const Program& program);
-
-// Nothing where the printed program would raise or return None.
-Value run(const Program& program, const Grid& input);
 
 // Python source that defines `transform(grid)` over arcfast.dsl.
 std::string to_python(const Program& program);

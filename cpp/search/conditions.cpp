@@ -8,7 +8,7 @@
 namespace arcfast::search {
 namespace {
 
-constexpr float kAndBits = 2, kNotBits = 1, kColorBits = 3.8f;
+constexpr float kAndBits = 2, kNotBits = 1, kColorTestBits = 3.8f;
 
 float integer_bits(int n) { return 1.5f + std::log2(1.0f + std::abs(n)); }
 
@@ -91,7 +91,8 @@ void Conditions::add_values(const Node& values, bool ordered) {
     if (!seen[value]) continue;
     ++taken;
     const Cell wanted = Cell(value);
-    add(colors ? "is_color" : "equals", values, value, colors ? kColorBits : integer_bits(value),
+    add(colors ? "is_color" : "equals", values, value,
+        colors ? kColorTestBits : integer_bits(value),
         layout_.where(*values, [wanted](Cell cell) { return cell == wanted; }));
     if (ordered)
       add("above", values, value, integer_bits(value) + 1,
@@ -102,7 +103,8 @@ void Conditions::add_values(const Node& values, bool ordered) {
 void Conditions::add_equality(const Node& values, const Node& other) {
   if (!values || !other) return;
   if (other->type() == Type::Color)
-    return add("is_color", values, other, other->program->literal ? kColorBits : other->cost + 0.5f,
+    return add("is_color", values, other,
+               other->program->literal ? kColorTestBits : other->cost + 0.5f,
                layout_.pack(layout_.samples(), [&](int sample) {
                  return [cells = values->grid(sample).begin(),
                          color = Cell(other->number(sample))](int i) { return cells[i] == color; };

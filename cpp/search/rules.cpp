@@ -9,7 +9,7 @@ namespace arcfast::search {
 namespace {
 
 constexpr int kMostRules = 8;
-constexpr float kRuleBits = 3, kColorBits = 3.3f;
+constexpr float kRuleBits = 3;
 
 bool is_color(const Node& paint) { return paint->type() == Type::Color; }
 
