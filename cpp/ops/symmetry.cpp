@@ -30,13 +30,17 @@ Box domain(Box box, const Motion& motion) {
   return overlap(box, moved);
 }
 
-// Each motion of one turn that leaves the box overlapping itself. Mirrors do not glide.
-void for_each_motion(Box box, Turn turn, auto visit) {
+// The shifts that, after a turn, leave the box overlapping itself.
+Box overlapping_shifts(Box box, Turn turn) {
   Box image = box_at(turned(corner(box), turn));
   image.include(turned({box.bottom, box.right}, turn));
-  const Box shifts{box.top - image.bottom, box.left - image.right, box.bottom - image.top,
-                   box.right - image.left};
-  for_each_point(shifts, [&](Point shift) {
+  return {box.top - image.bottom, box.left - image.right, box.bottom - image.top,
+          box.right - image.left};
+}
+
+// Each motion of one turn that leaves the box overlapping itself. Mirrors do not glide.
+void for_each_motion(Box box, Turn turn, auto visit) {
+  for_each_point(overlapping_shifts(box, turn), [&](Point shift) {
     const Motion motion{turn, shift};
     const bool rotation = turn == Turn::Left || turn == Turn::Right;
     if (turn == Turn::None ? shift > Point{} : rotation || motion(shift) == Point{}) visit(motion);
@@ -196,12 +200,38 @@ struct Completion {
   std::vector<Turn> turns;
 };
 
+// For each shift that may follow a turn, how well it lays the ink on ink of the same colour.
+class Agreement {
+ public:
+  Agreement(const Grid& image, std::span<const Point> ink, Turn turn)
+      : turn_(turn), shifts_(overlapping_shifts(bounds(image), turn)) {
+    const auto place = [&](Point p) { return p.row * shifts_.width() + p.col; };
+    scores_.resize(shifts_.area());
+    for (Point p : ink) {
+      const int origin = place(turned(p, turn) + corner(shifts_));
+      for (Point q : ink) scores_[place(q) - origin] += image[q] == image[p] ? 1 : -2;
+    }
+  }
+
+  int about(Point center) const {
+    const Point shift = turned_about(center, {}, turn_), at = shift - corner(shifts_);
+    return shifts_.contains(shift) ? scores_[at.row * shifts_.width() + at.col] : 0;
+  }
+
+ private:
+  Turn turn_;
+  Box shifts_;
+  std::vector<int> scores_;
+};
+
 // The centre about which the turns send most of the object's ink onto ink of the same colour.
 Completion best_center(const Grid& image, std::vector<Turn> turns) {
   std::vector<Point> ink;
   for_each_point(bounds(image), [&](Point p) {
     if (image[p] != kNone) ink.push_back(p);
   });
+  std::vector<Agreement> agreements;
+  for (Turn turn : turns) agreements.emplace_back(image, ink, turn);
   const bool swaps_axes = std::ranges::max(turns) >= Turn::Transpose;
   const Point middle = double_center(bounds(image));
   Completion best{-1, middle, turns};
@@ -211,15 +241,10 @@ Completion best_center(const Grid& image, std::vector<Turn> turns) {
   if (turns == std::vector{Turn::UpDown}) centers.left = centers.right = middle.col;
   for_each_point(centers, [&](Point center) {
     if (swaps_axes && (center.row + center.col) % 2) return;
-    int score = 0, left = int(turns.size() * ink.size());
-    for (Turn turn : turns)
-      for (Point p : ink) {
-        const Cell there = cell_or_none(image, turned_about(center, p, turn));
-        score += there == image[p] ? 1 : there == kNone ? 0 : -2;
-        if (score + --left < best.score) return;
-      }
+    int score = 0;
+    for (const Agreement& agreement : agreements) score += agreement.about(center);
     const int offset = std::abs(center.row - middle.row) + std::abs(center.col - middle.col);
-    if (score > best.score || offset < best_offset)
+    if (score > best.score || (score == best.score && offset < best_offset))
       best.score = score, best.center = center, best_offset = offset;
   });
   return best;
