@@ -101,6 +101,12 @@ Grid draw(const ObjectSet& things, Figure figure) {
   return layer;
 }
 
+Grid pile(const ObjectSet& things) {
+  Grid layer = empty_layer(things.grid());
+  for (Member thing : things) draw_figure(layer, *things.scene, *thing, Figure::Box);
+  return layer;
+}
+
 Grid grow(const ObjectSet& things, const Grid& margins) {
   require_same_shape(things.grid(), margins);
   Grid layer = empty_layer(things.grid());
@@ -146,6 +152,12 @@ Section figure_operations() {
        Type::Layer,
        2,
        "A figure for each object, in its colour."},
+      {"pile",
+       call<pile>,
+       {object_set()},
+       Type::Layer,
+       2,
+       "Each object's box in its colour, each on top of those before it."},
       {"grow",
        call<grow>,
        {object_set(), {"margins", Type::Measure}},

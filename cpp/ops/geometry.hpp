@@ -23,6 +23,8 @@ inline Point sign(Point p) { return {sign(p.row), sign(p.col)}; }
 inline Cell capped(int n) { return Cell(std::min(n, kNone - 1)); }
 
 inline Point corner(Box box) { return {box.top, box.left}; }
+inline Point size_of(Box box) { return {box.height(), box.width()}; }
+inline Point size_of(const Grid& grid) { return {grid.height(), grid.width()}; }
 // Twice the centre, so that it is whole.
 inline Point double_center(Box box) { return {box.top + box.bottom, box.left + box.right}; }
 inline Point halved(Point p) { return {p.row >> 1, p.col >> 1}; }

@@ -32,15 +32,17 @@ Grid renamed(const Grid& values, const Renaming& names) {
   return map_cells(values, [&](Cell cell) { return names[cell]; });
 }
 
-Grid rank(const Grid& values, bool ascending) {
-  std::array<bool, 256> present{};
-  for (Cell cell : values) present[cell] = true;
+enum class Order { Descending, Ascending, FromMiddle };
+
+Grid rank(const Grid& values, Order order) {
+  std::array<Cell, 256> present{};
+  for (Cell cell : values) present[cell] = 1;
+  const int last = int(std::count(present.begin(), present.begin() + kNone, 1)) - 1;
   Renaming ranks;
-  Cell next = 0;
-  for (int i = 0; i < kNone; ++i) {
-    const int value = ascending ? i : kNone - 1 - i;
-    ranks[value] = next, next += present[value];
-  }
+  for (int value = 0, lower = 0; value < kNone; lower += present[value++])
+    ranks[value] = order == Order::Ascending    ? lower
+                   : order == Order::Descending ? last - lower
+                                                : std::abs(2 * lower - last) / 2;
   ranks[kNone] = kNone;
   return renamed(values, ranks);
 }
@@ -109,7 +111,7 @@ Section mask_operations() {
       {"negate", call<negate>, {where}, Type::Mask, 1, "The cells outside the mask.", "~"},
       {"rank",
        call<rank>,
-       {values, choice("order", {"descending", "ascending"})},
+       {values, choice("order", {"descending", "ascending", "from_middle"})},
        Type::Measure,
        0.5,
        "Each value's position among the distinct values, from 0."},

@@ -51,21 +51,19 @@ std::optional<Grid> summarize(const ObjectSet& things, const Grid& layer) {
   return result;
 }
 
-enum class Layout { Table, Row, Column, Line };
-
-std::optional<Grid> pack(const ObjectSet& things, Layout layout, int spacing) {
-  if (things.size() == 0) return {};
+void require_spacing(int spacing) {
   if (spacing < 0 || spacing > kMaxSide)
     throw std::invalid_argument("the spacing must be from 0 to 1024");
+}
+
+std::optional<Grid> pack(const ObjectSet& things, bool one_line, int spacing) {
+  if (things.size() == 0) return {};
+  require_spacing(spacing);
   auto [places, size] = table_places(things);
-  if (layout == Layout::Line) {
+  if (one_line) {
     const bool wide = size.col >= size.row;
     for (Point& place : places) (wide ? place.row : place.col) = 0;
     (wide ? size.row : size.col) = 1;
-  } else if (layout != Layout::Table) {
-    const Point step = layout == Layout::Row ? Point{0, 1} : Point{1, 0};
-    for (int i = 0; i < things.size(); ++i) places[i] = step * i;
-    size = places.back() + Point{1, 1};
   }
   const Point pitch = largest_size(things) + Point{spacing, spacing};
   Grid result(std::int64_t{size.row} * pitch.row - spacing,
@@ -73,6 +71,24 @@ std::optional<Grid> pack(const ObjectSet& things, Layout layout, int spacing) {
   for (int i = 0; i < things.size(); ++i)
     paste(result, sprite(*things.scene, *things.members[i]),
           {places[i].row * pitch.row, places[i].col * pitch.col});
+  return result;
+}
+
+// `level` is the halves of an object's spare room that come before it.
+std::optional<Grid> line_up(const ObjectSet& things, bool column, int level, int spacing) {
+  if (things.size() == 0) return {};
+  require_spacing(spacing);
+  const auto along = column ? &Point::row : &Point::col,
+             across = column ? &Point::col : &Point::row;
+  Point size = largest_size(things), at;
+  size.*along = -spacing;
+  for (Member thing : things) size.*along += size_of(thing->box).*along + spacing;
+  Grid result(size.row, size.col, things.background());
+  for (Member thing : things) {
+    at.*across = level * (size.*across - size_of(thing->box).*across) / 2;
+    paste(result, sprite(*things.scene, *thing), at);
+    at.*along += size_of(thing->box).*along + spacing;
+  }
   return result;
 }
 
@@ -105,7 +121,7 @@ std::vector<Point> pivots(const ObjectSet& things, Merge how) {
   const Point size = largest_size(things);
   std::vector<Point> found;
   for (Member thing : things) {
-    const Point room = size - Point{thing->box.height(), thing->box.width()};
+    const Point room = size - size_of(thing->box);
     found.push_back(corner(thing->box) - (how == Merge::Corners ? Point{} : halved(room)));
   }
   return found;
@@ -170,13 +186,21 @@ std::optional<Grid> spread_over(const ObjectSet& things, const Grid& picture) {
   });
 }
 
-std::optional<Grid> bars(const ObjectSet& things, bool sized) {
+enum class Length { One, Size, Count };
+
+std::optional<Grid> bars(const ObjectSet& things, Length length) {
   if (things.size() == 0) return {};
-  int longest = 1;
-  for (Member thing : things) longest = std::max(longest, sized ? thing->ink_cells : 1);
-  return generate(things.size(), longest, [&](Point p) {
-    const Member thing = things.members[p.row];
-    return p.col < thing->ink_cells ? thing->color : things.background();
+  std::vector<std::pair<Cell, int>> rows;
+  Tally objects;
+  for (Member thing : things)
+    if (length == Length::Count)
+      objects.add(thing->color);
+    else
+      rows.emplace_back(thing->color, length == Length::Size ? thing->ink_cells : 1);
+  for (Cell color : objects.colors()) rows.emplace_back(color, objects[color]);
+  const int longest = std::ranges::max(rows, {}, &std::pair<Cell, int>::second).second;
+  return generate(int(rows.size()), longest, [&](Point p) {
+    return p.col < rows[p.row].second ? rows[p.row].first : things.background();
   });
 }
 
@@ -191,6 +215,7 @@ std::optional<Grid> nest(const ObjectSet& things) {
 }  // namespace
 
 Section summary_operations() {
+  const Parameter spacing = defaulting(integer("spacing", 0, 1), std::int64_t{0});
   return {
       {"summarize",
        call<summarize>,
@@ -206,12 +231,19 @@ Section summary_operations() {
        "Undoes `summarize`: each object in the colour of its cell; None if the sizes differ."},
       {"pack",
        call<pack>,
-       {object_set(), choice("layout", {"table", "row", "column", "line"}),
-        defaulting(integer("spacing", 0, 1), std::int64_t{0})},
+       {object_set(), choice("layout", {"table", "line"}), spacing},
        Type::Picture,
        3,
-       "The objects cut out and set next to each other; in a line, those level with each other "
+       "The objects cut out and set next to each other as they lie; in a line, those level with "
+       "each other "
        "overlap."},
+      {"line_up",
+       call<line_up>,
+       {object_set(), choice("line", {"row", "column"}),
+        defaulting(choice("level", {"start", "center", "end"}), std::int64_t{0}), spacing},
+       Type::Picture,
+       4,
+       "The objects cut out and set one after another, in their order."},
       {"sort_by",
        call<sort_by>,
        {object_set(), {"values", Type::Measure}},
@@ -234,10 +266,11 @@ Section summary_operations() {
        "A copy of the grid, without its background, on each object."},
       {"bars",
        call<bars>,
-       {object_set(), choice("length", {"one", "size"})},
+       {object_set(), choice("length", {"one", "size", "count"})},
        Type::Picture,
        4,
-       "A row for each object, in its colour."},
+       "A row for each object, in its colour; for count, one for each colour, a cell for each "
+       "object."},
       {"nest",
        call<nest>,
        {object_set()},

@@ -26,6 +26,7 @@ Section scalar_operations();
 Section reshape_operations();
 Section summary_operations();
 Section symmetry_operations();
+Section straightening_operations();
 
 std::span<const Operation> operations() {
   static const Section table = [] {
@@ -49,6 +50,7 @@ std::span<const Operation> operations() {
              reshape_operations(),
              summary_operations(),
              symmetry_operations(),
+             straightening_operations(),
          })
       rows.insert(rows.end(), section.begin(), section.end());
     return rows;

@@ -12,8 +12,11 @@ void learn_near_changes(Sketchbook& book, const Node& things, int margin) {
   });
   for (const Node& chosen : survey.learn_selections(things, near, far))
     survey.selections.add(chosen);
-  for (const Node& chosen : survey.learn_selections(things, far, near))
+  for (const Node& chosen : survey.learn_selections(things, far, near)) {
     survey.selections.add(chosen);
+    // A rule cannot say "all but those that are this and that" by itself.
+    if (margin == 0) survey.conditions.add_mask(survey.workspace.make("cells_of", {chosen}));
+  }
 }
 
 // Each colour may have a rule of its own, though only some of the examples show it.

@@ -5,6 +5,8 @@
 namespace arcfast::search {
 namespace {
 
+constexpr int kFewObjects = 12;  // enough to be put in order
+
 // Abandons objects of which the first example has some, but none with a heading.
 bool has_headings(int sample, const Value& value) {
   const ObjectSet& things = *std::get<Objects>(value);
@@ -33,6 +35,7 @@ class Drawer {
     follow_headings(things);
     use_as_key(things);
     exchange(things);
+    restack(things);
   }
 
   void draw_from_pair(const Node& things, const Node& others) {
@@ -175,8 +178,7 @@ class Drawer {
 
   // The objects trade places or colours: sorted, reversed, or passed along.
   void exchange(const Node& things) {
-    constexpr int kMostObjects = 12;
-    if (most_objects(things) < 2 || most_objects(things) > kMostObjects ||
+    if (most_objects(things) < 2 || most_objects(things) > kFewObjects ||
         !book_.mostly_changes(things))
       return;
     const NodeSet places = orderings(workspace_, things, {"left", "top", "bearing", "area"}, false),
@@ -192,6 +194,13 @@ class Drawer {
       for (const char* relation : {"next", "previous"}) trade(slots, slots, relation);
       for (const Node& sorted : orders) trade(sorted, slots, "same_rank");
     }
+  }
+
+  // Boxes that hide each other are made whole, in their order or the other way up.
+  void restack(const Node& things) {
+    if (most_objects(things) < 2 || most_objects(things) > kFewObjects) return;
+    for (const Node& sorted : orderings(workspace_, things, {"covered"}, true))
+      book_.attempt("pile", {sorted});
   }
 
   void use_as_key(const Node& keys) {

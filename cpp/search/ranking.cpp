@@ -9,11 +9,14 @@ namespace {
 constexpr int kMostAnswers = 16;
 constexpr float kBitsThatHalveAVote = 8, kBitsForTwiceTheVotes = 3;
 
-// A slip in one example is plausible; slips in all of them are not.
-float error_bits(int wrong_cells, int wrong_examples, int examples) {
+// A slip in one example is plausible; slips in all of them are not. Among misses, what counts is
+// the share of the work that is left undone.
+float error_bits(int wrong_cells, int changes, int wrong_examples, int examples) {
   if (wrong_cells == 0) return 0;
-  const float share = float(wrong_examples) / examples;
-  return 10 + 8 * std::log2(1.0f + wrong_cells) + (wrong_cells > 1) * 120 * share * share;
+  const float spread = float(wrong_examples) / examples,
+              undone = std::min(float(wrong_cells - 1) / changes, 2.0f);
+  return 10 + 8 * std::log2(1.0f + wrong_cells) + (wrong_cells > 1) * 120 * spread * spread +
+         80 * undone;
 }
 
 }  // namespace
@@ -22,8 +25,11 @@ float Answer::standing() const { return bits - kBitsForTwiceTheVotes * std::log2
 
 Ranking::Ranking(Workspace& workspace, std::span<const Grid> targets)
     : workspace_(workspace), targets_(targets), regularities_(workspace, targets) {
-  for (int i = 0; i < workspace.examples(); ++i)
-    evidence_ += plain_bits(workspace.input()->grid(i), targets[i]);
+  for (int i = 0; i < workspace.examples(); ++i) {
+    const Grid &input = workspace.input()->grid(i), &target = targets[i];
+    evidence_ += plain_bits(input, target);
+    changes_ += input.same_shape(target) ? count_differences(input, target) : target.size() / 2;
+  }
 }
 
 void Ranking::offer(const Node& node, float doubt) {
@@ -37,7 +43,7 @@ void Ranking::offer(const Node& node, float doubt) {
   }
   const float bar = std::ssize(answers_) < kMostAnswers ? std::numeric_limits<float>::infinity()
                                                         : answers_.back().bits;
-  float bits = error_bits(wrong_cells, wrong_examples, examples);
+  float bits = error_bits(wrong_cells, changes_, wrong_examples, examples);
   if (bits + doubt >= bar || (bits += cost(node->program)) + doubt >= bar) return;
 
   std::vector<Grid> predictions;

@@ -39,6 +39,7 @@ class Ranking {
   std::span<const Grid> targets_;
   Regularities regularities_;
   float evidence_ = 0;  // the bits that the outputs take without a program
+  int changes_ = 1;     // the cells that a guess without one gets wrong
   std::vector<Answer> answers_;
   std::unordered_set<std::uint64_t> heard_;  // programs, each of which votes once
 };

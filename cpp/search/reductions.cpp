@@ -13,8 +13,7 @@ void learn_crops(Shelf& shelf, const Node& things, int margin) {
       shelf.survey.partition(things, [&](int sample, const Object& object) {
         const Box box = grown(object.box, margin);
         const Grid& target = shelf.targets[sample];
-        return Point{box.height(), box.width()} == size_of(target) &&
-               window(shelf.root->grid(sample), box) == target;
+        return size_of(box) == size_of(target) && window(shelf.root->grid(sample), box) == target;
       });
   for (const Node& chosen : shelf.survey.learn_selections(things, wanted, others))
     shelf.offer("crop_to", {shelf.root, cells_of(shelf, chosen), margin});
@@ -40,6 +39,17 @@ void summarize_by(Shelf& shelf, const Node& things, const Node& values) {
   for (int n = 0; n < kColors; ++n)
     if (colors[n].colors().size() == 1) table.emplace_back(n, colors[n].commonest());
   if (!table.empty()) shelf.offer(colored(table));
+}
+
+void line_up(Shelf& shelf, const Node& things) {
+  for (int line : shelf.workspace.choices("line_up", 1))
+    for (int spacing : {0, 1})
+      for (int level : shelf.workspace.choices("line_up", 2)) {
+        const Node grid =
+            shelf.workspace.make("line_up", {things, line, level, spacing}, shelf.sized);
+        if (!grid) break;  // every level gives the same size
+        shelf.offer(grid);
+      }
 }
 
 }  // namespace
@@ -128,8 +138,7 @@ void arrange_objects(Shelf& shelf, int breadth) {
       shelf.lists.add(workspace.make("bars", {sorted, "one"}));
       for (int length : workspace.choices("bars", 1))
         shelf.add(workspace.make("bars", {sorted, length}, same_area));
-      for (int spacing : {0, 1})
-        for (const char* layout : {"row", "column"}) shelf.offer("pack", {sorted, layout, spacing});
+      line_up(shelf, sorted);
     }
   }
   for (const Segmentation& segmentation : shelf.survey.segmentations) {

@@ -5,8 +5,6 @@
 
 namespace arcfast::search {
 
-inline Point size_of(const Grid& grid) { return {grid.height(), grid.width()}; }
-
 class Shelf {
  public:
   Shelf(Survey& source, std::span<const Grid> outputs)

@@ -46,6 +46,7 @@ Survey::Survey(Workspace& space, const Node& start, const Node& background_color
     add_segmentation(workspace.make("objects", {root, kind, background}));
   look_around();
   describe_selections();
+  compare_with_keys();
 }
 
 void Survey::find_colors() {

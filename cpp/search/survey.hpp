@@ -49,6 +49,7 @@ class Survey {
   void find_selections(const Segmentation& segmentation);
   void look_around();
   void describe_selections();
+  void compare_with_keys();
   void look_at(const Node& mask);
   void add_measure(const Node& values, bool ordered);
   void add_color(const Node& color);

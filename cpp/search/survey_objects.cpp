@@ -60,6 +60,10 @@ void Survey::add_segmentation(const Node& things) {
          !is_among(properties[i], {"same_outline", "same_size", "corners", "enclosed", "covered"})))
       add(workspace.make("measure", {things, i}), is_ordered(properties[i]),
           !is_position(properties[i]));
+  for (const char* property : {"top", "left", "size"})
+    if (whole)
+      add(workspace.make("rank", {workspace.make("measure", {things, property}), "from_middle"}),
+          false, false);
   for (const Node& color : shared_colors.cheapest(whole ? 3 : 0))
     add(workspace.make(
             "least",
@@ -144,6 +148,19 @@ std::vector<Node> Survey::learn_selections(const Node& things, const Bits& wante
         found.push_back(chosen);
   }
   return found;
+}
+
+// Which objects are like one that stands out, and which lie in it or in line with it.
+void Survey::compare_with_keys() {
+  constexpr int kMostKeys = 10;
+  int keys = 0;
+  for (const Node& key : selections.cheapest(120)) {
+    if (!for_all(workspace.samples(), [&](int i) { return key->objects(i).size() == 1; })) continue;
+    if (++keys > kMostKeys) return;
+    for (const Segmentation& segmentation : first_of(segmentations, 2))
+      for (const char* relation : {"same_shape", "same_outline", "same_size", "in_line", "around"})
+        conditions.add_presence(workspace.make("color_from", {segmentation.things, key, relation}));
+  }
 }
 
 void Survey::describe_selections() {

@@ -82,6 +82,13 @@ std::vector<Node> find_whole_grid_layers(Survey& survey, std::span<const Grid> t
         workspace.make("only", {root, workspace.negation(workspace.cells_colored(root, color))});
     for (int family : workspace.choices("repair", 1))
       layers.add(workspace.make("repair", {intact, family}, helps));
+    layers.add(workspace.make("straighten", {intact}, helps));
+  }
+  const Node sizes =
+      workspace.make("measure", {workspace.make("objects", {root, "patches"}), "size"});
+  for (int speck : {1, 2, 3}) {
+    const Node intact = workspace.make("only", {root, workspace.make("above", {sizes, speck})});
+    layers.add(workspace.make("straighten", {intact}, helps));
   }
   return {layers.begin(), layers.end()};
 }

@@ -37,6 +37,7 @@ bool usable(const Value& value) {
 int work_per_cell(std::string_view name) {
   static constexpr std::pair<std::string_view, int> kHeavy[]{{"repair", 500},
                                                              {"denoise", 300},
+                                                             {"straighten", 30},
                                                              {"complete_like", 100},
                                                              {"complete_symmetry", 30},
                                                              {"fit_into", 20},

@@ -518,6 +518,9 @@ def draw(
 ) -> NDArray[np.int16]:
     """A figure for each object, in its colour."""
 
+def pile(things: Objects) -> NDArray[np.int16]:
+    """Each object's box in its colour, each on top of those before it."""
+
 def grow(things: Objects, margins: _GridLike) -> NDArray[np.int16]:
     """Each object's box in its colour, grown by the value at its first cell."""
 
@@ -643,7 +646,9 @@ def either(a: _GridLike, b: _GridLike) -> NDArray[np.bool_]:
 def negate(where: _GridLike) -> NDArray[np.bool_]:
     """The cells outside the mask."""
 
-def rank(values: _GridLike, order: Literal["descending", "ascending"]) -> NDArray[np.int16]:
+def rank(
+    values: _GridLike, order: Literal["descending", "ascending", "from_middle"]
+) -> NDArray[np.int16]:
     """Each value's position among the distinct values, from 0."""
 
 def modulo(values: _GridLike, n: SupportsIndex) -> NDArray[np.int16]:
@@ -786,10 +791,18 @@ def spread_over(things: Objects, grid: _GridLike) -> NDArray[np.int16] | None:
     """Undoes `summarize`: each object in the colour of its cell; None if the sizes differ."""
 
 def pack(
-    things: Objects, layout: Literal["table", "row", "column", "line"], spacing: SupportsIndex = 0
+    things: Objects, layout: Literal["table", "line"], spacing: SupportsIndex = 0
 ) -> NDArray[Any]:
-    """The objects cut out and set next to each other; in a line, those level with each other
-    overlap."""
+    """The objects cut out and set next to each other as they lie; in a line, those level with each
+    other overlap."""
+
+def line_up(
+    things: Objects,
+    line: Literal["row", "column"],
+    level: Literal["start", "center", "end"] = "start",
+    spacing: SupportsIndex = 0,
+) -> NDArray[Any]:
+    """The objects cut out and set one after another, in their order."""
 
 def sort_by(things: Objects, values: _GridLike) -> Objects:
     """The objects in rising order of the value at their first cell."""
@@ -809,8 +822,9 @@ def place_on(
 ) -> NDArray[np.int16]:
     """A copy of the grid, without its background, on each object."""
 
-def bars(things: Objects, length: Literal["one", "size"]) -> NDArray[Any]:
-    """A row for each object, in its colour."""
+def bars(things: Objects, length: Literal["one", "size", "count"]) -> NDArray[Any]:
+    """A row for each object, in its colour; for count, one for each colour, a cell for each
+    object."""
 
 def nest(things: Objects) -> NDArray[Any]:
     """Concentric squares in the objects' colours, the first outermost."""
@@ -834,3 +848,7 @@ def continue_lines(
     grid: _GridLike, lines: Literal["rows", "columns"], background: SupportsIndex = 0
 ) -> NDArray[np.int16]:
     """The pattern of each row or column, repeated along all of it."""
+
+def straighten(layer: _GridLike) -> NDArray[Any] | None:
+    """Fills a layer's gaps with as few corners and edges as it can find; None if it is all gaps. At
+    most 128 by 128."""

@@ -62,6 +62,10 @@ def draw(things, figure):
     return drawn(things.grid, (_figure(whole, thing, figure) for thing in largest_first))
 
 
+def pile(things):
+    return drawn(things.grid, (dict.fromkeys(t.box.points(), t.color) for t in things))
+
+
 def grow(things, margins):
     points = bounds(things.grid).points()
     boxes = (

@@ -42,7 +42,9 @@ def negate(where):
 
 def rank(values, order):
     distinct = sorted(set(values.flat) - {NONE}, reverse=order == "descending")
-    return each_cell(values, lambda p: NONE if values[p] == NONE else distinct.index(values[p]))
+    middle = (len(distinct) - 1) / 2 if order == "from_middle" else 0
+    ranks = {value: int(abs(n - middle)) for n, value in enumerate(distinct)}
+    return each_cell(values, lambda p: ranks.get(values[p], NONE))
 
 
 def modulo(values, n):

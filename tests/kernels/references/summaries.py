@@ -1,6 +1,6 @@
 """New grids put together from objects."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from tests.kernels.references.geometry import (
     moved,
     require,
     require_same_shape,
+    require_size,
 )
 from tests.kernels.references.reshape import blank
 from tests.kernels.references.things import fitted
@@ -74,14 +75,29 @@ def pack(things, layout, spacing=0):
     rows, cols = _extent(table)
     places = {
         "table": table,
-        "row": [(0, n) for n in range(len(things))],
-        "column": [(n, 0) for n in range(len(things))],
         "line": [(0, c) if cols >= rows else (r, 0) for r, c in table],
     }[layout]
     pitch = _largest(things) + spacing
     pairs = zip(things, places, strict=True)
     sprites = (moved(dict(thing.pattern), pitch * place) for thing, place in pairs)
     return _picture(pitch * _extent(places) - spacing, things.background, sprites)
+
+
+def line_up(things, line, level="start", spacing=0):
+    if not things:
+        return None
+    require(0 <= spacing <= 1024)
+    turn = np.transpose if line == "column" else np.asarray
+    sprites = [turn(thing.sprite) for thing in things]
+    height, parts = max(map(len, sprites)), []
+    require_size(height, sum(sprite.shape[1] + spacing for sprite in sprites) - spacing)
+    for sprite in sprites:
+        spare = height - len(sprite)
+        before = {"start": 0, "center": spare // 2, "end": spare}[level]
+        margins = (before, spare - before), (spacing * bool(parts), 0)
+        parts.append(np.pad(sprite, margins, constant_values=NONE))
+    layer = turn(np.hstack(parts))
+    return np.where(layer == NONE, things.background, layer)
 
 
 def sort_by(things, values):
@@ -137,8 +153,10 @@ def place_on(things, grid, fit):
 def bars(things, length):
     if not things:
         return None
-    sizes = np.array([[len(thing.ink) if length == "size" else 1] for thing in things])
-    colors = [[thing.color] for thing in things]
+    rows = [(thing.color, len(thing.ink) if length == "size" else 1) for thing in things]
+    if length == "count":
+        rows = list(Counter(thing.color for thing in things).items())
+    colors, sizes = np.hsplit(np.array(rows), 2)
     return np.where(np.arange(sizes.max()) < sizes, colors, things.background)
 
 
