@@ -9,9 +9,6 @@
 namespace arcfast {
 namespace {
 
-// A larger result is handed to NumPy, which costs less than copying it.
-constexpr std::size_t kLargestCopy = 2048;
-
 // Calls `visit` with a zero of the dtype's C type.
 auto with_cell_type(int dtype, auto visit) {
   switch (dtype) {
@@ -57,10 +54,11 @@ void store_cells(const Raster<T>& grid, int dtype, void* cells) {
   });
 }
 
+// Handing the cells to NumPy costs less than having it allocate a copy.
 template <class T>
 py::object to_array(Raster<T>& grid, int dtype) {
   const bool same = dtype == (sizeof(T) == 1 ? NPY_UINT8 : NPY_INT64);
-  T* cells = same && grid.size() * sizeof(T) > kLargestCopy ? grid.release() : nullptr;
+  T* cells = same ? grid.release() : nullptr;
   if (!cells) {
     py::object array = new_array({grid.height(), grid.width()}, dtype);
     store(grid, dtype, data_of<void>(array));
@@ -69,8 +67,7 @@ py::object to_array(Raster<T>& grid, int dtype) {
   py::object keeper = owned(PyCapsule_New(cells, nullptr, [](PyObject* capsule) {
     delete[] static_cast<T*>(PyCapsule_GetPointer(capsule, nullptr));
   }));
-  const npy_intp shape[] = {grid.height(), grid.width()};
-  py::object array = owned(PyArray_SimpleNewFromData(2, shape, dtype, cells));
+  py::object array = new_array({grid.height(), grid.width()}, dtype, cells);
   PyArray_SetBaseObject(as_array(array), keeper.release().ptr());
   return array;
 }

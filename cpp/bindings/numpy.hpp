@@ -30,13 +30,15 @@ T* data_of(py::handle array) {
   return static_cast<T*>(PyArray_DATA(as_array(array)));
 }
 
-inline py::object new_array(std::initializer_list<npy_intp> shape, int dtype) {
+// Given `cells`, the array uses them, and the caller must keep them alive through its base.
+inline py::object new_array(std::initializer_list<npy_intp> shape, int dtype,
+                            void* cells = nullptr) {
   static PyArray_Descr* descriptors[NPY_NTYPES_LEGACY];
   PyArray_Descr*& descriptor = descriptors[dtype];
   if (!descriptor) descriptor = PyArray_DescrFromType(dtype);
   Py_INCREF(descriptor);
   return owned(PyArray_NewFromDescr(&PyArray_Type, descriptor, shape.size(), shape.begin(), nullptr,
-                                    nullptr, 0, nullptr));
+                                    cells, cells ? NPY_ARRAY_CARRAY : 0, nullptr));
 }
 
 // Reads a plain int of one machine digit without a call into CPython, and says whether it is one.

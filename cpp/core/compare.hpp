@@ -26,12 +26,6 @@ inline constexpr auto kEdge = [] {
   return lanes;
 }();
 
-using Words16 = std::uint64_t __attribute__((vector_size(16)));
-using Words32 = std::uint64_t __attribute__((vector_size(32)));
-// As a vector, not an array, which would make GCC keep the loop's totals in memory.
-template <class Bytes>
-using Words = std::conditional_t<sizeof(Bytes) == 16, Words16, Words32>;
-
 // Sets bit c - 1 in each lane that holds a colour c from 1 to 8.
 inline void mark_middle_colors(const Bytes16& cells, Bytes16& marks) {
 #ifdef __aarch64__
@@ -71,15 +65,6 @@ struct PaletteLanes {
     return zero | (marks & 255) << 1 | nine << 9 | other * kOtherValues;
   }
 };
-
-template <class Bytes>
-[[gnu::always_inline]] inline int sum_lanes(const Bytes& lanes) {
-  constexpr std::uint64_t kEven = 0x00ff00ff00ff00ff;
-  const auto pairs = (Words<Bytes>(lanes) & kEven) + (Words<Bytes>(lanes) >> 8 & kEven);
-  std::uint64_t total = 0;
-  for (std::size_t i = 0; i < sizeof(Bytes) / 8; ++i) total += pairs[i];
-  return total * 0x0001000100010001 >> 48;
-}
 
 // Far enough ahead to hide the latency of main memory.
 inline constexpr int kPrefetchBytes = 4096;

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstring>
+#include <type_traits>
 
 #ifdef __x86_64__
 #include <emmintrin.h>
@@ -17,6 +18,12 @@ namespace arcfast::simd {
 using Bytes16 = std::uint8_t __attribute__((vector_size(16)));
 using Bytes32 = std::uint8_t __attribute__((vector_size(32)));
 
+using Words16 = std::uint64_t __attribute__((vector_size(16)));
+using Words32 = std::uint64_t __attribute__((vector_size(32)));
+// As a vector, not an array, which would make GCC keep the loop's totals in memory.
+template <class Bytes>
+using Words = std::conditional_t<sizeof(Bytes) == 16, Words16, Words32>;
+
 // 16, 32 (AVX2) or 64 (AVX-512, which only fitness uses): the most that the processor has and
 // that the environment variable ARCFAST_VECTOR_BYTES allows.
 extern const int vector_bytes;
@@ -24,6 +31,15 @@ extern const int vector_bytes;
 template <class To, class From>
 [[gnu::always_inline]] inline void load(To& to, const From* from) {
   std::memcpy(&to, from, sizeof to);
+}
+
+template <class Bytes>
+[[gnu::always_inline]] inline int sum_lanes(const Bytes& lanes) {
+  constexpr std::uint64_t kEven = 0x00ff00ff00ff00ff;
+  const auto pairs = (Words<Bytes>(lanes) & kEven) + (Words<Bytes>(lanes) >> 8 & kEven);
+  std::uint64_t total = 0;
+  for (std::size_t i = 0; i < sizeof(Bytes) / 8; ++i) total += pairs[i];
+  return total * 0x0001000100010001 >> 48;
 }
 
 // The lowest `count` bits, for any count.

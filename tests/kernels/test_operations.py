@@ -122,3 +122,11 @@ def test_large_grids(operation, dtype):
     drawn = {p.name: usual[p.type] for p in operation.parameters if p.default is None}
     actual, wanted = operation.function(**drawn), expected(operation, drawn)
     assert_identical(actual, wanted)
+
+
+@pytest.mark.parametrize("width", [1, 41, 1000, 1023, 1024])
+def test_counts_are_exact_at_the_largest_sizes(width):
+    grid = np.random.default_rng(width).integers(0, 10, (1024, width), np.uint8)
+    for cells in (grid, grid | 1, np.full_like(grid, 9)):
+        assert dsl.get_centroid(cells) == tuple(np.argwhere(cells).mean(0))
+        assert dsl.get_color(cells) == 1 + np.bincount(cells.ravel())[1:].argmax()

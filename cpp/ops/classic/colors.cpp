@@ -37,19 +37,23 @@ int count_of(const Raster<T>& grid, T color) {
   return total;
 }
 
-// For a grid of the colours 0-9. One word holds ten counters of six bits.
-template <class T>
-std::array<int, kColors> count_colors(const Raster<T>& grid) {
+// For a grid of the colours 0-9. Black is not counted, so it can pad the last vector.
+template <class Bytes, class T>
+[[gnu::always_inline]] inline std::array<int, kColors> count_colors(const Raster<T>& grid) {
+  constexpr int kLanes = sizeof(Bytes), kChunk = 128 * kLanes;
   std::array<int, kColors> counts{};
-  const auto add = [&](const T* cells, int count) {
-    std::uint64_t packed = 0;
-    for (int i = 0; i < count; ++i) packed += std::uint64_t{1} << 6 * std::uint64_t(cells[i]);
-    for (int color = 0; color < kColors; ++color) counts[color] += packed >> 6 * color & 63;
-  };
-  constexpr int kChunk = sizeof(T) == 1 ? 32 : 60;
-  int done = 0;
-  for (; done + kChunk <= grid.size(); done += kChunk) add(grid.begin() + done, kChunk);
-  add(grid.begin() + done, grid.size() - done);
+  for (int done = 0; done < grid.size(); done += kChunk) {
+    const int size = std::min(kChunk, grid.size() - done);
+    Cell cells[kChunk];
+    std::memset(cells + (size - 1) / kLanes * kLanes, 0, kLanes);
+    std::copy_n(grid.begin() + done, size, cells);
+    Bytes lanes[kColors] = {}, x;
+    for (int i = 0; i < size; i += kLanes) {
+      simd::load(x, cells + i);
+      for (Cell color = 1; color < kColors; ++color) lanes[color] -= Bytes(x == color);
+    }
+    for (int color = 1; color < kColors; ++color) counts[color] += simd::sum_lanes(lanes[color]);
+  }
   return counts;
 }
 
@@ -63,7 +67,7 @@ T get_color(const Raster<T>& grid) {
   std::make_unsigned_t<T> greatest = 0;
   for (T cell : grid) greatest = std::max<decltype(greatest)>(greatest, cell);
   if (greatest < kColors) {
-    const auto counts = count_colors(grid);
+    const auto counts = simd::widest([&]<class Bytes>() { return count_colors<Bytes>(grid); });
     for (int color = 1; color < kColors; ++color) consider(color, counts[color]);
     return best;
   }
@@ -81,16 +85,20 @@ int get_size(const Raster<T>& grid) {
   return grid.size() - count_of(grid, T{0});
 }
 
+// Rows are too short to vectorise one by one, so it takes bands of them, as flat runs of cells.
 template <class T>
 Centroid get_centroid(const Raster<T>& grid) {
+  constexpr int kBand = 32;  // few enough rows for a float to tell them apart, and an int to sum
   std::int64_t count = 0, rows = 0, cols = 0;
-  for (int r = 0; r < grid.height(); ++r) {
-    int in_row = 0, columns = 0;
-    for (int c = 0; c < grid.width(); ++c) {
-      const int filled = grid(r, c) != 0;
-      in_row += filled, columns += c & -filled;
+  for (int top = 0; top < grid.height() && !grid.empty(); top += kBand) {
+    const T* cells = grid.row(top);
+    const float per_cell = 1.0f / grid.width();
+    int filled = 0, places = 0, downs = 0;
+    for (int i = 0, size = std::min(kBand, grid.height() - top) * grid.width(); i < size; ++i) {
+      const int keep = -int(cells[i] != 0);
+      filled -= keep, places += i & keep, downs += int((i + 0.5f) * per_cell) & keep;
     }
-    count += in_row, rows += r * in_row, cols += columns;
+    count += filled, rows += top * filled + downs, cols += places - downs * grid.width();
   }
   return count ? Centroid{double(rows) / count, double(cols) / count} : Centroid{};
 }
