@@ -268,7 +268,9 @@ enum class Place {
   ColumnFromEnd,
   VerticalHalf,
   HorizontalHalf,
-  Ninth
+  Ninth,
+  Rising,
+  Falling
 };
 
 int place_in(Box box, Point p, Place place) {
@@ -291,6 +293,10 @@ int place_in(Box box, Point p, Place place) {
       return 1 + side.row;
     case Place::HorizontalHalf:
       return 1 + side.col;
+    case Place::Rising:
+      return p.row - box.top + p.col - box.left;
+    case Place::Falling:
+      return p.row - box.top + box.right - p.col;
     default:
       return 3 * third(p.row, box.top, box.bottom) + third(p.col, box.left, box.right);
   }
@@ -324,7 +330,7 @@ Grid place_beside(const Grid& where, Beside place) {
 Section property_operations() {
   const Parameter place =
       choice("place", {"depth", "row", "column", "row_from_end", "column_from_end", "vertical_half",
-                       "horizontal_half", "ninth"});
+                       "horizontal_half", "ninth", "rising", "falling"});
   return {
       {"measure",
        call<measure>,

@@ -46,6 +46,7 @@ int checked(std::int64_t n) {
   return int(n);
 }
 int add(int a, int b) { return checked(a + b); }
+int subtract(int a, int b) { return checked(a - b); }
 int multiply(int a, int b) { return checked(std::int64_t{a} * b); }
 
 int divide(int a, int b) {
@@ -109,6 +110,7 @@ Section scalar_operations() {
        1.5,
        "The height or width."},
       {"add", call<add>, {a, b}, Type::Int, 2, "The sum.", "+"},
+      {"subtract", call<subtract>, {a, b}, Type::Int, 3, "The difference.", "-"},
       {"multiply", call<multiply>, {a, b}, Type::Int, 2, "The product.", "*"},
       {"divide", call<divide>, {a, b}, Type::Int, 2, "The quotient, rounded down.", "//"},
       {"largest",

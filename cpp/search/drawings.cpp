@@ -27,6 +27,7 @@ class Drawer {
     for (int origin : workspace_.choices("rays", 2))
       for (int stop : workspace_.choices("rays", 1))
         if (origin == 0 || stop < 3) aimed_.push_back({"rays", stop, origin});
+    find_counts();
   }
 
   void draw_from(const Node& things) {
@@ -123,13 +124,31 @@ class Drawer {
     return aimed;
   }
 
+  // The plainest numbers, and the cells of a colour that never has many: they may be a tally.
+  void find_counts() {
+    constexpr int kLargestTally = 9;
+    const auto add = [&](const Node& number) {
+      counts_.add(workspace_.make("everywhere", {survey_.root, number}));
+    };
+    for (const Node& number : survey_.numbers.cheapest(3)) add(number);
+    for (const Node& color : survey_.shared_colors.cheapest(3)) {
+      const Node marks = workspace_.make("select", {survey_.segmentations[0].things,
+                                                    workspace_.cells_colored(survey_.root, color)});
+      const Node number = workspace_.make("count", {marks, "cells"});
+      if (for_all(workspace_.samples(),
+                  [&](int i) { return number->number(i) <= kLargestTally; }) &&
+          !for_all(workspace_.examples(),
+                   [&](int i) { return number->number(i) == number->number(0); }))
+        add(number);
+    }
+  }
+
   // Numbers of each object, or of the grid, that may say how far to go.
   NodeSet lengths(const Node& things) {
     NodeSet found;
     for (const char* property : {"size", "length", "thickness", "marks", "colors"})
       found.add(workspace_.make("measure", {things, property}));
-    for (const Node& number : survey_.numbers.cheapest(3))
-      found.add(workspace_.make("everywhere", {survey_.root, number}));
+    for (const Node& count : counts_) found.add(count);
     return found;
   }
 
@@ -225,6 +244,7 @@ class Drawer {
   Survey& survey_;
   std::span<const Node> pictures_;
   std::vector<Action> still_, aimed_;
+  NodeSet counts_;
 };
 
 }  // namespace

@@ -68,6 +68,7 @@ void reduce(Shelf& shelf, const Node& grid) {
     if (!first) continue;
     shelf.add("keep_lines", {grid, mask});
     shelf.add("fill", {grid, mask, shelf.background});
+    for (const char* cue : {"weight", "corner"}) shelf.add("upright", {grid, mask, cue});
   }
 }
 
@@ -136,8 +137,11 @@ void arrange_objects(Shelf& shelf, int breadth) {
              true)) {
       shelf.offer("nest", {sorted});
       shelf.lists.add(workspace.make("bars", {sorted, "one"}));
-      for (int length : workspace.choices("bars", 1))
-        shelf.add(workspace.make("bars", {sorted, length}, same_area));
+      for (int length : workspace.choices("bars", 1)) {
+        const Node bars = workspace.make("bars", {sorted, length}, same_area);
+        shelf.add(bars);
+        for (const char* turn : {"transpose", "left"}) shelf.offer("turn", {bars, turn});
+      }
       line_up(shelf, sorted);
     }
   }

@@ -25,7 +25,7 @@ Resizer::Resizer(Shelf& shelf)
 }
 
 NodeSet Resizer::explain(int Point::* axis) const {
-  constexpr int kLargestFactor = 5, kLargestExtra = 4;
+  constexpr int kLargestFactor = 5, kLargestExtra = 4, kMostTerms = 24;
   const auto wanted = [&](int i) { return size_of(shelf_.targets[i]).*axis; };
   const Screen right = [&](int sample, const Value& value) {
     const auto number = std::get<std::int64_t>(value);
@@ -53,6 +53,11 @@ NodeSet Resizer::explain(int Point::* axis) const {
       for (const char* name : {"multiply", "add"})
         consider(workspace_.make(name, {side, number}, right));
   }
+  for (const Node& a : first_of(numbers_, kMostTerms))
+    for (const Node& b : first_of(numbers_, kMostTerms)) {
+      if (a->number(0) + b->number(0) == wanted(0)) consider(workspace_.make("add", {a, b}));
+      if (a->number(0) - b->number(0) == wanted(0)) consider(workspace_.make("subtract", {a, b}));
+    }
   return found;
 }
 

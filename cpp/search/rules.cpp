@@ -13,6 +13,21 @@ constexpr float kRuleBits = 3;
 
 bool is_color(const Node& paint) { return paint->type() == Type::Color; }
 
+// If the table is one cycle at least twice over, leaves just that, and gives its length.
+int fold_repeats(Table& table) {
+  if (table.size() < 3) return 0;
+  const int first = table.front().first, span = table.back().first - first + 1;
+  std::vector<int> colors(span, kNone);
+  for (auto [key, color] : table) colors[key - first] = color;
+  int period = 1;
+  while (!std::equal(colors.begin() + period, colors.end(), colors.begin())) ++period;
+  if (2 * period > span) return 0;
+  std::erase_if(table, [&](auto entry) { return entry.first >= first + period; });
+  for (auto& [key, color] : table) key %= period;
+  std::ranges::sort(table);
+  return period;
+}
+
 }  // namespace
 
 RuleLearner::RuleLearner(Survey& survey, std::span<const Grid> targets)
@@ -102,8 +117,12 @@ void RuleLearner::add_tables(const Node& values) {
   Table table;
   for (int key = 0; key < kNone; ++key)
     if (colors[key] != kNone && !clashes[key]) table.emplace_back(key, colors[key]);
-  if (table.size() >= 2 && table.size() <= kMostEntries)
-    add_brush(survey_.workspace.make("lookup", {values, Workspace::constant(Type::Table, table)}));
+  const auto add_lookup = [&](const Node& keys) {
+    add_brush(survey_.workspace.make("lookup", {keys, Workspace::constant(Type::Table, table)}));
+  };
+  if (table.size() >= 2 && table.size() <= kMostEntries) add_lookup(values);
+  if (const int period = fold_repeats(table); period > 1)
+    add_lookup(survey_.workspace.make("modulo", {values, period}));
 }
 
 // A guess at the bits that the remaining rules will take: the last few cells are the dearest.

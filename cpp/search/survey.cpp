@@ -114,7 +114,7 @@ void Survey::look_around() {
   for (int place : workspace.choices("place_in_grid", 1)) {
     const Node values = workspace.make("place_in_grid", {root, place});
     add_measure(values, place < 5);
-    for (int n = 2; n <= 4 && place < 5; ++n)
+    for (int n = 2; n <= 4 && (place < 5 || place > 7); ++n)
       add_measure(workspace.make("modulo", {values, n}), false);
   }
   for (int turn = 1; turn < kTurns; ++turn)

@@ -76,8 +76,9 @@ void Survey::add_segmentation(const Node& things) {
       add_layer(layer);
   for (int place : workspace.choices("place_in_object", 1)) {
     const Node values = workspace.make("place_in_object", {things, place});
-    add_measure(values, place == 0);
-    if (place < 5) add_measure(workspace.make("modulo", {values, 2}), false);
+    if (place < 8) add_measure(values, place == 0);
+    if (place < 5 || (place == 8 && whole))
+      add_measure(workspace.make("modulo", {values, 2}), false);
   }
   find_selections(found);
 }

@@ -30,7 +30,7 @@ std::vector<Node> find_whole_grid_layers(Survey& survey, std::span<const Grid> t
   Workspace& workspace = survey.workspace;
   const Node &root = survey.root, &background = survey.background;
   NodeSet layers;
-  // Finding symmetries is slow, so the first example must show that they help.
+  // Some layers are slow to make, so the first example must show that they help.
   const Screen helps = [&](int sample, const Value& value) {
     const Grid &before = root->grid(0), &after = targets[0], &layer = std::get<Grid>(value);
     int mended = 0;
@@ -42,6 +42,16 @@ std::vector<Node> find_whole_grid_layers(Survey& survey, std::span<const Grid> t
     layers.add(workspace.make("translate", {root, shift.row, shift.col, background}));
   for (int direction = 0; direction < 4; ++direction)
     layers.add(workspace.make("gravity", {root, direction, background}));
+  // The cells of one colour may pour like sand, until anything else stops them.
+  const Node cells = workspace.make("objects", {root, "cells", background});
+  for (const Node& color : survey.shared_colors.cheapest(4)) {
+    const Node grains = workspace.make("select", {cells, workspace.cells_colored(root, color)});
+    for (const char* way : {"down", "up", "left", "right"}) {
+      const Node aimed = workspace.make("aim", {grains, way});
+      layers.add(
+          workspace.make("vacate", {aimed, workspace.make("slide", {aimed, "contact"}, helps)}));
+    }
+  }
   for (int lines = 0; lines < 2; ++lines) {
     layers.add(workspace.make("continue_lines", {root, lines, background}));
     layers.add(workspace.make("denoise", {root, lines}, helps));

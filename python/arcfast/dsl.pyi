@@ -210,6 +210,8 @@ def place_in_object(
         "vertical_half",
         "horizontal_half",
         "ninth",
+        "rising",
+        "falling",
     ],
 ) -> NDArray[np.int16]:
     """Where each cell lies in its object's box."""
@@ -225,6 +227,8 @@ def place_in_grid(
         "vertical_half",
         "horizontal_half",
         "ninth",
+        "rising",
+        "falling",
     ],
 ) -> NDArray[np.int16]:
     """Where each cell lies in the grid."""
@@ -689,6 +693,9 @@ def side(grid: _GridLike, which: Literal["height", "width"]) -> int:
 
 def add(a: SupportsIndex, b: SupportsIndex) -> int:
     """The sum."""
+
+def subtract(a: SupportsIndex, b: SupportsIndex) -> int:
+    """The difference."""
 
 def multiply(a: SupportsIndex, b: SupportsIndex) -> int:
     """The product."""

@@ -7,7 +7,7 @@ import arcfast
 from arcfast.solver.strategies.search import WORK_PER_EFFORT, search
 
 # Any change to what the search does changes this. Give the new number in the commit that does.
-FINGERPRINT = 2_981_185
+FINGERPRINT = 2_986_460
 BRIEF = WORK_PER_EFFORT // 5
 
 

@@ -162,6 +162,8 @@ def _place(box, p, place):
         "vertical_half": (row >= below) + (row > below),
         "horizontal_half": (column >= beside) + (column > beside),
         "ninth": 3 * _third(row, below) + _third(column, beside),
+        "rising": row + column,
+        "falling": row + beside,
     }[place]
 
 

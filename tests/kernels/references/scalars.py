@@ -45,6 +45,10 @@ def add(a, b):
     return a + b
 
 
+def subtract(a, b):
+    return add(a, -b)
+
+
 def multiply(a, b):
     require(abs(a * b) <= 2**20)
     return a * b
