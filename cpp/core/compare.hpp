@@ -57,8 +57,7 @@ struct PaletteLanes {
     middle |= marks;
   }
   [[gnu::always_inline]] unsigned palette() const {
-    std::uint64_t marks = 0;
-    for (std::size_t i = 0; i < sizeof(Bytes) / 8; ++i) marks |= Words<Bytes>(middle)[i];
+    std::uint64_t marks = fold_words(Words<Bytes>(middle), std::bit_or{});
     marks |= marks >> 32, marks |= marks >> 16, marks |= marks >> 8;
     const bool zero = lane_bits(Bytes(least == 0)), nine = lane_bits(Bytes(greatest == 9)),
                other = lane_bits(Bytes(greatest > 9));
@@ -66,8 +65,9 @@ struct PaletteLanes {
   }
 };
 
-// Far enough ahead to hide the latency of main memory.
-inline constexpr int kPrefetchBytes = 4096;
+// Far enough ahead to hide the latency of main memory. As measured, the fastest loop needs more.
+template <class Bytes>
+inline constexpr int kPrefetchBytes = sizeof(Bytes) == 64 ? 4096 : 1536;
 
 struct Comparison {
   unsigned palette = 0;  // of the first grid
@@ -99,7 +99,7 @@ template <class Bytes, bool prefetch = false>
   do {
     // Stops before a lane can overflow.
     for (const auto stop = std::min(last, i + 252 * kLanes); i < stop; i += 2 * kLanes) {
-      if (prefetch) __builtin_prefetch(a + i + kPrefetchBytes);
+      if (prefetch) __builtin_prefetch(a + i + kPrefetchBytes<Bytes>);
       load(x, a + i), load(y, a + i + kLanes), load(other, b + i), load(next, b + i + kLanes);
       seen.add(x, y);
       counts -= Bytes(x == other) + Bytes(y == next);

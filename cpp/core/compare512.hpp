@@ -29,7 +29,7 @@ inline constexpr int kLongestScan = 255 * 64;
 template <bool prefetch>
 [[ARCFAST_AVX512]] inline __m512i load_counting(const Cell* cells, const Cell* others,
                                                 __m512i& counts) {
-  if (prefetch) __builtin_prefetch(cells + kPrefetchBytes);
+  if (prefetch) __builtin_prefetch(cells + kPrefetchBytes<Bytes64>);
   __m512i x = _mm512_loadu_si512(cells);
   asm("" : "+v"(x));  // or GCC loads it again for each use
   const __mmask64 equal = _mm512_cmpeq_epi8_mask(x, _mm512_loadu_si512(others));
@@ -44,7 +44,7 @@ template <bool prefetch>
   const __m512i high_bits = _mm512_set4_epi32(0x04040404, 0x04040201, 0, 0);
   const int whole = size & ~63;
   const __mmask64 rest = _bzhi_u64(~0ull, size & 63);
-  if (prefetch) __builtin_prefetch(a + whole + kPrefetchBytes);
+  if (prefetch) __builtin_prefetch(a + whole + kPrefetchBytes<Bytes64>);
   __m512i cells = _mm512_maskz_loadu_epi8(rest, a + whole);
   __m512i low = _mm512_maskz_shuffle_epi8(rest, low_bits, cells);
   __m512i high = _mm512_shuffle_epi8(high_bits, cells);

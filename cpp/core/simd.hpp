@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstring>
+#include <functional>
 #include <type_traits>
 
 #ifdef __x86_64__
@@ -33,13 +34,19 @@ template <class To, class From>
   std::memcpy(&to, from, sizeof to);
 }
 
+// Joins the words of a vector in halves, since taking each one out costs far more.
+template <class Vector>
+[[gnu::always_inline]] inline std::uint64_t fold_words(const Vector& words, auto join) {
+  Words16 half{words[0], words[1]};
+  if constexpr (sizeof words == 32) half = join(half, Words16{words[2], words[3]});
+  return join(half, Words16{half[1], half[0]})[0];
+}
+
 template <class Bytes>
 [[gnu::always_inline]] inline int sum_lanes(const Bytes& lanes) {
   constexpr std::uint64_t kEven = 0x00ff00ff00ff00ff;
   const auto pairs = (Words<Bytes>(lanes) & kEven) + (Words<Bytes>(lanes) >> 8 & kEven);
-  std::uint64_t total = 0;
-  for (std::size_t i = 0; i < sizeof(Bytes) / 8; ++i) total += pairs[i];
-  return total * 0x0001000100010001 >> 48;
+  return fold_words(pairs, std::plus{}) * 0x0001000100010001 >> 48;
 }
 
 // The lowest `count` bits, for any count.
