@@ -28,8 +28,12 @@ def ranked_colors(grid):
     return sorted(set(grid.flat) - {0}, key=lambda color: (grid == color).sum())
 
 
+def crop(grid, color):
+    return grid[ndimage.find_objects((grid == color).astype(int))[0]]
+
+
 def crop_the_largest(grid):
-    return grid[ndimage.find_objects((grid == ranked_colors(grid)[-1]).astype(int))[0]]
+    return crop(grid, ranked_colors(grid)[-1])
 
 
 def outline_the_smallest(grid):
@@ -50,7 +54,19 @@ def hollow_out(grid):
     return np.where(ndimage.binary_erosion(grid), 0, grid)
 
 
+def keep_the_middle_one(grid):
+    colors = list(dict.fromkeys(grid[grid > 0]))
+    return np.where(grid == colors[1], grid, 0)
+
+
+def line_up_by_size(grid):
+    crops = [crop(grid, color) for color in ranked_colors(grid)]
+    height = max(map(len, crops))
+    return np.hstack([np.pad(each, ((height - len(each), 0), (0, 0))) for each in crops])
+
+
 RULES = [crop_the_largest, outline_the_smallest, drop_all, move_the_largest, hollow_out]
+ORDERINGS = [keep_the_middle_one, line_up_by_size]
 
 
 def task_for(rule, view=lambda grid: grid):
@@ -64,7 +80,7 @@ def solve(puzzle, **search):
     return solve_task(puzzle, load_settings(strategy="search", search={"effort": 0.4, **search}))
 
 
-@pytest.mark.parametrize("rule", RULES)
+@pytest.mark.parametrize("rule", RULES + ORDERINGS)
 @pytest.mark.parametrize(
     "view",
     [np.asarray, np.transpose, np.array([7, 0, 9, 1, 5, 2, 3, 4, 6, 8]).take],
@@ -84,6 +100,26 @@ def test_one_wrong_cell_does_not_cost_the_attempt(rule):
     result = solve(puzzle)
     assert is_right(result.attempts[0], answer)
     assert not result.sure
+
+
+def test_a_cycle_carries_on_past_the_examples():
+    def pair(side, row, column):
+        grid = np.zeros((side, side), np.uint8)
+        grid[row, column] = 1
+        steps = ndimage.distance_transform_cdt(grid == 0, "taxicab")
+        return Example(grid, np.array([1, 2, 3], np.uint8)[steps % 3])
+
+    test = pair(24, 2, 3)
+    puzzle = Puzzle("rings", (pair(8, 1, 2), pair(9, 6, 3), pair(7, 5, 5)), (test.input,))
+    assert np.array_equal(solve(puzzle).attempts[0][0], test.output)
+
+
+def test_with_no_fit_the_best_miss_does_most_of_the_work():
+    puzzle, answer = task_for(outline_the_smallest)
+    random = np.random.default_rng(0)
+    for _, output in puzzle.examples:
+        output[-1, random.choice(16, 3, replace=False)] = random.integers(1, 10, 3)
+    assert np.array_equal(solve(puzzle).attempts[0][0], answer)
 
 
 def test_strong_evidence_stops_it_early_and_noise_never_makes_it_sure():
