@@ -4,9 +4,10 @@ import time
 from collections.abc import Mapping
 
 from arcfast.report.standing import Verdict, account_of, latest_command, verdict_of
-from arcfast.report.words import counted, dollars, duration
+from arcfast.report.totals import totals_of
+from arcfast.report.words import counted
 from arcfast.runs.records import CandidateRow
-from arcfast.runs.view import RunView, TaskView, scores_of
+from arcfast.runs.view import RunView, TaskView
 from arcfast.tasks import is_right
 from arcfast.tasks.picture import PALETTE
 
@@ -78,18 +79,10 @@ def _without_ids(source: str) -> str:
 
 def _figures(run: RunView, views: list[TaskView]) -> list[tuple[str, str, str]]:
     """Each has a label, a value and a note."""
-    score = ("Score", "-", "no answers are known")
-    if scores := scores_of(views):
-        right = f"{scores.right_tasks:,} of {counted(scores.task_count, 'task')} right"
-        score = ("Score", f"{scores.score:.1%}", right)
-    fitting = sum(view.fits for view in views)
-    wall = sum(command.seconds for command in run.commands())
-    spend = run.spend()
-    tokens = counted(spend.input_tokens + spend.output_tokens, "token")
-    usage = f"{counted(spend.calls, 'call')}, {tokens}" if spend.calls else "no model calls"
+    totals, fitting = totals_of(run, views), sum(view.fits for view in views)
     return [
-        score,
+        ("Score", "-" if totals.score is None else f"{totals.score:.1%}", totals.right),
         ("Fit the examples", f"{fitting:,}", f"of {counted(len(views), 'task')}"),
-        ("Time", duration(wall), f"{duration(sum(view.cpu_seconds for view in views))} of CPU"),
-        ("Spend", dollars(spend.dollars), usage),
+        ("Time", totals.wall, totals.cpu),
+        ("Spend", totals.spend, totals.usage or "no model calls"),
     ]
