@@ -92,19 +92,21 @@ void draw_figure(Grid& layer, const Scene& scene, const Object& object, Figure f
   }
 }
 
+Grid draw_in_order(const Scene& scene, std::span<const Member> order, Figure figure) {
+  Grid layer = empty_layer(scene.grid);
+  for (Member thing : order) draw_figure(layer, scene, *thing, figure);
+  return layer;
+}
+
 Grid draw(const ObjectSet& things, Figure figure) {
   // Large objects go first, so that small ones inside them stay visible.
   std::vector<Member> order = things.members;
   std::ranges::stable_sort(order, std::greater{}, [](Member thing) { return thing->box.area(); });
-  Grid layer = empty_layer(things.grid());
-  for (Member thing : order) draw_figure(layer, *things.scene, *thing, figure);
-  return layer;
+  return draw_in_order(*things.scene, order, figure);
 }
 
 Grid pile(const ObjectSet& things) {
-  Grid layer = empty_layer(things.grid());
-  for (Member thing : things) draw_figure(layer, *things.scene, *thing, Figure::Box);
-  return layer;
+  return draw_in_order(*things.scene, things.members, Figure::Box);
 }
 
 Grid grow(const ObjectSet& things, const Grid& margins) {

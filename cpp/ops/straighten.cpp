@@ -50,16 +50,17 @@ std::optional<Grid> straighten(const Grid& damaged) {
   Grid layer = damaged;
   for (Member gap : *gaps) {
     std::vector<Point> cells(gap->cells.begin(), gap->cells.end());
-    std::pair<int, Grid> best{INT_MAX, {}};
-    for (Turn turn : {Turn::None, Turn::LeftRight, Turn::UpDown, Turn::Half}) {
+    const auto sweep_from = [&](Turn turn) {
       std::ranges::sort(cells, {}, [&](Point p) { return turned(p, turn); });
-      Grid filled = layer;
-      sweep(filled, cells, commonest);
-      if (const int rough = roughness(filled, gap->box); rough < best.first)
-        best = {rough, std::move(filled)};
-      if (cells.size() == 1) break;
-    }
-    layer = std::move(best.second);
+      for (Point p : cells) layer[p] = kNone;
+      sweep(layer, cells, commonest);
+      return roughness(layer, gap->box);
+    };
+    std::pair best{INT_MAX, Turn::None};
+    if (cells.size() > 1)
+      for (Turn turn : {Turn::None, Turn::LeftRight, Turn::UpDown, Turn::Half})
+        best = std::min(best, {sweep_from(turn), turn});
+    sweep_from(best.second);
   }
   return layer;
 }

@@ -180,7 +180,7 @@ Grid place_on(const ObjectSet& things, const Grid& picture, Fit fit) {
 
 std::optional<Grid> spread_over(const ObjectSet& things, const Grid& picture) {
   const auto [places, size] = table_places(things);
-  if (size != Point{picture.height(), picture.width()}) return {};
+  if (size != size_of(picture)) return {};
   return per_object(things, [&picture, next = places.begin()](const Object&) mutable {
     return picture[*next++];
   });
@@ -235,8 +235,7 @@ Section summary_operations() {
        Type::Picture,
        3,
        "The objects cut out and set next to each other as they lie; in a line, those level with "
-       "each other "
-       "overlap."},
+       "each other overlap."},
       {"line_up",
        call<line_up>,
        {object_set(), choice("line", {"row", "column"}),

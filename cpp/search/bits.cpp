@@ -44,16 +44,14 @@ void count_each(std::span<const Word> words, Word mask, int* totals) {
 Layout::Layout(const NodeData& like, int examples) : examples_(examples), starts_{0} {
   for (int sample = 0; sample < std::ssize(like.values); ++sample) {
     const Grid& grid = like.grid(sample);
-    sizes_.push_back({grid.height(), grid.width()});
+    sizes_.push_back(size_of(grid));
     starts_.push_back(starts_.back() + (grid.size() + 63) / 64);
   }
   everything_ = where(like, [](Cell) { return true; });
 }
 
 bool Layout::fits(const NodeData& node) const {
-  return for_all(samples(), [&](int i) {
-    return sizes_[i] == Point{node.grid(i).height(), node.grid(i).width()};
-  });
+  return for_all(samples(), [&](int i) { return sizes_[i] == size_of(node.grid(i)); });
 }
 
 Word Layout::gather(const Cell* flags) {

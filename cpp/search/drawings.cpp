@@ -5,8 +5,6 @@
 namespace arcfast::search {
 namespace {
 
-constexpr int kFewObjects = 12;  // enough to be put in order
-
 // Abandons objects of which the first example has some, but none with a heading.
 bool has_headings(int sample, const Value& value) {
   const ObjectSet& things = *std::get<Objects>(value);
@@ -100,6 +98,12 @@ class Drawer {
     int most = 0;
     for (int i = 0; i < workspace_.samples(); ++i) most = std::max(most, things->objects(i).size());
     return most;
+  }
+
+  bool worth_ordering(const Node& things) const {
+    constexpr int kMostObjects = 12;
+    const int most = most_objects(things);
+    return most >= 2 && most <= kMostObjects;
   }
 
   // Whether searching for centres or copies of the objects is affordable.
@@ -197,9 +201,7 @@ class Drawer {
 
   // The objects trade places or colours: sorted, reversed, or passed along.
   void exchange(const Node& things) {
-    if (most_objects(things) < 2 || most_objects(things) > kFewObjects ||
-        !book_.mostly_changes(things))
-      return;
+    if (!worth_ordering(things) || !book_.mostly_changes(things)) return;
     const NodeSet places = orderings(workspace_, things, {"left", "top", "bearing", "area"}, false),
                   orders = orderings(workspace_, things, {"left", "top", "size", "area"}, true);
     const auto trade = [&](const Node& from, const Node& to, const char* relation) {
@@ -217,7 +219,7 @@ class Drawer {
 
   // Boxes that hide each other are made whole, in their order or the other way up.
   void restack(const Node& things) {
-    if (most_objects(things) < 2 || most_objects(things) > kFewObjects) return;
+    if (!worth_ordering(things)) return;
     for (const Node& sorted : orderings(workspace_, things, {"covered"}, true))
       book_.attempt("pile", {sorted});
   }
