@@ -5,19 +5,31 @@ Importing this loads no provider's SDK.
 
 from arcfast.models.embedder import Embedder
 from arcfast.models.errors import Abandoned, CallFailed, CapReached, ModelError, RunStopped
-from arcfast.models.exchange import Caller, Prompt, Reply, Usage
+from arcfast.models.exchange import (
+    Abilities,
+    Caller,
+    Message,
+    Prompt,
+    Reply,
+    Tool,
+    ToolCall,
+    ToolResult,
+    Usage,
+)
 from arcfast.models.meter import Ledger, SpendMeter, Totals
 from arcfast.models.model import Model
 from arcfast.models.settings import CallSettings, ModelSettings
 
 __all__ = [
     "Abandoned",
+    "Abilities",
     "CallFailed",
     "CallSettings",
     "Caller",
     "CapReached",
     "Embedder",
     "Ledger",
+    "Message",
     "Model",
     "ModelError",
     "ModelSettings",
@@ -25,6 +37,9 @@ __all__ = [
     "Reply",
     "RunStopped",
     "SpendMeter",
+    "Tool",
+    "ToolCall",
+    "ToolResult",
     "Totals",
     "Usage",
 ]

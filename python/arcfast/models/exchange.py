@@ -1,30 +1,60 @@
 """What is sent to a model, and what comes back."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Literal, NamedTuple, Protocol
+import json
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, NamedTuple, Protocol
 
 Finish = Literal["complete", "cut_off", "refused", "too_long"]
 
-
-@dataclass(frozen=True)
-class Prompt:
-    shared: str  # the same in all of a task's prompts; sent first, so that servers can cache it
-    question: str
-    temperature: float | None = None
-
-    @property
-    def text(self) -> str:
-        return self.shared + self.question
+_WORD = re.compile(r" ?[A-Za-z]{1,4}| {2,8}")
+_PICTURE_TOKENS = 256  # usual for a picture of a few grids
 
 
 class Usage(NamedTuple):
-    """Token counts. `input` includes both cache counts, and `output` includes thinking."""
+    """Token counts. `input` includes the cache counts, and `output` includes thinking."""
 
     input: int = 0
     output: int = 0
     cache_read: int = 0
     cache_write: int = 0
+    cache_write_1h: int = 0  # the part of `cache_write` that is kept for an hour, at a higher price
+    flex: bool = False  # whether the server says that it used its slower, cheaper tier
+
+
+class Tool(NamedTuple):
+    name: str
+    description: str
+    parameters: Mapping[str, Any]  # a JSON schema
+
+
+class ToolCall(NamedTuple):
+    id: str
+    name: str  # not always of a tool that exists
+    arguments: dict[str, Any]  # empty if they could not be read
+
+
+class ToolResult(NamedTuple):
+    call: ToolCall
+    text: str
+    pictures: tuple[bytes, ...] = ()  # PNG files
+
+
+class Message(NamedTuple):
+    """What follows a reply: a result for each of its calls, and anything else to say."""
+
+    text: str = ""
+    pictures: tuple[bytes, ...] = ()
+    results: tuple[ToolResult, ...] = ()
+
+    @property
+    def texts(self) -> list[str]:
+        return [*(result.text for result in self.results), self.text]
+
+    @property
+    def all_pictures(self) -> list[bytes]:
+        return [png for part in (*self.results, self) for png in part.pictures]
 
 
 @dataclass(frozen=True)
@@ -33,6 +63,85 @@ class Reply:
     finish: Finish = "complete"  # "too_long" is about the prompt
     usage: Usage | None = None  # None if the server did not say
     dollars: float | None = None  # the server's own figure, if it gives one
+    calls: tuple[ToolCall, ...] = ()
+    thinking: str = ""
+    # By protocol, what its server needs back in the next turn, such as signed reasoning.
+    native: Mapping[str, Any] = field(default_factory=dict)
+
+    def to_dict(self) -> dict[str, Any]:
+        """For JSON. Fields that are empty are left out."""
+        optional = {
+            "usage": self.usage and self.usage._asdict(),
+            "dollars": self.dollars,
+            "calls": [call._asdict() for call in self.calls],
+            "thinking": self.thinking,
+            "native": self.native,
+        }
+        return {"text": self.text, "finish": self.finish} | {k: v for k, v in optional.items() if v}
+
+    @classmethod
+    def from_dict(cls, fields: Mapping[str, Any]) -> "Reply":
+        return cls(
+            fields["text"],
+            fields["finish"],
+            Usage(**fields["usage"]) if "usage" in fields else None,
+            fields.get("dollars"),
+            tuple(ToolCall(**call) for call in fields.get("calls", ())),
+            fields.get("thinking", ""),
+            fields.get("native", {}),
+        )
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """A conversation, up to the reply that is wanted. A single question has no `turns`."""
+
+    shared: str  # the same in all of a task's prompts; sent first, so that servers can cache it
+    question: str
+    temperature: float | None = None
+    pictures: tuple[bytes, ...] = ()  # PNG files that go with `shared`
+    tools: tuple[Tool, ...] = ()
+    turns: tuple[tuple[Reply, Message], ...] = ()
+
+    @property
+    def text(self) -> str:
+        """Of the opening message."""
+        return self.shared + self.question
+
+    def then(self, reply: Reply, message: Message) -> "Prompt":
+        if tuple(result.call for result in message.results) != reply.calls:
+            raise ValueError("a reply's tool calls need one result each, in their order")
+        return replace(self, turns=(*self.turns, (reply, message)))
+
+    @property
+    def tokens(self) -> int:
+        """An estimate, which builds on the server's last count."""
+        total = _estimate(self.text + json.dumps(self.tools)) + _PICTURE_TOKENS * len(self.pictures)
+        for reply, message in self.turns:
+            if reply.usage:
+                total = reply.usage.input + reply.usage.output
+            else:
+                total += _estimate(reply.thinking + reply.text + json.dumps(reply.calls))
+            total += sum(map(_estimate, message.texts))
+            total += _PICTURE_TOKENS * len(message.all_pictures)
+        return total
+
+    def messages(self) -> Iterator[Message]:
+        """All that the model is told, from the opening on."""
+        yield Message(self.text, self.pictures)
+        yield from (message for _, message in self.turns)
+
+
+def _estimate(text: str) -> int:
+    """Tokens: words take one for a few letters, and grids one for each digit and space."""
+    return len(_WORD.sub("w", text))
+
+
+class Abilities(NamedTuple):
+    max_tokens: int  # the most that a reply may take, thinking included
+    window: int | None = None  # tokens of prompt and reply together; None if nobody says
+    tools: bool = True
+    pictures: bool = False
 
 
 class Caller(NamedTuple):

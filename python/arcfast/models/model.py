@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from arcfast.models.errors import Declined, ModelError
-from arcfast.models.exchange import Caller, Prompt, Provider, Reply, Usage
+from arcfast.models.exchange import Abilities, Caller, Prompt, Provider, Reply, Usage
 from arcfast.models.meter import POLL_SECONDS, SpendMeter
 from arcfast.models.patience import Patience
 from arcfast.models.prices import find_tariff, worst_case
@@ -37,6 +37,9 @@ class Model:
                     partial(connect, self.settings, self._prompt_tokens), caller
                 )
             return self._provider
+
+    def abilities(self, caller: Caller) -> Abilities:
+        return Abilities(self.connect(caller).max_tokens, self.settings.window, tools=False)
 
     def ask(self, prompt: Prompt, caller: Caller) -> Reply:
         """Raises Abandoned, CallFailed, CapReached or RunStopped."""
