@@ -6,7 +6,7 @@ import pytest
 from arcfast import evaluate, kernels
 from arcfast.report import trace
 from arcfast.report.profile import profiling
-from arcfast.tasks import parse_task
+from arcfast.tasks import Task
 from arcfast.timing import record, span
 
 from tests.support.command import arcfast, make_task, start, write_json
@@ -31,7 +31,7 @@ def test_fitting_the_examples_and_being_right_are_told_apart():
     honest, tricky, secret = make_task(0), make_task(0, tests=2), make_task(0)
     tricky["test"][1]["output"][0][0] ^= 1
     del secret["test"][0]["output"]
-    tasks = [parse_task(task, str(n)) for n, task in enumerate((honest, tricky, secret))]
+    tasks = [Task.from_dict(task, str(n)) for n, task in enumerate((honest, tricky, secret))]
     partial = program(f"assert grid.tolist() != {honest['train'][1]['input']}\nreturn grid")
     got = list(evaluate([MIRROR, partial], tasks))
 

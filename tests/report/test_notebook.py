@@ -4,9 +4,9 @@ from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
-from arcfast.tasks.picture import PALETTE
+from arcfast.tasks.picture import PALETTE, attempts_html
 
-from tests.support.staged import candidate, mirror_tasks, result
+from tests.support.staged import candidate, mirror_tasks, result, spoil
 
 TASK = mirror_tasks(1, tests=2)[0]
 
@@ -41,3 +41,12 @@ def test_a_result_draws_its_attempts_and_its_text_stays_text():
     assert grids_in(html) == flat(*solved.attempts)
     assert "&lt;i&gt;" in html
     assert "a &lt;script&gt; b" in html
+
+
+def test_known_answers_are_drawn_and_wrong_cells_counted():
+    answer = TASK.answers[0]
+    html = attempts_html("t", [(spoil(TASK.test_inputs[0]), answer)], "", [answer])
+    captions = ["answer 4x5", "attempt 1 4x5, 1 wrong", "attempt 2 4x5, right"]
+    assert re.findall('alt="([^"]+)', html) == captions
+    images = [b64decode(image) for image in re.findall(r'base64,([^"]+)', html)]
+    assert [b"stroke" in image for image in images] == [False, True, False]

@@ -12,7 +12,7 @@ from arcfast.report.show import show_text
 from arcfast.report.standing import STOPS, Verdict, verdict_of
 from arcfast.runs.view import RunView
 from arcfast.solver import StopReason
-from arcfast.tasks import parse_task
+from arcfast.tasks import Task
 
 from tests.support.command import ARCFAST, arcfast, write_json
 from tests.support.staged import candidate, mirror_tasks, result, stage_every_verdict, stage_run
@@ -66,7 +66,7 @@ def test_a_terminal_gets_arc_colours(small):
 
 def test_large_grids_shrink_to_the_terminal(tmp_path):
     pair = {"input": [[1] * 30] * 29, "output": [[2] * 30] * 29}
-    task = parse_task({"train": [pair], "test": [pair]}, "large")
+    task = Task.from_dict({"train": [pair], "test": [pair]}, "large")
     stage_run(tmp_path, [task], [result(task, [candidate(task, np.fliplr)])])
     text = re.sub(r"\x1b\[[\d;]*m", "", on_terminal("show", tmp_path))
     pictures = [line for line in text.splitlines() if "▀" in line]
@@ -90,7 +90,7 @@ def test_copying_the_input_is_no_near_miss(tmp_path):
     given, wanted = np.zeros((2, 10, 10), int)
     wanted[0, :4] = 1
     pair = {"input": given.tolist(), "output": wanted.tolist()}
-    task = parse_task({"train": [pair], "test": [pair]}, "t")
+    task = Task.from_dict({"train": [pair], "test": [pair]}, "t")
     with RunView(stage_run(tmp_path, [task], [result(task, [candidate(task, np.copy)])])) as run:
         view = replace(run.task("t"), attempts=())
     assert (view.accuracy, verdict_of(view)) == (0.96, Verdict.MISS)

@@ -7,14 +7,14 @@ from arcfast.runs.records import pack_result
 from arcfast.runs.run import open_run
 from arcfast.solver import Candidate, Result, StopReason, load_settings
 from arcfast.solver.attempts import by_merit, choose_attempts
-from arcfast.tasks import parse_task
+from arcfast.tasks import Task
 
 from tests.support.command import make_task
 
 
 def mirror_tasks(count, tests=1):
     """Tasks t0, t1... that `np.fliplr` solves."""
-    return [parse_task(make_task(seed, tests=tests), f"t{seed}") for seed in range(count)]
+    return [Task.from_dict(make_task(seed, tests=tests), f"t{seed}") for seed in range(count)]
 
 
 def candidate(task, rule, test_rule=None, **fields):

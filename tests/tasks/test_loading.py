@@ -7,7 +7,7 @@ import sys
 
 import pytest
 from arcfast import InputError, load_tasks
-from arcfast.tasks import Puzzle, load_answers, parse_task
+from arcfast.tasks import Puzzle, Task, load_answers
 from arcfast.tasks.bundled import BUNDLED_SETS, read_bundled
 from arcfast.tasks.jsonfile import MAX_FILE_BYTES
 from arcfast.text import file_stem, printable
@@ -26,13 +26,7 @@ PRETTY = json.dumps(TASK, indent=2)
 
 
 def as_document(task):
-    return {
-        "train": [{"input": a.tolist(), "output": b.tolist()} for a, b in task.examples],
-        "test": [
-            {"input": grid.tolist()} | ({} if answer is None else {"output": answer.tolist()})
-            for grid, answer in zip(task.test_inputs, task.answers, strict=True)
-        ],
-    }
+    return {key: value for key, value in task.to_dict().items() if key != "id"}
 
 
 def with_first_input(grid):
@@ -58,7 +52,7 @@ def test_an_untidy_file_reads_as_a_clean_one(tmp_path, data):
     (tmp_path / "a.json").write_bytes(data)
     [task] = load_tasks(tmp_path / "a.json")
     assert (task.id, as_document(task)) == ("a", TASK)
-    assert task.puzzle.content_hash() == parse_task(CHALLENGE).puzzle.content_hash()
+    assert task.puzzle.content_hash() == Task.from_dict(CHALLENGE).puzzle.content_hash()
 
 
 def test_a_folder_may_hold_odd_names_and_stray_files(tmp_path):
@@ -93,19 +87,18 @@ def test_kaggle_files_pair_up_in_either_order_or_in_a_folder(tmp_path):
         (with_first_input([[1, 1.5]]), "row 0, column 1: 1.5 is not a colour"),
         (with_first_input([[-1]]), "-1 is not a colour"),
         (with_first_input([[True]]), "True is not a colour"),
-        (with_first_input([["1"]]), "'1' is not a colour"),
+        (with_first_input([["x"]]), "'x' is not a colour"),
         (with_first_input([[[1]]]), r"\[1\] is not a colour"),
         (with_first_input([[float("nan")]]), "nan is not a colour"),
         (with_first_input([]), r"train\[0\].input is an empty grid"),
         (with_first_input([[]]), "is an empty grid"),
         (with_first_input([1, 2]), "must be a list of rows"),
-        (with_first_input([[0] * 31]), "is 1x31; the limit is 30x30"),
+        (with_first_input([[0] * 129]), "is 1x129; the limit is 128x128"),
         (TASK | {"train": []}, "no examples"),
         ({"test": TASK["test"]}, "no examples"),
         ({"train": TASK["train"]}, "no test inputs"),
         (TASK | {"train": [{"input": [[1]]}]}, r'train\[0\] has no "output"'),
         (TASK | {"test": [{"input": [[1]], "output": [[12]]}]}, r"test\[0\].output, row 0"),
-        (TASK | {"train": TASK["train"] * 101}, "the limit is 100"),
     ],
 )
 def test_a_bad_task_is_named_with_its_file_and_place(tmp_path, task, message):
@@ -173,7 +166,7 @@ def test_loading_a_bundled_set_imports_nothing_heavy():
 
 def test_a_puzzle_has_no_place_for_answers():
     assert [field.name for field in dataclasses.fields(Puzzle)] == ["id", "examples", "test_inputs"]
-    assert not parse_task(TASK).test_inputs[0].flags.writeable
+    assert not Task.from_dict(TASK).test_inputs[0].flags.writeable
 
 
 @settings(derandomize=True, max_examples=60)

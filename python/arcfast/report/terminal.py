@@ -7,8 +7,6 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
-import numpy as np
-
 from arcfast.tasks import Grid
 from arcfast.tasks.picture import PALETTE, Panel, Row
 
@@ -57,21 +55,10 @@ def _painter() -> Paint | None:
     ).render(text, color_system=system)
 
 
-def _wrong_cells(panel: Panel) -> Grid:
-    if panel.target is None or panel.target.shape != panel.grid.shape:
-        return np.zeros_like(panel.grid)
-    return np.not_equal(panel.grid, panel.target).astype(np.uint8)
-
-
 def _captions(panel: Panel) -> list[str]:
     height, width = panel.grid.shape
-    captions = [f"{panel.caption} {height}x{width}"]
-    if panel.target is None:
-        return captions
-    if panel.target.shape != panel.grid.shape:
-        return [*captions, "wrong size"]
-    wrong = np.count_nonzero(_wrong_cells(panel))
-    return [*captions, f"{wrong} wrong (*)" if wrong else "right"]
+    judgement = panel.judgement + " (*)" * bool(panel.wrong_cells.any())
+    return list(filter(None, [f"{panel.caption} {height}x{width}", judgement]))
 
 
 def _full(panel: Panel, paint: Paint | None, digits: bool) -> _Block:
@@ -86,14 +73,14 @@ def _full(panel: Panel, paint: Paint | None, digits: bool) -> _Block:
         ink = _WHITE if value in _DARK_COLORS else PALETTE[0]
         return paint(f"{value if digits else ' '}{mark}", ink, PALETTE[value])
 
-    pairs = zip(panel.grid.tolist(), _wrong_cells(panel).tolist(), strict=True)
+    pairs = zip(panel.grid.tolist(), panel.wrong_cells.tolist(), strict=True)
     lines = ["".join(map(cell, values, wrong)) for values, wrong in pairs]
     return _captioned(_Block(2 * panel.grid.shape[1], lines), _captions(panel))
 
 
 def _compact(panel: Panel, paint: Paint) -> Iterator[_Block]:
     """Half a character a cell. With no room for marks, they get a picture of their own."""
-    captions, wrong = _captions(panel), _wrong_cells(panel)
+    captions, wrong = _captions(panel), panel.wrong_cells
     if wrong.any():
         yield _captioned(_halves(panel.grid, PALETTE, paint), captions[:1])
         yield _captioned(_halves(wrong, (_GREY, _WHITE), paint), [f"{wrong.sum()} wrong"])

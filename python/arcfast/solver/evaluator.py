@@ -8,8 +8,7 @@ from arcfast import _core, kernels
 from arcfast.solver.candidate import Candidate, Draft, Program
 from arcfast.solver.execution import Outcomes, all_inputs, run_sources
 from arcfast.solver.measures import penalty
-from arcfast.tasks import Grid
-from arcfast.tasks.parse import MAX_SIDE
+from arcfast.tasks import MAX_SIDE, Grid
 from arcfast.timing import span
 
 if TYPE_CHECKING:

@@ -1,12 +1,14 @@
 """Task files, submissions and scores."""
 
-from arcfast.tasks.parse import parse_task
+from arcfast.tasks.arguments import TaskLike, as_task, as_tasks
+from arcfast.tasks.grids import MAX_SIDE, Answers, Example, Grid
 from arcfast.tasks.scoring import Scores, is_right, score_submission
 from arcfast.tasks.sources import load_answers, load_tasks
 from arcfast.tasks.submission import Attempts, load_submission
-from arcfast.tasks.task import Answers, Example, Grid, Puzzle, Task
+from arcfast.tasks.task import Puzzle, Task
 
 __all__ = [
+    "MAX_SIDE",
     "Answers",
     "Attempts",
     "Example",
@@ -14,10 +16,12 @@ __all__ = [
     "Puzzle",
     "Scores",
     "Task",
+    "TaskLike",
+    "as_task",
+    "as_tasks",
     "is_right",
     "load_answers",
     "load_submission",
     "load_tasks",
-    "parse_task",
     "score_submission",
 ]

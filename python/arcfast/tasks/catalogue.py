@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from arcfast.errors import InputError
-from arcfast.tasks.task import Answers, Puzzle, Task
+from arcfast.tasks.grids import Answers
+from arcfast.tasks.task import Puzzle, Task
 
 
 @dataclass

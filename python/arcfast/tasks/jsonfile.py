@@ -2,23 +2,12 @@
 
 import json
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from arcfast.errors import InputError
 
 MAX_FILE_BYTES = 256 * 2**20
-
-
-@contextmanager
-def located(place: object) -> Iterator[None]:
-    """Puts `place` in front of the message of an InputError raised inside."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from None
 
 
 def read_json(path: Path) -> Any:

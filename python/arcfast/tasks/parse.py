@@ -1,95 +1,102 @@
-"""Turns decoded JSON into grids and tasks, or says exactly where it is wrong."""
+"""Takes the grids out of one task's document, in any layout, or says exactly where it is wrong."""
 
 import reprlib
-from collections.abc import Mapping
-from itertools import chain
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from arcfast.errors import InputError
-from arcfast.tasks.jsonfile import located
-from arcfast.tasks.task import Answers, Example, Grid, Puzzle, Task
+from arcfast.tasks.grids import Answers, Example, Grid, parse_grid
+from arcfast.text import storable
 
-MAX_SIDE = 30
-MAX_PAIRS = 100
-COLOURS = frozenset(range(10))
+TaskGrids: TypeAlias = tuple[tuple[Example, ...], tuple[Grid, ...], Answers]
+"""The examples, the test inputs and the answers."""
+GridParser: TypeAlias = Callable[[Any], Grid]
 
-
-def parse_task(document: Any, task_id: str = "task") -> Task:
-    """A task from `{"train": [{"input": G, "output": G}], "test": [{"input": G}]}`."""
-    with located(f"task {task_id!r}"):
-        train, test = _pairs(document, "train"), _pairs(document, "test")
-        examples = tuple(
-            Example(_grid_at(pair, "input", place), _grid_at(pair, "output", place))
-            for place, pair in train
-        )
-        test_inputs = tuple(_grid_at(pair, "input", place) for place, pair in test)
-        answers = tuple(
-            None if pair.get("output") is None else _grid_at(pair, "output", place)
-            for place, pair in test
-        )
-    return Task(Puzzle(task_id, examples, test_inputs), answers)
+_LISTS = (list, tuple, np.ndarray)  # data frames give arrays
+_MAPPINGS = (dict, Mapping)  # the first is far quicker to test for
 
 
-def parse_answers(document: Any, task_id: str) -> Answers:
+def task_grids(document: Any, grid: GridParser = parse_grid) -> TaskGrids:
+    """From `{"train": pairs, "test": pairs}`, `{"examples": pairs}` or bare pairs.
+
+    In the last two, the last pair is the test. A pair is `{"input": G, "output": G}` or `[G, G]`.
+    """
+    if isinstance(document, _LISTS):
+        return _last_as_test(document, "pairs", grid)
+    if not isinstance(document, _MAPPINGS):
+        raise InputError(f"expected a task, found {reprlib.repr(document)}")
+    if "examples" in document and "train" not in document and "test" not in document:
+        return _last_as_test(_listed(document, "examples", "examples"), "examples", grid)
+    examples = _examples(_listed(document, "train", "examples"), "train", grid)
+    tests = [
+        _pair(pair, "test", index, grid, answered=False)
+        for index, pair in enumerate(_listed(document, "test", "test inputs"))
+    ]
+    test_inputs, answers = zip(*tests, strict=True)
+    return examples, test_inputs, answers
+
+
+def own_id(document: Any) -> str | None:
+    """The id that a task's document gives itself."""
+    if isinstance(document, _MAPPINGS):
+        for key in ("id", "task_id"):
+            if isinstance(name := document.get(key), str | int) and name != "":
+                return storable(str(name))
+    return None
+
+
+def parse_answers(document: Any, grid: GridParser = parse_grid) -> Answers:
     """One task's entry in a Kaggle solutions file."""
-    with located(f"task {task_id!r}"):
-        if not isinstance(document, list) or not document:
-            raise InputError(f"expected a list of grids, found {reprlib.repr(document)}")
-        return tuple(parse_grid(grid, f"answer[{index}]") for index, grid in enumerate(document))
+    if not isinstance(document, list) or not document:
+        raise InputError(f"expected a list of grids, found {reprlib.repr(document)}")
+    answers = []
+    for index, rows in enumerate(document):
+        try:
+            answers.append(grid(rows))
+        except InputError as error:
+            raise InputError(f"answer[{index}]{error}") from None
+    return tuple(answers)
 
 
-def parse_grid(rows: Any, place: str) -> Grid:
-    """A read-only grid from a list of rows or an array. 3.0 counts as 3."""
-    if isinstance(rows, np.ndarray):
-        rows = rows.tolist()
-    _check_shape(rows, place)
-    cells = list(chain.from_iterable(rows))
-    if set(map(type, cells)) != {int} or not COLOURS.issuperset(cells):
-        width = len(rows[0])
-        cells = [_colour(cell, place, *divmod(index, width)) for index, cell in enumerate(cells)]
-    return np.ndarray((len(rows), len(rows[0])), np.uint8, bytes(cells))
+def _listed(document: Mapping[str, Any], key: str, what: str) -> Any:
+    pairs = document.get(key)
+    if isinstance(pairs, _LISTS) and len(pairs):
+        return pairs
+    if isinstance(pairs, _MAPPINGS) and isinstance(inputs := pairs.get("input"), _LISTS):
+        # Columns, as Hugging Face's `Sequence` feature stores a list of objects.
+        outputs = pairs.get("output", [None] * len(inputs))
+        if isinstance(outputs, _LISTS) and len(inputs) == len(outputs) > 0:
+            return list(zip(inputs, outputs, strict=True))
+    raise InputError(f'no {what}: "{key}" must be a list of one or more')
 
 
-def _pairs(document: Any, key: str) -> list[tuple[str, Mapping[str, Any]]]:
-    what = "examples" if key == "train" else "test inputs"
-    pairs = document.get(key) if isinstance(document, Mapping) else None
-    if not isinstance(pairs, list) or not pairs:
-        raise InputError(f'no {what}: "{key}" must be a list of one or more')
-    if len(pairs) > MAX_PAIRS:
-        raise InputError(f'"{key}" has {len(pairs)} {what}; the limit is {MAX_PAIRS}')
-    for index, pair in enumerate(pairs):
-        if not isinstance(pair, Mapping):
-            raise InputError(f'{key}[{index}] must be an object with an "input" grid')
-    return [(f"{key}[{index}]", pair) for index, pair in enumerate(pairs)]
+def _last_as_test(pairs: Any, key: str, grid: GridParser) -> TaskGrids:
+    if len(pairs) < 2:
+        raise InputError("needs at least two pairs, as the last is the test")
+    given, answer = _pair(pairs[-1], key, len(pairs) - 1, grid, answered=False)
+    return _examples(pairs[:-1], key, grid), (given,), (answer,)
 
 
-def _grid_at(pair: Mapping[str, Any], key: str, place: str) -> Grid:
-    if key not in pair:
-        raise InputError(f'{place} has no "{key}" grid')
-    return parse_grid(pair[key], f"{place}.{key}")
+def _examples(pairs: Sequence[Any], key: str, grid: GridParser) -> tuple[Example, ...]:
+    return tuple([Example(*_pair(pair, key, index, grid)) for index, pair in enumerate(pairs)])
 
 
-def _check_shape(rows: Any, place: str) -> None:
-    if not isinstance(rows, list) or not set(map(type, rows)) <= {list}:
-        raise InputError(f"{place} must be a list of rows, found {reprlib.repr(rows)}")
-    if not any(rows):
-        raise InputError(f"{place} is an empty grid")
-    width = len(rows[0])
-    if set(map(len, rows)) != {width}:
-        index = next(index for index, row in enumerate(rows) if len(row) != width)
-        raise InputError(
-            f"{place} is ragged: row {index} has {len(rows[index])} cells and row 0 has {width}"
-        )
-    if max(len(rows), width) > MAX_SIDE:
-        raise InputError(f"{place} is {len(rows)}x{width}; the limit is {MAX_SIDE}x{MAX_SIDE}")
-
-
-def _colour(cell: Any, place: str, row: int, column: int) -> int:
-    if isinstance(cell, int | float | np.number) and type(cell) is not bool and cell in COLOURS:
-        return int(cell)
-    raise InputError(
-        f"{place}, row {row}, column {column}: {reprlib.repr(cell)} is not a colour "
-        "(a whole number from 0 to 9)"
-    )
+def _pair(
+    pair: Any, key: str, index: int, grid: GridParser, answered: bool = True
+) -> tuple[Grid, Any]:
+    if isinstance(pair, _MAPPINGS):
+        given, wanted = pair.get("input"), pair.get("output")
+    elif isinstance(pair, _LISTS) and len(pair) == 2:
+        given, wanted = pair
+    else:
+        raise InputError(f'{key}[{index}] must be an object with an "input" grid, or two grids')
+    if given is None or (answered and wanted is None):
+        raise InputError(f'{key}[{index}] has no "{"input" if given is None else "output"}" grid')
+    side = "input"
+    try:
+        given, side = grid(given), "output"
+        return given, None if wanted is None else grid(wanted)
+    except InputError as error:
+        raise InputError(f"{key}[{index}].{side}{error}") from None

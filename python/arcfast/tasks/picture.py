@@ -3,11 +3,12 @@
 from base64 import b64encode
 from collections.abc import Sequence
 from html import escape
-from typing import NamedTuple
+from itertools import zip_longest
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from arcfast.tasks.task import Answers, Grid, Puzzle
+from arcfast.tasks.grids import Answers, Example, Grid
 from arcfast.text import printable
 
 PALETTE = (
@@ -24,10 +25,40 @@ PALETTE = (
 )
 
 
+MOST_ROWS = 20  # of examples, and of tests, that one picture draws
+
+
+class Drawable(Protocol):
+    """A task or a puzzle."""
+
+    @property
+    def id(self) -> str: ...
+    @property
+    def examples(self) -> Sequence[Example]: ...
+    @property
+    def test_inputs(self) -> Sequence[Grid]: ...
+
+
 class Panel(NamedTuple):
     caption: str
     grid: Grid
     target: Grid | None = None  # what it should have been
+
+    @property
+    def wrong_cells(self) -> Grid:
+        """1 where it differs from a target of its size."""
+        if self.target is None or self.target.shape != self.grid.shape:
+            return np.zeros_like(self.grid)
+        return np.not_equal(self.grid, self.target).astype(np.uint8)
+
+    @property
+    def judgement(self) -> str:
+        if self.target is None:
+            return ""
+        if self.target.shape != self.grid.shape:
+            return "wrong size"
+        wrong = np.count_nonzero(self.wrong_cells)
+        return f"{wrong} wrong" if wrong else "right"
 
 
 class Row(NamedTuple):
@@ -35,14 +66,14 @@ class Row(NamedTuple):
     panels: list[Panel]
 
 
-def example_rows(puzzle: Puzzle) -> list[Row]:
+def example_rows(puzzle: Drawable) -> list[Row]:
     return [
         Row(f"Example {number}", [Panel("input", pair.input), Panel("output", pair.output)])
         for number, pair in enumerate(puzzle.examples, start=1)
     ]
 
 
-def question_rows(puzzle: Puzzle, answers: Answers) -> list[Row]:
+def question_rows(puzzle: Drawable, answers: Answers) -> list[Row]:
     """Each test input, with its answer if that is known."""
     rows = [
         Row(f"Test {number}", [Panel("input", grid)])
@@ -58,18 +89,27 @@ def attempt_panels(attempts: Sequence[Grid], answer: Grid | None = None) -> list
     return [Panel(f"attempt {n}", grid, answer) for n, grid in enumerate(attempts, start=1)]
 
 
-def task_html(puzzle: Puzzle, answers: Answers = ()) -> str:
-    return _html(puzzle.id, example_rows(puzzle) + question_rows(puzzle, answers))
+def task_html(puzzle: Drawable, answers: Answers = ()) -> str:
+    return _html(puzzle.id, example_rows(puzzle), question_rows(puzzle, answers))
 
 
-def attempts_html(title: str, attempts: Sequence[Sequence[Grid]], source: str) -> str:
-    rows = [Row(f"Test {n}", attempt_panels(pair)) for n, pair in enumerate(attempts, start=1)]
+def attempts_html(
+    title: str, attempts: Sequence[Sequence[Grid]], source: str, answers: Answers = ()
+) -> str:
+    """With each answer that is known, and the cells that differ from it crossed."""
+    rows = []
+    for number, (pair, answer) in enumerate(zip_longest(attempts, answers), start=1):
+        known = [] if answer is None else [Panel("answer", answer)]
+        rows.append(Row(f"Test {number}", known + attempt_panels(pair, answer)))
     return f"{_html(title, rows)}<pre>{escape(printable(source))}</pre>"
 
 
-def _html(title: str, rows: Sequence[Row]) -> str:
+def _html(title: str, *kinds: Sequence[Row]) -> str:
+    rows = [row for kind in kinds for row in kind[:MOST_ROWS]]
+    if undrawn := sum(map(len, kinds)) - len(rows):
+        title += f" ({undrawn:,} more pairs are not drawn)"
     longest = max(max(panel.grid.shape) for row in rows for panel in row.panels)
-    cell = min(16, max(6, 180 // longest))
+    cell = min(16, max(4, 180 // longest))
     groups = "".join(
         '<div style="display:inline-block;vertical-align:top;margin:0 24px 12px 0">'
         f"<div>{row.title}</div>{''.join(_figure(panel, cell) for panel in row.panels)}</div>"
@@ -82,7 +122,9 @@ def _figure(panel: Panel, cell: int) -> str:
     """An image rather than inline SVG, which Jupyter strips from a notebook it does not trust."""
     height, width = panel.grid.shape
     caption = f"{panel.caption} {height}x{width}"
-    image = b64encode(_svg(panel.grid, cell).encode()).decode()
+    if panel.target is not None:
+        caption += f", {panel.judgement}"
+    image = b64encode(_svg(panel, cell).encode()).decode()
     return (
         '<div style="display:inline-block;vertical-align:top;margin-right:8px">'
         f'<img alt="{caption}" src="data:image/svg+xml;base64,{image}">'
@@ -90,7 +132,8 @@ def _figure(panel: Panel, cell: int) -> str:
     )
 
 
-def _svg(grid: Grid, cell: int) -> str:
+def _svg(panel: Panel, cell: int) -> str:
+    grid = panel.grid
     height, width = (side * cell + 1 for side in grid.shape)
     square = f"h{cell - 1}v{cell - 1}h{1 - cell}z"
     paths = "".join(
@@ -98,6 +141,12 @@ def _svg(grid: Grid, cell: int) -> str:
         for value, color in enumerate(PALETTE)
         if (corners := (np.argwhere(grid == value) * cell + 1).tolist())
     )
+    if corners := (np.argwhere(panel.wrong_cells) * cell + 1).tolist():
+        side = cell - 1
+        crosses = "".join(f"M{x} {y}l{side} {side}m0 {-side}l{-side} {side}" for y, x in corners)
+        # White on black shows on any colour.
+        paths += f'<path stroke="#000" stroke-width="{cell / 5}" d="{crosses}"/>'
+        paths += f'<path stroke="#fff" stroke-width="{cell / 10}" d="{crosses}"/>'
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}">'
         f'<rect width="100%" height="100%" fill="#555"/>{paths}</svg>'

@@ -5,11 +5,9 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from arcfast.errors import InputError
+from arcfast.tasks.grids import Answers, Grid, same_grid
 from arcfast.tasks.submission import Attempts
-from arcfast.tasks.task import Answers, Grid
 
 log = logging.getLogger(__name__)
 
@@ -51,7 +49,7 @@ class Scores:
 
 def is_right(attempts: Sequence[Grid], answer: Grid) -> bool:
     """Whether either attempt at one test input equals its answer."""
-    return any(np.array_equal(attempt, answer) for attempt in attempts)
+    return any(same_grid(attempt, answer) for attempt in attempts)
 
 
 def mark_attempts(attempts: Attempts, answers: Answers) -> list[bool]:

@@ -6,12 +6,13 @@ from collections.abc import Container, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
-from arcfast.errors import InputError
+from arcfast.errors import InputError, located
 from arcfast.tasks.bundled import BUNDLED_SETS, read_bundled
 from arcfast.tasks.catalogue import Catalogue
-from arcfast.tasks.jsonfile import located, read_json
-from arcfast.tasks.parse import parse_answers, parse_task
-from arcfast.tasks.task import Answers, Task
+from arcfast.tasks.grids import Answers
+from arcfast.tasks.jsonfile import read_json
+from arcfast.tasks.parse import parse_answers
+from arcfast.tasks.task import Task
 from arcfast.text import storable
 
 Source: TypeAlias = str | os.PathLike[str]
@@ -52,10 +53,11 @@ def _gather(sources: Sequence[Source]) -> Catalogue:
         for entry in _chosen_entries(os.fspath(source)):
             with located(entry.origin):
                 if entry.only_answers:
-                    answers = parse_answers(entry.document, entry.id)
+                    with located(f"task {entry.id!r}"):
+                        answers = parse_answers(entry.document)
                     catalogue.add_answers(entry.id, answers, entry.origin)
                 else:
-                    catalogue.add_task(parse_task(entry.document, entry.id), entry.origin)
+                    catalogue.add_task(Task.from_dict(entry.document, entry.id), entry.origin)
     return catalogue
 
 

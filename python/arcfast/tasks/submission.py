@@ -8,10 +8,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from arcfast.errors import InputError
-from arcfast.tasks.jsonfile import located, read_json
-from arcfast.tasks.parse import parse_grid
-from arcfast.tasks.task import Grid
+from arcfast.errors import InputError, located
+from arcfast.tasks.grids import Grid, parse_grid
+from arcfast.tasks.jsonfile import read_json
 
 Attempts: TypeAlias = Sequence[Sequence[Grid]]
 """For each test input, its two attempts."""
