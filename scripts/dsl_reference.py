@@ -12,17 +12,21 @@ STUB = ROOT / "python/arcfast/dsl.pyi"
 PAGE = ROOT / "docs/dsl.md"
 MARKER = "<!-- scripts/generate-dsl writes everything below from the operation table. -->\n"
 
+LARGEST_CUT_SIDE = 128  # of a grid that is cut into Objects; a test holds this to the C++
+
 STUB_HEADER = """\
 # Written by scripts/generate-dsl from the operation table.
+from collections.abc import Sequence
 from typing import Any, Literal, SupportsIndex, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
 
+from arcfast._core import Object as Object
 from arcfast._core import Objects as Objects
-from arcfast._core import _GridLike
+from arcfast._core import _GridLike, _MaybeNone
 
-class _Object(TypedDict):
+class _Piece(TypedDict):
     color: int
     pixels: list[tuple[int, int]]
     bbox: tuple[int, int, int, int]
@@ -32,7 +36,7 @@ class _Object(TypedDict):
 TAKES = {
     **dict.fromkeys(("Grid", "Picture", "Layer", "Measure", "Mask"), "_GridLike"),
     **dict.fromkeys(("Color", "Int"), "SupportsIndex"),
-    "Objects": "Objects",
+    "Objects": "Sequence[Object] | Object",
     "Table": "dict[int, int]",
 }
 GIVES = {
@@ -45,8 +49,18 @@ GIVES = {
     "Box": "tuple[int, int, int, int]",
     "Pair": "tuple[int, int]",
     "Centroid": "tuple[float, float]",
-    "Pieces": "list[_Object]",
+    "Pieces": "list[_Piece]",
 }
+
+
+def cuts_a_grid(operation: Operation) -> bool:
+    takes = [parameter.type for parameter in operation.parameters]
+    return operation.result == "Objects" and "Objects" not in takes
+
+
+def described(operation: Operation) -> str:
+    limit = f" At most {LARGEST_CUT_SIDE} by {LARGEST_CUT_SIDE}."
+    return operation.description + limit * cuts_a_grid(operation)
 
 
 def annotated(parameter: Parameter) -> str:
@@ -59,8 +73,8 @@ def annotated(parameter: Parameter) -> str:
 
 def definition(operation: Operation) -> str:
     parameters = ", ".join(map(annotated, operation.parameters))
-    result = GIVES[operation.result] + " | None" * ("None" in operation.description)
-    docstring = textwrap.indent(textwrap.fill(f'"""{operation.description}"""', 96), "    ")
+    result = GIVES[operation.result] + " | _MaybeNone" * ("None" in operation.description)
+    docstring = textwrap.indent(textwrap.fill(f'"""{described(operation)}"""', 96), "    ")
     return f"def {operation.name}({parameters}) -> {result}:\n{docstring}\n"
 
 
@@ -74,7 +88,7 @@ def row(operation: Operation) -> str:
     takes = ", ".join(
         " / ".join(f"`{name}`" for name in p.choices) or p.type for p in operation.parameters
     )
-    cells = f"`{operation.signature}`", takes, operation.result, operation.description
+    cells = f"`{operation.signature}`", takes, operation.result, described(operation)
     return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |\n"
 
 

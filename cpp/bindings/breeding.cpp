@@ -6,6 +6,8 @@
 #include "programs/breeder.hpp"
 #include "programs/embedding.hpp"
 
+ARCFAST_CHECKED_CLASS(arcfast::Breeder);
+
 namespace arcfast {
 namespace {
 
@@ -49,7 +51,9 @@ py::object embed_behaviours(const py::sequence& behaviours, npy_intp dimensions)
 }  // namespace
 
 void bind_breeding(py::module_& module) {
-  py::class_<Breeder>(module, "Breeder", "Breeds programs for one task, on one thread at a time.")
+  py::class_<Breeder> breeder(module, "Breeder",
+                              "Breeds programs for one task, on one thread at a time.");
+  breeder
       .def(py::init([](const py::iterable& inputs, const py::iterable& targets,
                        const py::iterable& tests, double dimension, double color, double pixel,
                        double bit_penalty) {
@@ -58,6 +62,7 @@ void bind_breeding(py::module_& module) {
                                          Scoring{dimension, color, pixel, bit_penalty});
       }))
       .def("breed", breed);
+  seal(breeder);
   module.def("embed_behaviours", embed_behaviours);
 }
 

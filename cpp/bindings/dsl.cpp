@@ -2,6 +2,7 @@
 #include "bindings/invocation.hpp"
 #include "bindings/library.hpp"
 #include "bindings/mapping.hpp"
+#include "bindings/objects.hpp"
 
 namespace arcfast {
 namespace {

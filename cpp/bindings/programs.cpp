@@ -9,6 +9,7 @@
 #include "bindings/values.hpp"
 #include "core/fitness.hpp"
 #include "programs/interpreter.hpp"
+#include "programs/print.hpp"
 
 namespace arcfast {
 namespace {
@@ -34,6 +35,8 @@ Program argument_from(py::handle given, const Parameter& parameter) {
                            (tree->operation ? tree->operation->name : "grid") + " gives");
     return tree;
   }
+  if (parameter.type == Type::Objects)
+    throw py::type_error(parameter.name + std::string(" must be a program that gives Objects"));
   if (!is_raster(parameter.type))
     return shared_literal(parameter.type, scalar_from(given, parameter, false));
   const GridView view(given, parameter.name);
@@ -69,6 +72,32 @@ py::object constant_of(const Value& value, const Parameter& parameter) {
   if (parameter.type == Type::Choice)
     return py::str(parameter.choices[std::get<std::int64_t>(value)]);
   return python_from(Value(value), parameter.type);
+}
+
+py::tuple arguments_of(const ProgramHandle& program) {
+  py::list arguments;
+  for (const Program& argument : program.tree->arguments) {
+    const Parameter& parameter = program.tree->operation->parameters[arguments.size()];
+    arguments.append(argument->literal ? constant_of(*argument->literal, parameter)
+                                       : py::cast(ProgramHandle{argument}));
+  }
+  return arguments;
+}
+
+py::dict run_steps(const ProgramHandle& program, py::handle grid) {
+  Interpreter interpreter(picture_from(grid), Interpreter::Share::Values);
+  py::dict values;
+  for (const auto& [name, step] : named_steps(program.tree))
+    values[py::str(name)] = python_from(Value(interpreter.value(step)), step->type);
+  return values;
+}
+
+// For each NumPy operator, the operations that print as it, in the table's order.
+std::map<std::string, std::vector<std::string>> operators() {
+  std::map<std::string, std::vector<std::string>> names;
+  for (const Operation& row : operations())
+    if (row.infix) names[row.infix].push_back(row.name);
+  return names;
 }
 
 // One (name, arguments) for each call. An argument (i,) is call i's result, and (0,) the input.
@@ -197,11 +226,20 @@ std::vector<Grid> pictures_from(const py::iterable& grids) {
 
 void bind_programs(py::module_& module) {
   using Self = const ProgramHandle&;
-  py::class_<ProgramHandle>(module, "Program", "A native program. `Program()` is the identity.")
-      .def(py::init([] { return ProgramHandle{input_grid()}; }))
+  py::class_<ProgramHandle> program(module, "Program",
+                                    "A native program. `Program()` is the identity.");
+  program.def(py::init([] { return ProgramHandle{input_grid()}; }))
       .def_static("call", make_call, "An operation applied to programs and constants.")
       .def_property_readonly("source", [](Self self) { return to_python(self.tree); })
       .def_property_readonly("cost", [](Self self) { return cost(self.tree); })
+      .def_property_readonly(
+          "operation",
+          [](Self self) { return self.tree->operation ? self.tree->operation->name : nullptr; },
+          "The name of the last operation, or None for the input grid.")
+      .def_property_readonly("arguments", arguments_of,
+                             "A program or a constant for each parameter of the last operation.")
+      .def("steps", run_steps, py::arg("grid"),
+           "The value of each step that `source` names, or None where it fails.")
       .def(
           "run",
           [](Self self, py::handle grid) {
@@ -216,6 +254,8 @@ void bind_programs(py::module_& module) {
           "__eq__", [](Self a, Self b) { return a.tree->hash == b.tree->hash; }, py::is_operator())
       .def(py::pickle([](Self self) { return std::tuple(save(self)); },
                       [](const std::tuple<Calls>& state) { return load(std::get<0>(state)); }));
+  seal(program);
+  module.attr("OPERATORS") = operators();
   module.def("run_programs", run_programs, py::arg("programs"), py::arg("grids"),
              py::arg("threads") = py::none(),
              "outputs[program][grid]: a uint8 array, or None where the program fails.");

@@ -1,8 +1,7 @@
 // The Python face of a native program.
 #pragma once
 
-#include <pybind11/pybind11.h>
-
+#include "bindings/classes.hpp"
 #include "programs/program.hpp"
 
 namespace arcfast {
@@ -20,3 +19,5 @@ void bind_search(pybind11::module_& module);
 void bind_breeding(pybind11::module_& module);
 
 }  // namespace arcfast
+
+ARCFAST_CHECKED_CLASS(arcfast::ProgramHandle);

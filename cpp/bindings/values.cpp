@@ -1,17 +1,13 @@
 #include "bindings/values.hpp"
 
 #include "bindings/fastcall.hpp"
-#include "ops/objects.hpp"
+#include "bindings/objects.hpp"
 
 namespace arcfast {
 namespace {
 
 // Lets an operation multiply an argument by a grid's side without overflow.
 constexpr std::int64_t kLargestInt = 1 << 20;
-
-struct ObjectsHandle {
-  Objects objects;
-};
 
 std::int64_t integer_within(py::handle given, const char* name, std::int64_t low,
                             std::int64_t high) {
@@ -40,13 +36,6 @@ Table table_from(py::handle given, const char* name) {
         integer_within(PyTuple_GET_ITEM(item.ptr(), 0), key.c_str(), 0, kNone - 1),
         integer_within(PyTuple_GET_ITEM(item.ptr(), 1), value.c_str(), 0, kNone - 1));
   return table;
-}
-
-Objects objects_from(py::handle given, const char* name) {
-  if (!py::isinstance<ObjectsHandle>(given))
-    throw py::type_error(name + std::string(" must be Objects, not ") +
-                         Py_TYPE(given.ptr())->tp_name);
-  return given.cast<const ObjectsHandle&>().objects;
 }
 
 py::object tuple_of(std::initializer_list<int> numbers) {
@@ -93,13 +82,6 @@ py::object dict_from(const Piece& object, int dtype) {
 
 }  // namespace
 
-void bind_objects(py::module_& module) {
-  py::class_<ObjectsHandle>(module, "Objects", "Objects of a grid, to pass to other operations.")
-      .def("__repr__", [](const ObjectsHandle& self) {
-        return "<Objects: " + std::to_string(self.objects->size()) + ">";
-      });
-}
-
 Grid raster_from(const GridView& view, Type type) {
   if (type == Type::Mask) return view.mask();
   return view.within(type == Type::Measure ? kNone - 1 : kColors - 1, has_gaps(type));
@@ -134,8 +116,7 @@ py::object python_from(Value&& value, Type type, int dtype) {
   if (const auto* pair = std::get_if<Point>(&value)) return tuple_from(*pair);
   if (const auto* mean = std::get_if<Centroid>(&value))
     return py::make_tuple(mean->first, mean->second);
-  if (auto* objects = std::get_if<Objects>(&value))
-    return py::cast(ObjectsHandle{std::move(*objects)});
+  if (auto* objects = std::get_if<Objects>(&value)) return python_from(std::move(*objects));
   if (const auto* objects = std::get_if<Pieces>(&value)) {
     py::list list;
     for (const Piece& object : *objects) list.append(dict_from(object, dtype));

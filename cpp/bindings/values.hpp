@@ -6,9 +6,6 @@
 
 namespace arcfast {
 
-// Adds the opaque class `Objects`.
-void bind_objects(py::module_& module);
-
 inline bool is_raster(Type type) { return type <= Type::Mask; }
 inline bool has_gaps(Type type) { return type == Type::Layer || type == Type::Measure; }
 

@@ -28,15 +28,14 @@ Interpreter::Interpreter(Grid input, Share share, int max_cells)
   input_.value = std::move(input);
 }
 
-const Grid* Interpreter::run(const Program& program) {
+const Value& Interpreter::value(const Program& program) {
   if (bytes_ > kMaxBytes) {
     results_.clear();
     std::ranges::fill(slots_, Slot{});
     used_ = bytes_ = 0;
   }
   const bool direct = share_ == Share::Branches && program->operation;
-  return std::get_if<Grid>(
-      &(direct ? compute(*program, output_) : evaluate(program, output_)).value);
+  return (direct ? compute(*program, output_) : evaluate(program, output_)).value;
 }
 
 const Interpreter::Result& Interpreter::evaluate(const Program& program, Result& scratch) {

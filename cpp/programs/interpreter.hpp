@@ -23,7 +23,9 @@ class Interpreter {
   Interpreter(const Interpreter&) = delete;
 
   // Null where the printed program would raise or return None. The grid lives until the next call.
-  const Grid* run(const Program& program);
+  const Grid* run(const Program& program) { return std::get_if<Grid>(&value(program)); }
+  // The same for a branch of any type, with Nothing for a failure.
+  const Value& value(const Program& program);
 
  private:
   struct Result {

@@ -1,9 +1,9 @@
 // Prints a native program as Python, naming the steps that are shared or would make a long line.
+#include "programs/print.hpp"
+
 #include <map>
 #include <set>
 #include <unordered_map>
-
-#include "programs/program.hpp"
 
 namespace arcfast {
 namespace {
@@ -61,6 +61,8 @@ const char* noun(Type type) {
 
 class Printer {
  public:
+  std::vector<NamedStep> named;
+
   std::string print(const Program& program) {
     const auto steps = flatten(program);
     std::unordered_map<std::uint64_t, int> uses;
@@ -76,6 +78,7 @@ class Printer {
         const std::string name = noun(step->type) + std::to_string(++counts_[noun(step->type)]);
         body += "    " + name + " = " + text.code + '\n';
         text = {name};
+        named.push_back({name, Program(program, step)});
       }
       texts_[step->hash] = text;
     }
@@ -103,8 +106,8 @@ class Printer {
       const std::string sign = operation.infix;
       const auto operand = [&](std::size_t i) {
         const Text text = argument(call, i);
-        return text.infix.empty() || (text.infix == sign && sign == "&") ? text.code
-                                                                         : '(' + text.code + ')';
+        const bool chained = i == 0 && text.infix == sign && sign == "&";
+        return text.infix.empty() || chained ? text.code : '(' + text.code + ')';
       };
       if (call.arguments.size() == 2)
         return {operand(0) + ' ' + sign + ' ' + operand(1), sign, operand(0).size() + 1};
@@ -131,5 +134,11 @@ class Printer {
 }  // namespace
 
 std::string to_python(const Program& program) { return Printer().print(program); }
+
+std::vector<NamedStep> named_steps(const Program& program) {
+  Printer printer;
+  printer.print(program);
+  return printer.named;
+}
 
 }  // namespace arcfast

@@ -21,6 +21,10 @@ _HOMES = {
 __all__ = [*_SUBMODULES, *_HOMES]
 
 if TYPE_CHECKING:
+    from arcfast import dsl as dsl
+    from arcfast import kernels as kernels
+    from arcfast import optimize as optimize
+    from arcfast import programs as programs
     from arcfast.errors import ArcfastError as ArcfastError
     from arcfast.errors import InputError as InputError
     from arcfast.runs.api import solve as solve

@@ -1,5 +1,5 @@
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, TypeAlias, final, overload
+from typing import Any, SupportsIndex, TypeAlias, final, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -7,14 +7,33 @@ from numpy.typing import NDArray
 _Array: TypeAlias = NDArray[np.integer[Any] | np.bool_]
 _GridLike: TypeAlias = _Array | Sequence[Sequence[int]]
 _Grids: TypeAlias = _Array | Iterable[_GridLike]
+# In a union, marks a result that may be None without making every caller check, as typeshed does.
+_MaybeNone: TypeAlias = Any
 _Parameter: TypeAlias = tuple[str, str, str | None, tuple[str, ...]]
 
 MAX_SIDE: int
 VECTOR_BYTES: int
 OPERATIONS: tuple[tuple[str, Callable[..., Any], list[_Parameter], str, float, str, bool], ...]
+OPERATORS: dict[str, list[str]]
 
 @final
-class Objects: ...
+class Object:
+    @property
+    def mask(self) -> NDArray[np.bool_]: ...
+    @property
+    def box(self) -> tuple[int, int, int, int]: ...
+    @property
+    def color(self) -> int: ...
+    @property
+    def size(self) -> int: ...
+
+@final
+class Objects(Sequence[Object]):
+    def __len__(self) -> int: ...
+    @overload
+    def __getitem__(self, index: SupportsIndex) -> Object: ...
+    @overload
+    def __getitem__(self, index: slice) -> Objects: ...
 
 def apply_batch(
     operation: Callable[..., Any],
@@ -33,17 +52,20 @@ def fitness_parts_batch(
     predictions: _Grids, target: _GridLike, threads: int | None = None
 ) -> NDArray[np.float64]: ...
 def label(
-    grid: _GridLike, connectivity: int = 4, background: int | None = 0
+    grid: _GridLike, connectivity: int = 4, background: SupportsIndex | None = 0
 ) -> tuple[NDArray[np.int32], int]: ...
 @overload
 def label_batch(
-    grids: _Array, connectivity: int = 4, background: int | None = 0, threads: int | None = None
+    grids: _Array,
+    connectivity: int = 4,
+    background: SupportsIndex | None = 0,
+    threads: int | None = None,
 ) -> tuple[NDArray[np.int32], NDArray[np.int64]]: ...
 @overload
 def label_batch(
     grids: Sequence[_GridLike],
     connectivity: int = 4,
-    background: int | None = 0,
+    background: SupportsIndex | None = 0,
     threads: int | None = None,
 ) -> tuple[list[NDArray[np.int32]], NDArray[np.int64]]: ...
 def search(
@@ -55,13 +77,18 @@ class Program:
     def source(self) -> str: ...
     @property
     def cost(self) -> float: ...
-    def run(self, grid: _GridLike) -> NDArray[np.uint8] | None: ...
+    @property
+    def operation(self) -> str | None: ...
+    @property
+    def arguments(self) -> tuple[Any, ...]: ...
+    def run(self, grid: _GridLike) -> NDArray[np.uint8] | _MaybeNone: ...
+    def steps(self, grid: _GridLike) -> dict[str, Any]: ...
     @staticmethod
     def call(name: str, /, *arguments: object, **keywords: object) -> Program: ...
 
 def run_programs(
     programs: Iterable[Program], grids: _Grids, threads: int | None = None
-) -> list[list[NDArray[np.uint8] | None]]: ...
+) -> list[list[NDArray[np.uint8] | _MaybeNone]]: ...
 def score_programs(
     programs: Iterable[Program],
     examples: Iterable[tuple[_GridLike, _GridLike]],

@@ -1,13 +1,15 @@
 # Written by scripts/generate-dsl from the operation table.
+from collections.abc import Sequence
 from typing import Any, Literal, SupportsIndex, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
 
+from arcfast._core import Object as Object
 from arcfast._core import Objects as Objects
-from arcfast._core import _GridLike
+from arcfast._core import _GridLike, _MaybeNone
 
-class _Object(TypedDict):
+class _Piece(TypedDict):
     color: int
     pixels: list[tuple[int, int]]
     bbox: tuple[int, int, int, int]
@@ -78,7 +80,7 @@ def fill_enclosed_regions(
 ) -> NDArray[Any]:
     """With the background that cannot reach the border painted."""
 
-def find_objects(grid: _GridLike, background: SupportsIndex | None = None) -> list[_Object]:
+def find_objects(grid: _GridLike, background: SupportsIndex | None = None) -> list[_Piece]:
     """The 4-connected, one-colour objects, as dicts of color, pixels, bbox (inclusive top, left,
     bottom, right) and subgrid."""
 
@@ -99,10 +101,10 @@ def gravity(
 ) -> NDArray[Any]:
     """With the cells of each line packed to one side, in their order."""
 
-def detect_grid_layout(grid: _GridLike) -> tuple[int, int] | None:
+def detect_grid_layout(grid: _GridLike) -> tuple[int, int] | _MaybeNone:
     """(rows + 1, columns + 1), counting the lines of one nonzero colour; None without any."""
 
-def find_periodicity(grid: _GridLike) -> tuple[int, int] | None:
+def find_periodicity(grid: _GridLike) -> tuple[int, int] | _MaybeNone:
     """The smallest (height, width) that tiles the grid exactly; None if only its own does."""
 
 def objects(
@@ -125,34 +127,36 @@ def objects(
         "column_runs",
     ] = "connected",
     background: SupportsIndex = 0,
-) -> Objects | None:
-    """Cuts the grid into objects of one kind, in row-major order; None if it has no panels."""
+) -> Objects | _MaybeNone:
+    """Cuts the grid into objects of one kind, in row-major order; None if it has no panels. At most
+    128 by 128."""
 
 def blocks(
     grid: _GridLike, rows: SupportsIndex, columns: SupportsIndex, background: SupportsIndex = 0
-) -> Objects | None:
-    """Equal blocks, skipping one-cell dividers that the size implies; None if uneven."""
+) -> Objects | _MaybeNone:
+    """Equal blocks, skipping one-cell dividers that the size implies; None if uneven. At most 128
+    by 128."""
 
 def clusters(grid: _GridLike, where: _GridLike, background: SupportsIndex = 0) -> Objects:
-    """The 8-connected parts of a mask, as objects of the grid."""
+    """The 8-connected parts of a mask, as objects of the grid. At most 128 by 128."""
 
-def unite(things: Objects) -> Objects:
+def unite(things: Sequence[Object] | Object) -> Objects:
     """All the objects as one."""
 
-def select(things: Objects, where: _GridLike) -> Objects:
+def select(things: Sequence[Object] | Object, where: _GridLike) -> Objects:
     """The objects with at least one cell in the mask."""
 
-def rest(things: Objects) -> Objects:
+def rest(things: Sequence[Object] | Object) -> Objects:
     """The objects that a selection left out."""
 
-def nth(things: Objects, index: SupportsIndex) -> Objects | None:
+def nth(things: Sequence[Object] | Object, index: SupportsIndex) -> Objects | _MaybeNone:
     """One object by position, negative from the end; None if there is none."""
 
-def cells_of(things: Objects) -> NDArray[np.bool_]:
+def cells_of(things: Sequence[Object] | Object) -> NDArray[np.bool_]:
     """The objects' cells."""
 
 def measure(
-    things: Objects,
+    things: Sequence[Object] | Object,
     property: Literal[
         "size",
         "colors",
@@ -188,11 +192,11 @@ def measure(
 ) -> NDArray[np.int16]:
     """A property of each object, on its cells."""
 
-def count_within(things: Objects, where: _GridLike) -> NDArray[np.int16]:
+def count_within(things: Sequence[Object] | Object, where: _GridLike) -> NDArray[np.int16]:
     """How many cells of the mask each object has; a one-colour object counts its whole box."""
 
 def shade(
-    things: Objects,
+    things: Sequence[Object] | Object,
     source: Literal[
         "main", "minor", "touching", "contents", "center", "swapped", "corner", "reversed"
     ],
@@ -200,7 +204,7 @@ def shade(
     """Each object painted with a colour read from it or from around it."""
 
 def place_in_object(
-    things: Objects,
+    things: Sequence[Object] | Object,
     place: Literal[
         "depth",
         "row",
@@ -240,12 +244,12 @@ def place_beside(
     """Where each cell lies from the box around the mask; sides are 0 before it, 1 level and 2
     after."""
 
-def least(things: Objects, values: _GridLike) -> NDArray[np.int16]:
+def least(things: Sequence[Object] | Object, values: _GridLike) -> NDArray[np.int16]:
     """The lowest value on each object."""
 
 def color_from(
-    things: Objects,
-    others: Objects,
+    things: Sequence[Object] | Object,
+    others: Sequence[Object] | Object,
     relation: Literal[
         "nearest",
         "same_shape",
@@ -266,8 +270,8 @@ def color_from(
     """Each object in the colour of its partner: the nearest of `others` in that relation to it."""
 
 def aim_at(
-    things: Objects,
-    others: Objects,
+    things: Sequence[Object] | Object,
+    others: Sequence[Object] | Object,
     relation: Literal[
         "nearest",
         "same_shape",
@@ -289,8 +293,8 @@ def aim_at(
     """The objects, each heading toward its partner or away from it."""
 
 def copy_from(
-    things: Objects,
-    others: Objects,
+    things: Sequence[Object] | Object,
+    others: Sequence[Object] | Object,
     relation: Literal[
         "nearest",
         "same_shape",
@@ -321,8 +325,8 @@ def copy_from(
     """A copy of each object's partner, drawn on the object."""
 
 def align_with(
-    things: Objects,
-    others: Objects,
+    things: Sequence[Object] | Object,
+    others: Sequence[Object] | Object,
     relation: Literal[
         "nearest",
         "same_shape",
@@ -344,8 +348,8 @@ def align_with(
     """Each object moved onto its partner's centre, or level with one of its sides."""
 
 def extrapolate(
-    things: Objects,
-    others: Objects,
+    things: Sequence[Object] | Object,
+    others: Sequence[Object] | Object,
     relation: Literal[
         "nearest",
         "same_shape",
@@ -367,13 +371,15 @@ def extrapolate(
     """The step from its partner to each object, repeated to the edge."""
 
 def apply_key(
-    layer: _GridLike, keys: Objects, reading: Literal["forward", "backward", "both"]
+    layer: _GridLike,
+    keys: Sequence[Object] | Object,
+    reading: Literal["forward", "backward", "both"],
 ) -> NDArray[np.int16]:
     """The layer's colours translated by the pairs of colours that the keys show."""
 
 def mirror_about(
-    things: Objects,
-    others: Objects,
+    things: Sequence[Object] | Object,
+    others: Sequence[Object] | Object,
     relation: Literal[
         "nearest",
         "same_shape",
@@ -395,8 +401,8 @@ def mirror_about(
     """Each object's images about the centre of its partner."""
 
 def path_to(
-    things: Objects,
-    others: Objects,
+    things: Sequence[Object] | Object,
+    others: Sequence[Object] | Object,
     relation: Literal[
         "nearest",
         "same_shape",
@@ -418,7 +424,7 @@ def path_to(
     """A line with one bend from each object's centre to its partner's."""
 
 def aim(
-    things: Objects,
+    things: Sequence[Object] | Object,
     heading: Literal[
         "straight",
         "diagonal",
@@ -448,35 +454,35 @@ def aim(
 ) -> Objects:
     """The objects with headings, fixed or read from each one, for moves and rays to follow."""
 
-def advance(things: Objects, steps: SupportsIndex) -> NDArray[np.int16]:
+def advance(things: Sequence[Object] | Object, steps: SupportsIndex) -> NDArray[np.int16]:
     """The objects moved along their headings."""
 
-def advance_by(things: Objects, steps: _GridLike) -> NDArray[np.int16]:
+def advance_by(things: Sequence[Object] | Object, steps: _GridLike) -> NDArray[np.int16]:
     """The objects moved along their headings, each by the value at its first cell."""
 
-def smear(things: Objects, steps: _GridLike) -> NDArray[np.int16]:
+def smear(things: Sequence[Object] | Object, steps: _GridLike) -> NDArray[np.int16]:
     """The trail of each object along its headings, as long as the value at its first cell."""
 
 def repeat(
-    things: Objects, spacing: SupportsIndex, times: Literal["forever", "once"]
+    things: Sequence[Object] | Object, spacing: SupportsIndex, times: Literal["forever", "once"]
 ) -> NDArray[np.int16]:
     """Copies of each object, in a row along its headings."""
 
-def unfold(things: Objects, spacing: SupportsIndex) -> NDArray[np.int16]:
+def unfold(things: Sequence[Object] | Object, spacing: SupportsIndex) -> NDArray[np.int16]:
     """The mirror image of each object, beside it along its headings."""
 
 def slide(
-    things: Objects, until: Literal["contact", "edge", "overlap", "beyond"]
+    things: Sequence[Object] | Object, until: Literal["contact", "edge", "overlap", "beyond"]
 ) -> NDArray[np.int16]:
     """The objects slid along their headings, the foremost first."""
 
 def vacate(
-    things: Objects, layer: _GridLike, which: Literal["all", "aimed"] = "all"
+    things: Sequence[Object] | Object, layer: _GridLike, which: Literal["all", "aimed"] = "all"
 ) -> NDArray[np.int16]:
     """The layer, with the objects rubbed out wherever it is see-through: a copy becomes a move."""
 
 def rays(
-    things: Objects,
+    things: Sequence[Object] | Object,
     stop: Literal[
         "edge",
         "obstacle",
@@ -495,13 +501,13 @@ def rays(
     """Lines from the objects along their headings, in the colour of the cell they leave."""
 
 def link(
-    things: Objects,
+    things: Sequence[Object] | Object,
     style: Literal["same_color", "any", "midpoint", "halves", "through", "different"],
 ) -> NDArray[np.int16]:
     """Lines between cells of the objects that face each other along their headings."""
 
 def draw(
-    things: Objects,
+    things: Sequence[Object] | Object,
     figure: Literal[
         "box",
         "halo",
@@ -522,34 +528,37 @@ def draw(
 ) -> NDArray[np.int16]:
     """A figure for each object, in its colour."""
 
-def pile(things: Objects) -> NDArray[np.int16]:
+def pile(things: Sequence[Object] | Object) -> NDArray[np.int16]:
     """Each object's box in its colour, each on top of those before it."""
 
-def grow(things: Objects, margins: _GridLike) -> NDArray[np.int16]:
+def grow(things: Sequence[Object] | Object, margins: _GridLike) -> NDArray[np.int16]:
     """Each object's box in its colour, grown by the value at its first cell."""
 
 def turn_each(
-    things: Objects,
+    things: Sequence[Object] | Object,
     how: Literal[
         "none", "left_right", "up_down", "half", "transpose", "left", "right", "anti_transpose"
     ],
 ) -> NDArray[np.int16]:
     """Each object mirrored or rotated about its centre."""
 
-def stamp(things: Objects, pattern: _GridLike) -> NDArray[np.int16]:
+def stamp(things: Sequence[Object] | Object, pattern: _GridLike) -> NDArray[np.int16]:
     """A pattern centred on each object; 10 in it is the object's colour and 11 its minor colour."""
 
 def complete_like(
-    models: Objects, match: Literal["exact", "turned", "scaled", "recolored", "any"]
-) -> NDArray[np.int16] | None:
+    models: Sequence[Object] | Object,
+    match: Literal["exact", "turned", "scaled", "recolored", "any"],
+) -> NDArray[np.int16] | _MaybeNone:
     """Whole copies of the models wherever the rest of the grid shows part of one; None if it is too
     cluttered."""
 
-def copy_around(models: Objects, match: Literal["exact", "turned"]) -> NDArray[np.int16]:
+def copy_around(
+    models: Sequence[Object] | Object, match: Literal["exact", "turned"]
+) -> NDArray[np.int16]:
     """Each model's main colour, wherever the grid shows all else that is in its box."""
 
 def fit_into(
-    pieces: Objects, where: _GridLike, match: Literal["exact", "turned"]
+    pieces: Sequence[Object] | Object, where: _GridLike, match: Literal["exact", "turned"]
 ) -> NDArray[np.int16]:
     """A copy of a piece at every place where it lies wholly within the mask."""
 
@@ -673,7 +682,7 @@ def paint(canvas: _GridLike, where: _GridLike, layer: _GridLike) -> NDArray[Any]
 def fill(canvas: _GridLike, where: _GridLike, color: SupportsIndex) -> NDArray[Any]:
     """The canvas with the mask painted one colour."""
 
-def common_color(grid: _GridLike, position: SupportsIndex) -> int | None:
+def common_color(grid: _GridLike, position: SupportsIndex) -> int | _MaybeNone:
     """A colour by frequency: 0 is the commonest and -1 the rarest; None if there are too few."""
 
 def color_at(
@@ -682,10 +691,12 @@ def color_at(
 ) -> int:
     """The colour at a corner or the centre."""
 
-def color_of(things: Objects, which: Literal["main", "minor"]) -> int | None:
+def color_of(
+    things: Sequence[Object] | Object, which: Literal["main", "minor"]
+) -> int | _MaybeNone:
     """The commonest or rarest colour of the objects; None if there are none."""
 
-def count(things: Objects, what: Literal["objects", "cells", "colors"]) -> int:
+def count(things: Sequence[Object] | Object, what: Literal["objects", "cells", "colors"]) -> int:
     """How many objects, cells of ink or colours there are."""
 
 def side(grid: _GridLike, which: Literal["height", "width"]) -> int:
@@ -723,7 +734,9 @@ def turn(
 ) -> NDArray[Any]:
     """The grid mirrored or rotated."""
 
-def crop_to(grid: _GridLike, where: _GridLike, margin: SupportsIndex = 0) -> NDArray[Any] | None:
+def crop_to(
+    grid: _GridLike, where: _GridLike, margin: SupportsIndex = 0
+) -> NDArray[Any] | _MaybeNone:
     """The box around a mask, grown by a margin; None if that is empty or leaves the grid."""
 
 def deduplicate(grid: _GridLike) -> NDArray[Any]:
@@ -791,31 +804,33 @@ def extend_edges(grid: _GridLike, margin: SupportsIndex) -> NDArray[Any]:
 def unit_tile(grid: _GridLike) -> NDArray[Any]:
     """The smallest top-left part that, repeated at least twice along an axis, gives the grid."""
 
-def summarize(things: Objects, layer: _GridLike) -> NDArray[Any]:
+def summarize(things: Sequence[Object] | Object, layer: _GridLike) -> NDArray[Any]:
     """One cell for each object, placed as they are, in the layer's commonest colour on it."""
 
-def spread_over(things: Objects, grid: _GridLike) -> NDArray[np.int16] | None:
+def spread_over(
+    things: Sequence[Object] | Object, grid: _GridLike
+) -> NDArray[np.int16] | _MaybeNone:
     """Undoes `summarize`: each object in the colour of its cell; None if the sizes differ."""
 
 def pack(
-    things: Objects, layout: Literal["table", "line"], spacing: SupportsIndex = 0
+    things: Sequence[Object] | Object, layout: Literal["table", "line"], spacing: SupportsIndex = 0
 ) -> NDArray[Any]:
     """The objects cut out and set next to each other as they lie; in a line, those level with each
     other overlap."""
 
 def line_up(
-    things: Objects,
+    things: Sequence[Object] | Object,
     line: Literal["row", "column"],
     level: Literal["start", "center", "end"] = "start",
     spacing: SupportsIndex = 0,
 ) -> NDArray[Any]:
     """The objects cut out and set one after another, in their order."""
 
-def sort_by(things: Objects, values: _GridLike) -> Objects:
+def sort_by(things: Sequence[Object] | Object, values: _GridLike) -> Objects:
     """The objects in rising order of the value at their first cell."""
 
 def merge(
-    things: Objects,
+    things: Sequence[Object] | Object,
     how: Literal[
         "first", "last", "majority", "odd", "shared", "nested", "corners", "marker", "rarest"
     ],
@@ -823,30 +838,32 @@ def merge(
     """The objects cut out and laid on top of each other."""
 
 def place_on(
-    things: Objects,
+    things: Sequence[Object] | Object,
     grid: _GridLike,
     fit: Literal["centered", "corner", "stretched", "tiled", "inside"],
 ) -> NDArray[np.int16]:
     """A copy of the grid, without its background, on each object."""
 
-def bars(things: Objects, length: Literal["one", "size", "count"]) -> NDArray[Any]:
+def bars(
+    things: Sequence[Object] | Object, length: Literal["one", "size", "count"]
+) -> NDArray[Any]:
     """A row for each object, in its colour; for count, one for each colour, a cell for each
     object."""
 
-def nest(things: Objects) -> NDArray[Any]:
+def nest(things: Sequence[Object] | Object) -> NDArray[Any]:
     """Concentric squares in the objects' colours, the first outermost."""
 
 def repair(
     layer: _GridLike, by: Literal["any", "shifts", "mirrors", "rough_mirrors"]
-) -> NDArray[Any] | None:
+) -> NDArray[Any] | _MaybeNone:
     """Fills a layer's gaps from the symmetries of the rest; None without any. At most 64 by 64."""
 
-def denoise(grid: _GridLike, by: Literal["shifts", "mirrors"]) -> NDArray[Any] | None:
+def denoise(grid: _GridLike, by: Literal["shifts", "mirrors"]) -> NDArray[Any] | _MaybeNone:
     """Each cell outvoted by its images under near symmetries; None without any. At most 64 by
     64."""
 
 def complete_symmetry(
-    things: Objects,
+    things: Sequence[Object] | Object,
     group: Literal["mirrors", "left_right", "up_down", "rotations", "all", "half", "best"],
 ) -> NDArray[np.int16]:
     """Each object's images about the centre that suits it best. At most 64 by 64."""
@@ -856,6 +873,6 @@ def continue_lines(
 ) -> NDArray[np.int16]:
     """The pattern of each row or column, repeated along all of it."""
 
-def straighten(layer: _GridLike) -> NDArray[Any] | None:
+def straighten(layer: _GridLike) -> NDArray[Any] | _MaybeNone:
     """Fills a layer's gaps with as few corners and edges as it can find; None if it is all gaps. At
     most 128 by 128."""

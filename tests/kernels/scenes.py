@@ -13,7 +13,7 @@ CHOICES = {(each.name, p.name): p.choices for each in OPERATIONS for p in each.p
 
 
 class Call(NamedTuple):
-    """Objects are opaque, so an argument may be another call, which each side makes for itself."""
+    """An argument such as Objects is another call, which each side makes for itself."""
 
     name: str
     arguments: tuple
