@@ -41,6 +41,13 @@ class Batch:
         self._taken += len(rows)
         return rows
 
+    def cut_short(self) -> list[list[Outcome]]:
+        """The rows not yet taken, with what is missing marked as cut short."""
+        places = (
+            divmod(n, self._tasks) for n in range(self._taken, len(self._places) * self._tasks)
+        )
+        return [self._places[p][0].row_so_far(self._places[p][1], task) for p, task in places]
+
     def _rows_from(self, first: int) -> list[list[Outcome]]:
         rows = []
         for index in range(first, len(self._places) * self._tasks):

@@ -1,10 +1,12 @@
 """The public face of the sandbox: splits work into batches and shares them among the workers."""
 
+import math
 import os
 import threading
+import time
 import weakref
 from collections import deque
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import closing, suppress
 from contextvars import copy_context
@@ -25,7 +27,7 @@ from arcfast.sandbox.records import Outcome
 _LARGEST_BATCH = 128  # evaluations, each of one program on one task
 _BATCHES_PER_WORKER = 2  # at least, where the work allows, so that slow programs spread out
 _BATCHES_AHEAD = 16  # per worker; it bounds what `stream` holds while its reader or a batch lags
-_PEEK_SECONDS = 0.2  # how often a slow batch hands over what it has
+_PEEK_SECONDS = 0.02  # how often a slow batch hands over what it has
 _LONGEST_TIMEOUT = 86_400
 _LEAST_MEMORY = 512 << 20  # Python and its libraries take some 300 MB of address space
 
@@ -65,17 +67,32 @@ class Sandbox:
         self._end_workers = weakref.finalize(self, _end_workers, self._idle.copy(), self._owner)
 
     def run(
-        self, sources: Iterable[str], grids: Iterable[ArrayLike], *, fresh: bool = False
+        self,
+        sources: Iterable[str],
+        grids: Iterable[ArrayLike],
+        *,
+        fresh: bool = False,
+        seconds: float = math.inf,
+        stop: threading.Event | None = None,
     ) -> list[list[Outcome]]:
         """Each program on each grid, as `outcomes[program][grid]`.
 
-        With `fresh`, every program gets a worker that has run nothing else.
+        With `fresh`, every program gets a worker that has run nothing else. Once `seconds` have
+        passed or `stop` is set, every outcome that is still missing is marked `cut_short`.
         """
-        with closing(self.stream(sources, [grids], fresh=fresh)) as rows:
+        with closing(
+            self.stream(sources, [grids], fresh=fresh, seconds=seconds, stop=stop)
+        ) as rows:
             return list(rows)
 
     def stream(
-        self, sources: Iterable[str], tasks: Iterable[Iterable[ArrayLike]], *, fresh: bool = False
+        self,
+        sources: Iterable[str],
+        tasks: Iterable[Iterable[ArrayLike]],
+        *,
+        fresh: bool = False,
+        seconds: float = math.inf,
+        stop: threading.Event | None = None,
     ) -> Generator[list[Outcome], None, None]:
         """Each program on each task's grids, in the order of `product(sources, tasks)`.
 
@@ -84,7 +101,13 @@ class Sandbox:
         if isinstance(sources, str):
             raise TypeError("sources must be a list of programs, not one string")
         packed = [[_pack(grid) for grid in grids] for grids in tasks]
-        abandoned = threading.Event()
+        abandoned, end = threading.Event(), time.monotonic() + seconds
+
+        def over() -> bool:
+            if time.monotonic() >= end or (stop and stop.is_set()):
+                abandoned.set()
+            return abandoned.is_set()
+
         pending: deque[tuple[Batch, Future[None]]] = deque()
         most = _BATCHES_AHEAD * self.workers
         try:
@@ -96,9 +119,9 @@ class Sandbox:
                 )
                 pending.append((batch, running))
                 while len(pending) > most or (pending and pending[0][1].done()):
-                    yield from _rows(*pending.popleft())
+                    yield from _rows(*pending.popleft(), over)
             while pending:
-                yield from _rows(*pending.popleft())
+                yield from _rows(*pending.popleft(), over)
         except CancelledError:
             raise SandboxError("the sandbox was closed") from None
         finally:
@@ -146,13 +169,13 @@ class Sandbox:
             self._idle.append(slot)
 
 
-def _rows(batch: Batch, running: Future[None]) -> Iterator[list[Outcome]]:
-    while True:
+def _rows(batch: Batch, running: Future[None], over: Callable[[], bool]) -> Iterator[list[Outcome]]:
+    while not over():
         with suppress(TimeoutError):
             running.result(_PEEK_SECONDS)
             break
         yield from batch.take()
-    yield from batch.take()
+    yield from batch.cut_short()
 
 
 def _pack(grid: ArrayLike) -> tuple[tuple[int, ...], bytes]:

@@ -41,6 +41,12 @@ class Job:
         start, end = first + self._task_starts[task], first + self._task_starts[task + 1]
         return self._outcomes[start:end] if end <= len(self._outcomes) else None
 
+    def row_so_far(self, program: int, task: int) -> list[Outcome]:
+        start, size = program * self._per_program + self._task_starts[task], len(self._tasks[task])
+        row = self._outcomes[start : start + size]
+        missing = Outcome(None, "cut short: the time ran out", False, 0.0, time.time(), True)
+        return row + [missing] * (size - len(row))
+
     def run(self, worker: WorkerProcess, cancelled: Callable[[], bool]) -> None:
         outcomes = self._outcomes
         while len(outcomes) < self._total:

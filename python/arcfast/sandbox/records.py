@@ -27,6 +27,7 @@ class Outcome(NamedTuple):
     timed_out: bool
     seconds: float  # on a program's first grid, this includes compiling and loading it
     started: float  # by time.time()
+    cut_short: bool = False  # the caller's time ran out, which says nothing of the program
 
 
 class Garbled(Exception):
@@ -67,6 +68,6 @@ class Reader:
             else:
                 raise Garbled
             # Outcome's own constructor is Python, and would double the cost of a record.
-            fields = (grid, error, False, duration / 1e9, started / 1e9)
+            fields = (grid, error, False, duration / 1e9, started / 1e9, False)
             outcomes.append(tuple.__new__(Outcome, fields))
         self._pending = data[at:]
