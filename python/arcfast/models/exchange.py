@@ -54,7 +54,7 @@ class Message(NamedTuple):
 
     @property
     def all_pictures(self) -> list[bytes]:
-        return [png for part in (*self.results, self) for png in part.pictures]
+        return [*(png for result in self.results for png in result.pictures), *self.pictures]
 
 
 @dataclass(frozen=True)
