@@ -1,5 +1,6 @@
 #include <pybind11/pybind11.h>
 
+#include "bindings/json_grids.hpp"
 #include "bindings/library.hpp"
 #include "bindings/programs.hpp"
 #include "bindings/sandbox.hpp"
@@ -13,4 +14,5 @@ PYBIND11_MODULE(_core, module) {
   arcfast::bind_search(module);
   arcfast::bind_breeding(module);
   arcfast::bind_sandbox(module);
+  arcfast::bind_json_grids(module);
 }

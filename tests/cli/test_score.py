@@ -1,8 +1,9 @@
+import gzip
 import json
 
 import pytest
 from arcfast import InputError
-from arcfast.tasks import load_submission, score_submission
+from arcfast.tasks import load_answers, load_submission, score_submission
 
 from tests.support.command import arcfast, write_json
 
@@ -30,17 +31,35 @@ def test_the_three_totals_take_their_denominators_from_the_truth(tmp_path):
     assert "45.83%" in arcfast("score", tmp_path, files[1]).stdout
 
 
-def test_a_bad_submission_exits_with_2_and_names_the_place(tmp_path):
-    bad = write_json(tmp_path / "s.json", {"a\x1b": [{"attempt_1": [[1]]}]})
-    done = arcfast("score", bad, write_json(tmp_path / "t.json", TRUTH), status=2)
-    assert r"s.json: task 'a\x1b': test[0] must be an object with" in done.stderr
-    assert not done.stdout
+def harness(grid, index):
+    return {"attempt_1": {"answer": grid, "metadata": {"pair_index": index}}, "attempt_2": None}
 
 
-def test_an_attempt_must_be_a_grid(tmp_path):
-    bad = write_json(tmp_path / "s.json", {"a": entry(([[1]], [[1.5]]))})
-    with pytest.raises(InputError, match=r"test\[0\].attempt_2, row 0, column 0: 1.5"):
-        load_submission(bad)
+@pytest.mark.parametrize("wrong", [[], [[]], None, [[1.5]], [[1], [2, 3]], "no reply", 7, {}])
+def test_an_attempt_that_is_no_grid_is_just_wrong(tmp_path, caplog, wrong):
+    path = write_json(tmp_path / "s.json", {"a": entry((wrong, [[1]])), "c": wrong, "d": [wrong]})
+    marks = score_submission(load_submission(path), load_answers(write_json(path, TRUTH))).marks
+    assert (marks["a"], marks["c"], marks["d"]) == ([True], [False], [False, False])
+    assert "empty or invalid, and so wrong: task 'a': test[0].attempt_1" in caplog.text
+
+
+def test_the_harness_folder_and_the_csv_of_2020(tmp_path):
+    truth = write_json(tmp_path / "truth", TRUTH)
+    write_json(tmp_path / "a.json", [harness([[1]], 0)])
+    write_json(tmp_path / "b.json", [harness([[4, 4]], 2)])
+    (tmp_path / "c.json").write_text("[{")
+    write_json(tmp_path / "results.json", {"score": 1})
+    text = "output_id,output\r\nb_2,|0| |44| |1|\r\na_0,|1|\r\nc_0,|0| |1| |5|\r\nd_0,\r\n"
+    (tmp_path / "s.csv.gz").write_bytes(gzip.compress(text.encode("utf-8-sig")))
+    for source in (tmp_path, tmp_path / "s.csv.gz", "-"):
+        totals = json.loads(arcfast("score", source, truth, "--json", input=text).stdout)
+        assert totals["score"] == pytest.approx((1 + 1 / 3) / 4)
+
+
+def test_a_file_that_is_no_submission_exits_with_2(tmp_path):
+    truth = write_json(tmp_path / "t.json", TRUTH)
+    done = arcfast("score", truth, truth, status=2)
+    assert "t.json: is not a submission" in done.stderr and not done.stdout
 
 
 def test_a_truth_without_answers_is_refused():

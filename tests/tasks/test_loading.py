@@ -9,7 +9,7 @@ import pytest
 from arcfast import InputError, load_tasks
 from arcfast.tasks import Puzzle, Task, load_answers
 from arcfast.tasks.bundled import BUNDLED_SETS, read_bundled
-from arcfast.tasks.jsonfile import MAX_FILE_BYTES
+from arcfast.tasks.files import MAX_FILE_BYTES
 from arcfast.text import file_stem, printable
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
@@ -107,7 +107,7 @@ def test_a_bad_task_is_named_with_its_file_and_place(tmp_path, task, message):
         load_tasks(tmp_path)
     write_json(tmp_path / "bad.json", {"good": TASK, "x": task})
     with pytest.raises(InputError, match=rf"bad\.json: task 'x': .*{message}"):
-        load_tasks(tmp_path / "bad.json")
+        load_tasks(tmp_path / "bad.json", strict=True)
 
 
 @pytest.mark.parametrize(
@@ -131,7 +131,7 @@ def test_a_bad_file_is_named(tmp_path, data, message):
 
 def test_a_file_past_the_size_limit_is_refused_unread(tmp_path):
     with (tmp_path / "big.json").open("wb") as file:
-        file.truncate(100 * MAX_FILE_BYTES)
+        file.truncate(MAX_FILE_BYTES + 1)
     with pytest.raises(InputError, match="limit of 256 MiB"):
         load_tasks(tmp_path)
 
@@ -145,7 +145,7 @@ def test_one_id_has_one_meaning(tmp_path):
         (SOLUTION[:1], "has 1 tests here and 2"),
     ]:
         with pytest.raises(InputError, match=rf"b\.json: task 'a': {message} in .*a\.json"):
-            load_tasks(first, write_json(tmp_path / "b.json", {"a": document}))
+            load_tasks(first, write_json(tmp_path / "b.json", {"a": document}), strict=True)
 
 
 def test_bundled_sets_and_ids():

@@ -8,9 +8,11 @@ import logging
 import os
 import sys
 from collections.abc import Callable
+from typing import Annotated
 
 import typer
 
+from arcfast import __version__
 from arcfast.cli import bench, compare, doctor, eval, report, score, show, solve
 from arcfast.cli.interrupts import interruptible
 from arcfast.errors import ArcfastError, InputError
@@ -27,6 +29,8 @@ COMMANDS: list[Callable[..., None]] = [
     doctor.doctor,
 ]
 
+_UNIX_MODULES = ("fcntl", "resource")
+
 # Rich's help formatter would double the time that `--help` takes.
 app = typer.Typer(
     rich_markup_mode=None,
@@ -39,8 +43,21 @@ for command in COMMANDS:
     app.command()(command)
 
 
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"arcfast {__version__}")
+        raise typer.Exit
+
+
 @app.callback()
-def arcfast() -> None:
+def arcfast(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", callback=_print_version, is_eager=True, help="Print the version."
+        ),
+    ] = False,
+) -> None:
     """Solve ARC-AGI tasks, with or without a language model.
 
     \b
@@ -49,21 +66,42 @@ def arcfast() -> None:
     """
 
 
-class _Warnings(logging.Handler):
+class _Messages(logging.Handler):
+    """Prints what is logged. An error about tasks is bad input that the command went on without."""
+
+    left_out = False
+
     def emit(self, record: logging.LogRecord) -> None:
+        self.left_out |= record.levelno >= logging.ERROR and record.name.startswith("arcfast.tasks")
         # Looks sys.stderr up each time: a live display replaces it to print above itself.
-        print(f"warning: {printable(record.getMessage())}", file=sys.stderr)
+        print(f"{record.levelname.lower()}: {printable(record.getMessage())}", file=sys.stderr)
 
 
 def main() -> None:
     """Exits with 0 when done, 2 for bad input, 130 when interrupted and 1 otherwise."""
-    logging.getLogger("arcfast").addHandler(_Warnings(logging.WARNING))
+    logging.getLogger("arcfast").addHandler(messages := _Messages(logging.WARNING))
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle threads slow NumPy's import
     if isinstance(sys.stdout, io.TextIOWrapper):  # an ASCII locale must not cost a result
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         with interruptible():
             app(prog_name="arcfast")
+    except SystemExit as ending:
+        if ending.code or not messages.left_out:
+            raise
+        _fail("bad input was left out, as named above; the rest is done", 2)
+    except ModuleNotFoundError as error:
+        if error.name not in _UNIX_MODULES:
+            raise
+        _fail(
+            f"this command needs Linux or macOS, as Python has no {error.name} module here; "
+            "on Windows, run it in WSL",
+            1,
+        )
     except ArcfastError as error:
-        print(f"error: {printable(str(error))}", file=sys.stderr)
-        sys.exit(2 if isinstance(error, InputError) else 1)
+        _fail(str(error), 2 if isinstance(error, InputError) else 1)
+
+
+def _fail(message: str, status: int) -> None:
+    print(f"error: {printable(message)}", file=sys.stderr)
+    sys.exit(status)

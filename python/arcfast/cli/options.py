@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 TASKS_HELP = (
-    "A task file, a folder of them, a Kaggle challenges or solutions file, or arc1/train, "
-    "arc1/eval, arc2/train or arc2/eval. Add :ID,ID to pick tasks."
+    "A file of tasks (JSON or JSON Lines, gzipped or not), a folder of them, - for standard input, "
+    "or arc1/train, arc1/eval, arc2/train or arc2/eval. Add :ID,ID to pick tasks."
 )
 MODELS = "ollama:NAME, anthropic:NAME or openai:NAME. Without one, nothing touches the network."
 

@@ -1,5 +1,4 @@
 import json
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -8,7 +7,7 @@ from arcfast.cli.options import TASKS_HELP, JsonFlag
 
 
 def score(
-    submission: Annotated[Path, typer.Argument(help="A submission.json, or a run's folder.")],
+    submission: Annotated[str, typer.Argument(help="A run's folder, or any solver's submission.")],
     truth: Annotated[str, typer.Argument(help=TASKS_HELP)],
     as_json: JsonFlag = False,
 ) -> None:
@@ -22,8 +21,7 @@ def score(
     """
     from arcfast.tasks import load_answers, load_submission, score_submission
 
-    path = submission / "submission.json" if submission.is_dir() else submission
-    scores = score_submission(load_submission(path), load_answers(truth))
+    scores = score_submission(load_submission(submission), load_answers(truth))
     if as_json:
         totals = ("score", "outputs", "tasks")
         counts = ("right_outputs", "output_count", "right_tasks", "task_count")

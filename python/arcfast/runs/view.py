@@ -17,8 +17,8 @@ from arcfast.solver.candidate import Candidate
 from arcfast.solver.protocols import Entry
 from arcfast.solver.result import Result, StopReason, Waypoint
 from arcfast.tasks import Attempts, Scores, Task
+from arcfast.tasks.files import Decoder
 from arcfast.tasks.scoring import mark_attempts
-from arcfast.tasks.submission import parse_attempts
 
 SPEND_COLUMNS = (
     "count(*), ifnull(sum(input_tokens), 0), ifnull(sum(output_tokens), 0), total(dollars)"
@@ -185,7 +185,7 @@ def _task_view(row: sqlite3.Row, spend: Spend) -> TaskView:
     task = unpack_task(row["id"], row["grids"])
     if row["stop_reason"] is None:
         return TaskView(task, spend, row["error"])
-    attempts = parse_attempts(json.loads(row["attempts"]), task.id)
+    attempts = [tuple(pair.values()) for pair in Decoder().decode(row["attempts"])[0]]
     return TaskView(
         task,
         spend,

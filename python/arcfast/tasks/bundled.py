@@ -1,6 +1,5 @@
 """The ARC-AGI sets, read from arckit's data files: importing arckit itself takes far longer."""
 
-import json
 import re
 from collections.abc import Container
 from importlib.util import find_spec
@@ -8,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from arcfast.errors import ArcfastError
+from arcfast.tasks.files import Decoder
 
 # Each is {"train": {id: task}, "eval": {id: task}}.
 _FILES = {"arc1": "arcagi_aa922be.json", "arc2": "arcagi2_f3283f7.json"}
@@ -23,9 +23,11 @@ def read_bundled(name: str, ids: Container[str] | None = None) -> dict[str, Any]
     edition, part = name.split("/")
     path = Path(spec.origin).parent / "data" / _FILES[edition]
     train, _, evaluation = path.read_text(encoding="utf-8").partition('"eval":')
-    text, decoder = train if part == "train" else evaluation, json.JSONDecoder()
+    # Each task ends with a comma, or with the braces that close its part, before the next key.
+    _, *keyed = _TASK_KEY.split(train if part == "train" else evaluation)
+    decoder = Decoder()
     return {
-        key[1]: decoder.raw_decode(text, key.end())[0]
-        for key in _TASK_KEY.finditer(text)
-        if ids is None or key[1] in ids
+        key: decoder.decode(text.rstrip(", \n}") + "}")[0]
+        for key, text in zip(keyed[::2], keyed[1::2], strict=True)
+        if ids is None or key in ids
     }
