@@ -31,7 +31,7 @@ MAX_LINES = 5_000_000
 
 _JSON_NAME = re.compile(r"\.(json|jsonl|ndjson)(\.gz)?$", re.IGNORECASE)
 _LINES_NAME = re.compile(r"\.(jsonl|ndjson)(\.gz)?$", re.IGNORECASE)
-_SPACE = re.compile(r"[ \t\r\n]*")
+_NOT_SPACE = re.compile(r"\S")
 
 
 class Document(NamedTuple):
@@ -116,19 +116,14 @@ class Decoder:
 
 
 def _each_value(decoder: json.JSONDecoder, text: str) -> list[Any]:
-    values: list[Any] = []
-    at = _skip_space(text, 0)
-    while at < len(text) or not values:
-        value, end = decoder.raw_decode(text, at)
+    value, end = decoder.raw_decode(text, len(text) - len(text.lstrip()))
+    values = [value]
+    while end < len(text) and (more := _NOT_SPACE.search(text, end)):
+        if more[0] not in "{[":
+            raise json.JSONDecodeError("Extra data", text, more.start())
+        value, end = decoder.raw_decode(text, more.start())
         values.append(value)
-        at = _skip_space(text, end)
-        if at < len(text) and text[at] not in "{[":
-            raise json.JSONDecodeError("Extra data", text, at)
     return values
-
-
-def _skip_space(text: str, at: int) -> int:
-    return found.end() if at < len(text) and (found := _SPACE.match(text, at)) else at
 
 
 @contextmanager

@@ -80,7 +80,10 @@ def _last_as_test(pairs: Any, key: str, grid: GridParser) -> TaskGrids:
 
 
 def _examples(pairs: Sequence[Any], key: str, grid: GridParser) -> tuple[Example, ...]:
-    return tuple([Example(*_pair(pair, key, index, grid)) for index, pair in enumerate(pairs)])
+    try:  # the usual layout, without the cost of knowing where a fault would be
+        return tuple([Example(grid(pair["input"]), grid(pair["output"])) for pair in pairs])
+    except (InputError, LookupError, TypeError):
+        return tuple([Example(*_pair(pair, key, index, grid)) for index, pair in enumerate(pairs)])
 
 
 def _pair(

@@ -1,5 +1,6 @@
 """Finds the tasks that a name stands for: a file, a folder or a bundled set, and any ids."""
 
+import gc
 import logging
 import os
 from collections.abc import Container, Iterator, Sequence
@@ -56,8 +57,15 @@ def _report(faults: Sequence[str], fatal: bool) -> None:
 
 
 def _gather(sources: Sequence[Source]) -> Catalogue:
-    entries = [entry for source in sources for entry in _chosen_entries(os.fspath(source))]
-    return Catalogue(told_apart(entries, even_copies=False) if len(sources) > 1 else entries)
+    # What is loaded has no cycles, and looking for them takes a third of the time on small grids.
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        entries = [entry for source in sources for entry in _chosen_entries(os.fspath(source))]
+        return Catalogue(told_apart(entries, even_copies=False) if len(sources) > 1 else entries)
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def _chosen_entries(source: str) -> Sequence[Entry]:
