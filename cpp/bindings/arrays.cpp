@@ -4,6 +4,7 @@
 #include <span>
 
 #include "bindings/library.hpp"
+#include "core/narrowing.hpp"
 #include "core/simd.hpp"
 
 namespace arcfast {
@@ -164,7 +165,13 @@ std::uint64_t GridView::copy_into(Raster<To>& result) const {
   });
 }
 
-bool GridView::copy_bytes(Grid& grid) const { return copy_into<Cell>(grid) < 256; }
+bool GridView::copy_bytes(Grid& grid) const {
+  grid = Grid::unfilled(height_, width_);
+  const int cell_bytes = with_cell_type(dtype_, [](auto zero) { return int(sizeof zero); });
+  return narrow(
+      {cells_, height_, width_, row_step_, col_step_, cell_bytes, PyTypeNum_ISSIGNED(dtype_)},
+      grid.begin());
+}
 
 WideGrid GridView::widened() const {
   WideGrid grid;

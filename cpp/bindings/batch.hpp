@@ -3,6 +3,7 @@
 
 #include "bindings/arrays.hpp"
 #include "bindings/fastcall.hpp"
+#include "core/narrowing.hpp"
 #include "core/parallel.hpp"
 
 namespace arcfast {
@@ -34,6 +35,24 @@ class Batch {
   // Calls `visit(view)` for one grid. Needs no GIL.
   auto with(std::size_t index, auto visit) const {
     return stack_ ? visit(GridView(stack(), index, name_)) : visit(views_[index]);
+  }
+
+  // Copies `count` grids of a stack, one after another, and says whether all their cells are bytes.
+  bool copy_bytes(std::size_t first, std::size_t count, Cell* cells) const {
+    const npy_intp *shape = PyArray_DIMS(stack()), *steps = PyArray_STRIDES(stack());
+    Strided rows{PyArray_BYTES(stack()) + npy_intp(first) * steps[0],
+                 shape[1],
+                 shape[2],
+                 steps[1],
+                 steps[2],
+                 int(PyArray_ITEMSIZE(stack())),
+                 PyArray_ISSIGNED(stack())};
+    // Where the rows of all the grids are evenly spaced, they are read as one grid.
+    if (rows.height == 1) rows.row_step = steps[0];
+    if (steps[0] == rows.height * rows.row_step) rows.height *= std::exchange(count, 1);
+    for (; count > 0; --count, rows.cells += steps[0], cells += rows.height * rows.width)
+      if (!narrow(rows, cells)) return false;
+    return true;
   }
 
   // Calls `work(begin, end)` over all the grids, without the GIL unless that would be over sooner

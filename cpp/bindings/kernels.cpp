@@ -19,25 +19,35 @@ class Target {
     return fitness_parts(predicted.wide(), view_.wide());
   }
 
-  // Calls `report(index, parts)` for each grid in the range.
-  void score(const Batch& batch, std::size_t begin, std::size_t end, auto report) const {
+  void score(const Batch& batch, std::size_t begin, std::size_t end, Scores scores) const {
     PyArrayObject* stack = batch.stack();
-    if (!(scorer_ && stack && PyArray_TYPE(stack) == NPY_UINT8 && PyArray_IS_C_CONTIGUOUS(stack) &&
-          PyArray_DIM(stack, 1) == view_.height() && PyArray_DIM(stack, 2) == view_.width())) {
-      for (std::size_t i = begin; i < end; ++i)
-        report(i, batch.with(i, [&](const GridView& view) { return score(view); }));
-      return;
-    }
-    StackScores scores;
-    for (std::size_t at = begin; at < end; at += StackScores::kSize) {
-      const int count = std::min<std::size_t>(StackScores::kSize, end - at);
-      scorer_->score_stack(static_cast<Cell*>(PyArray_GETPTR1(stack, at)), count, scores);
-      for (int i = 0; i < count; ++i)
-        report(at + i, FitnessParts{1, scores.color[i], scores.pixel[i]});
+    if (!scorer_ || !stack || PyArray_DIM(stack, 1) != view_.height() ||
+        PyArray_DIM(stack, 2) != view_.width())
+      return score_each(batch, begin, end, scores);
+    if (PyArray_TYPE(stack) == NPY_UINT8 && PyArray_IS_C_CONTIGUOUS(stack))
+      return scorer_->score_stack(static_cast<Cell*>(PyArray_GETPTR1(stack, begin)), end - begin,
+                                  scores.from(begin));
+    // Other stacks become bytes a few grids at a time, which stay in the first-level cache.
+    const std::size_t size = bytes_.size();
+    const std::size_t most = std::min(end - begin, std::max<std::size_t>(kBytesAtOnce / size, 1));
+    const auto cells = std::make_unique_for_overwrite<Cell[]>(most * size);
+    for (std::size_t at = begin; at < end; at += most) {
+      const std::size_t count = std::min(most, end - at);
+      if (batch.copy_bytes(at, count, cells.get()))
+        scorer_->score_stack(cells.get(), count, scores.from(at));
+      else
+        score_each(batch, at, at + count, scores);
     }
   }
 
  private:
+  static constexpr std::size_t kBytesAtOnce = 16 * 900;
+
+  void score_each(const Batch& batch, std::size_t begin, std::size_t end, Scores scores) const {
+    for (std::size_t i = begin; i < end; ++i)
+      scores.set(i, batch.with(i, [&](const GridView& view) { return score(view); }));
+  }
+
   GridView view_;
   Grid bytes_;
   std::optional<Scorer> scorer_;
@@ -63,14 +73,9 @@ py::object fitness_batch(const RawCall& call) {
   const Target target(slots[1]);
   py::object scores =
       in_parts ? new_array({batch.size(), 3}, NPY_DOUBLE) : new_array({batch.size()}, NPY_DOUBLE);
-  double* const out = data_of<double>(scores);
+  const Scores out{data_of<double>(scores), in_parts};
   batch.in_parallel(4'000'000, threads_from(slots[2]), [&](std::size_t begin, std::size_t end) {
-    target.score(batch, begin, end, [out](std::size_t i, FitnessParts parts) {
-      if (in_parts)
-        std::memcpy(out + 3 * i, &parts, sizeof parts);
-      else
-        out[i] = parts.total();
-    });
+    target.score(batch, begin, end, out);
   });
   return scores;
 }

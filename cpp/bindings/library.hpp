@@ -9,5 +9,6 @@ namespace arcfast {
 void import_numpy();
 void bind_dsl(pybind11::module_& module);
 void bind_kernels(pybind11::module_& module);
+void bind_augmenting(pybind11::module_& module);
 
 }  // namespace arcfast

@@ -10,6 +10,7 @@ PYBIND11_MODULE(_core, module) {
   arcfast::import_numpy();
   arcfast::bind_dsl(module);
   arcfast::bind_kernels(module);
+  arcfast::bind_augmenting(module);
   arcfast::bind_programs(module);
   arcfast::bind_search(module);
   arcfast::bind_breeding(module);

@@ -10,6 +10,9 @@ namespace {
 
 using simd::compare, simd::widest_comparison;
 
+// How many grids of a stack go through each step together, with their counts on the stack.
+constexpr int kRunSize = 128;
+
 template <class T>
 double dimension_score(const Raster<T>& a, const Raster<T>& b) {
   const auto ratio = [](int m, int n) { return double(std::min(m, n)) / std::max(m, n); };
@@ -44,6 +47,20 @@ template <class Bytes>
   return compare<Bytes>(grid.begin(), grid.begin(), grid.size()).palette;
 }
 
+// One cell is right or wrong in both colour and pixel.
+void score_single_cells(const Cell* __restrict cells, std::size_t count, Cell wanted,
+                        Scores scores) {
+  constexpr FitnessParts kRight{1, 1, 1}, kWrong{1, 0, 0};
+  if (scores.in_parts) {
+    for (std::size_t i = 0; i < count; ++i) scores.set(i, cells[i] == wanted ? kRight : kWrong);
+    return;
+  }
+  widest_comparison([=]<class>() {
+    for (std::size_t i = 0; i < count; ++i)
+      scores.values[i] = std::int64_t{cells[i]} == wanted ? kRight.total() : kWrong.total();
+  });
+}
+
 void require_cells(const auto& target) {
   if (target.empty()) throw std::invalid_argument("the target has no cells");
 }
@@ -69,7 +86,14 @@ FitnessParts Scorer::operator()(const Grid& predicted) const {
   });
 }
 
-void Scorer::score_stack(const Cell* cells, int count, StackScores& scores) const {
+void Scorer::score_stack(const Cell* cells, std::size_t count, Scores scores) const {
+  const std::size_t size = target_.size();
+  if (size == 1) return score_single_cells(cells, count, target_[0], scores);
+  for (std::size_t at = 0; at < count; at += kRunSize)
+    score_run(cells + at * size, std::min<std::size_t>(kRunSize, count - at), scores.from(at));
+}
+
+void Scorer::score_run(const Cell* cells, int count, Scores scores) const {
   widest_comparison([&]<class Bytes>() {
     const int size = target_.size();
     const Cell* target = target_.begin();
@@ -77,23 +101,23 @@ void Scorer::score_stack(const Cell* cells, int count, StackScores& scores) cons
     alignas(64) Cell aligned[1024];
     if (size <= std::ssize(aligned) && count > 8)
       target = static_cast<Cell*>(std::memcpy(aligned, target, size));
-    simd::Comparison found[StackScores::kSize];
+    simd::Comparison found[kRunSize];
     simd::compare_each<Bytes>(cells, count, target, size, found);
 
     // In separate loops, the divisions are vectorised.
-    int shared[StackScores::kSize], all[StackScores::kSize];
+    int shared[kRunSize], all[kRunSize];
     unsigned seen = palette_;
     for (int i = 0; i < count; ++i) {
-      shared[i] = std::popcount(found[i].palette & palette_),
+      shared[i] = std::popcount(found[i].palette & palette_);
       all[i] = std::popcount(found[i].palette | palette_);
       seen |= found[i].palette;
     }
-    for (int i = 0; i < count; ++i)
-      scores.color[i] = double(shared[i]) / all[i],
-      scores.pixel[i] = double(found[i].matches) / size;
+    double color[kRunSize];
+    for (int i = 0; i < count; ++i) color[i] = double(shared[i]) / all[i];
     for (int i = 0; i < count && (seen & simd::kOtherValues); ++i)
-      scores.color[i] = color_score({cells + std::size_t(i) * size, std::size_t(size)},
-                                    found[i].palette, target_, palette_);
+      color[i] = color_score({cells + std::size_t(i) * size, std::size_t(size)}, found[i].palette,
+                             target_, palette_);
+    for (int i = 0; i < count; ++i) scores.set(i, {1, color[i], double(found[i].matches) / size});
   });
 }
 

@@ -13,10 +13,21 @@ struct FitnessParts {
   double total() const { return 0.2 * dimension + 0.3 * color + 0.5 * pixel; }
 };
 
-// The scores of some grids that have the target's shape.
-struct StackScores {
-  static constexpr int kSize = 128;
-  double color[kSize], pixel[kSize];
+// Room for the scores of a batch: a total for each grid, or its three parts.
+struct Scores {
+  double* values;
+  bool in_parts;
+
+  Scores from(std::size_t index) const { return {values + (in_parts ? 3 : 1) * index, in_parts}; }
+  void set(std::size_t index, FitnessParts parts) const {
+    if (in_parts) {
+      values[3 * index] = parts.dimension;
+      values[3 * index + 1] = parts.color;
+      values[3 * index + 2] = parts.pixel;
+    } else {
+      values[index] = parts.total();
+    }
+  }
 };
 
 // Scores many predictions against one target, which must outlive it and must not be empty.
@@ -26,9 +37,11 @@ class Scorer {
 
   FitnessParts operator()(const Grid& predicted) const;
   // For `count` grids of the target's shape, one after another in memory.
-  void score_stack(const Cell* cells, int count, StackScores& scores) const;
+  void score_stack(const Cell* cells, std::size_t count, Scores scores) const;
 
  private:
+  void score_run(const Cell* cells, int count, Scores scores) const;
+
   const Grid& target_;
   unsigned palette_;
 };

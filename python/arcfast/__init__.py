@@ -14,6 +14,7 @@ _HOMES = {
     "InputError": "errors",
     "Sandbox": "sandbox",
     "Task": "tasks",
+    "augment": "augmentation",
     "evaluate": "runs.evaluation",
     "load_tasks": "tasks",
     "solve": "runs.api",
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from arcfast import kernels as kernels
     from arcfast import optimize as optimize
     from arcfast import programs as programs
+    from arcfast.augmentation import augment as augment
     from arcfast.errors import ArcfastError as ArcfastError
     from arcfast.errors import InputError as InputError
     from arcfast.runs.api import solve as solve

@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 _Array: TypeAlias = NDArray[np.integer[Any] | np.bool_]
 _GridLike: TypeAlias = _Array | Sequence[Sequence[int]]
 _Grids: TypeAlias = _Array | Iterable[_GridLike]
+_Turns: TypeAlias = _Array | Sequence[SupportsIndex] | None
+_Palettes: TypeAlias = _Array | Sequence[_Array | Sequence[int]] | None
 # In a union, marks a result that may be None without making every caller check, as typeshed does.
 _MaybeNone: TypeAlias = Any
 _Parameter: TypeAlias = tuple[str, str, str | None, tuple[str, ...]]
@@ -68,6 +70,26 @@ def label_batch(
     background: SupportsIndex | None = 0,
     threads: int | None = None,
 ) -> tuple[list[NDArray[np.int32]], NDArray[np.int64]]: ...
+@overload
+def augment_batch(
+    stack: _Array, turns: _Turns = None, palettes: _Palettes = None, threads: int | None = None
+) -> NDArray[Any]: ...
+@overload
+def augment_batch(
+    stack: Sequence[_GridLike],
+    turns: _Turns = None,
+    palettes: _Palettes = None,
+    threads: int | None = None,
+) -> list[NDArray[Any]]: ...
+def pad_batch(
+    grids: _Grids,
+    height: SupportsIndex = 30,
+    width: SupportsIndex = 30,
+    fill: SupportsIndex = 10,
+    turns: _Turns = None,
+    palettes: _Palettes = None,
+    threads: int | None = None,
+) -> NDArray[Any]: ...
 def search(
     inputs: _Grids, outputs: _Grids, tests: _Grids, work: int, seconds: float, without: set[str]
 ) -> dict[str, Any]: ...

@@ -68,6 +68,43 @@ def test_a_stack(shape, dtype, view):
     np.testing.assert_array_equal(kernels.fitness_parts_batch(stack, target), wanted, strict=True)
 
 
+VIEWS = {
+    "plain": lambda stack: stack,
+    "window": lambda stack: np.pad(stack, 1, constant_values=99)[1:-1, 1:-1, 1:-1],
+    "mirrored": lambda stack: stack[:, :, ::-1],
+    "backwards": lambda stack: stack[::-1, ::-1, ::-1],
+    "transposed": lambda stack: stack.transpose(0, 2, 1),
+    "turned": lambda stack: np.rot90(stack, axes=(1, 2)),
+    "fortran": np.asfortranarray,
+    "broadcast": lambda stack: np.broadcast_to(stack[:, :, :1], stack.shape),
+    # What lies between the cells is not a colour, and must not be read as part of one.
+    **{
+        f"step {step}": lambda stack, step=step: np.stack([~stack] * (step - 1) + [stack], axis=-1)[
+            ..., -1
+        ]
+        for step in (2, 3, 4, 8)
+    },
+}
+
+
+@pytest.mark.parametrize("view", VIEWS)
+@pytest.mark.parametrize("dtype", ["u1", "i1", "i2", "u4", "i8"])
+def test_stacks_in_every_layout(view, dtype):
+    random = np.random.default_rng(0)
+    for shape in (1, 1), (1, 17), (33, 1), (3, 3), (9, 18), (30, 30), (4, 70):
+        cells = random.integers(0, 5, (40, *shape))
+        # Each is a colour in its lowest byte or half, or would saturate to a byte.
+        for index, odd in zip((20, 29, 35, 39), (-1, 257, 2**16 + 1, 2**32 + 1), strict=True):
+            cells[index].flat[-1 if index == 39 else random.integers(cells[0].size)] = odd
+        stack = VIEWS[view](cells.astype(dtype))
+        target = random.choice([0, 1, 3, 255], stack.shape[1:])
+        wanted = [reference(predicted, target) for predicted in stack]
+        assert list(map(tuple, kernels.fitness_parts_batch(stack, target))) == wanted
+        totals = [0.2 * dimension + 0.3 * color + 0.5 * pixel for dimension, color, pixel in wanted]
+        assert kernels.fitness_batch(stack, target).tolist() == totals
+        assert kernels.fitness_batch(list(stack), target).tolist() == totals
+
+
 def test_an_empty_target_is_refused():
     for predicted in [[1]], [[-1]]:
         with pytest.raises(ValueError, match="target has no cells"):

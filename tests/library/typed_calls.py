@@ -2,6 +2,7 @@
 
 from typing import assert_type
 
+import arcfast
 import numpy as np
 from arcfast import dsl, kernels, programs
 
@@ -23,6 +24,13 @@ def ordinary() -> None:
     kernels.fitness(labels == count, [[0, 1]])
     kernels.fitness_batch(kernels.apply_batch(dsl.flip, [grid, grid], axis=1), grid).argmax()
     kernels.label_batch(np.stack([grid, grid]))[0].max()
+    padded = kernels.pad_batch([grid, [[1]]], turns=[0, 5], palettes=[np.arange(10)] * 2)
+    kernels.augment_batch(padded, np.arange(2), np.zeros((2, 10), int)).max()
+    kernels.augment_batch([grid], [3])[0].max()
+    for copy in arcfast.augment(
+        {"train": [{"input": grid, "output": grid}], "test": [{"input": grid}]}, 2
+    ):
+        arcfast.kernels.fitness(copy.undo(copy.task.test_inputs[0]), grid)
 
     program = programs.parse("flip(part, 1)", part=programs.Program())
     kernels.fitness(program.run(grid), grid)
