@@ -63,11 +63,23 @@ def _sandbox() -> str:
 
 def _model(settings: ModelSettings) -> str:
     with closing(Model(_impatient(settings), SpendMeter())) as model:
-        longest = model.connect(NO_TASK).max_tokens
+        provider = model.connect(NO_TASK)
         # Small counts stay in the first of a model's price tiers.
-        prices = [1000 * model.tariff(usage) for usage in (Usage(1000, 0), Usage(0, 1000))]
-    cost = "${:g} in and ${:g} out for a million tokens".format(*prices) if any(prices) else "free"
-    return f"{settings.model} at {settings.host}; replies up to {longest:,} tokens; {cost}"
+        flex = settings.tier == "flex"
+        counts = (Usage(1000, 0, flex=flex), Usage(0, 1000, flex=flex))
+        prices = [1000 * model.tariff(usage) for usage in counts]
+    if provider.doubt:
+        raise ArcfastError(provider.doubt)
+    longest, window, tools, pictures = provider.abilities
+    facts = [
+        f"{settings.model} at {settings.host}",
+        f"replies up to {longest:,} tokens",
+        # Ollama's window is sized from a run's tasks.
+        f"a window of {window:,}" if window and settings.provider != "ollama" else "",
+        f"{'tools' if tools else 'no tools'} and {'pictures' if pictures else 'no pictures'}",
+        "${:g} in and ${:g} out for a million tokens".format(*prices) if any(prices) else "free",
+    ]
+    return "; ".join(filter(None, facts))
 
 
 def _embedder(settings: ModelSettings) -> str:

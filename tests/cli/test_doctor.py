@@ -1,5 +1,6 @@
 import socket
 
+import pytest
 from arcfast.doctor import examine, recommend
 from arcfast.solver import load_settings
 
@@ -28,3 +29,27 @@ def test_each_model_is_checked_without_a_call_and_a_fault_gives_its_remedy(tmp_p
 
 def test_more_memory_gets_a_larger_model():
     assert [recommend(size) for size in (2, 16, 128)] == ["qwen3:1.7b", "qwen3:8b", "gpt-oss:120b"]
+
+
+@pytest.mark.parametrize(
+    ("model", "pages", "path", "said"),
+    [
+        ("anthropic:absent", {}, "", "knows no model absent"),
+        ("anthropic:old", {"/v1/models/old": {"lifecycle": "retired"}}, "", "is retired"),
+        ("openai:absent", {}, "/v1", "lists no model absent (it has scripted"),
+        (
+            "openai:old",
+            {"/v1/models": {"data": [{"id": "old", "shutdown_date": "2025-07-28"}]}},
+            "/v1",
+            "was retired on 2025-07-28",
+        ),
+        ("openai:scripted", {}, "", "--base-url, which for this provider usually ends in /v1"),
+    ],
+)
+def test_a_model_that_the_server_will_not_serve_fails(model, pages, path, said):
+    with ModelServer(in_turn("")) as server:
+        server.missing.add("absent")
+        server.pages |= pages
+        settings = load_settings(model=model, base_url=server.url() + path, price=(1, 1))
+        [finding] = [finding for finding in examine(settings) if finding.subject == "model"]
+    assert not finding.ok and said in finding.detail and not server.calls

@@ -1,177 +1,115 @@
-"""The real SDKs against a scripted server."""
+"""What each protocol sends, and the shapes of reply that it reads."""
 
-import math
-import socket
+import json
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from arcfast.models import (
-    Abandoned,
-    Caller,
-    CallFailed,
-    Embedder,
-    Model,
-    ModelSettings,
-    Prompt,
-    RunStopped,
-    SpendMeter,
-    Usage,
+from arcfast import InputError
+from arcfast.models import Embedder, Model, ModelSettings, Prompt, RunStopped, SpendMeter, Usage
+
+from tests.support.asking import (
+    CALLER,
+    PROMPT,
+    ask,
+    claude_record,
+    connected,
+    everywhere,
+    settings_for,
 )
-from arcfast.models.providers.openai import request_body
+from tests.support.model_replies import sse
+from tests.support.model_server import PROTOCOLS, Fault, ModelServer, Raw, Say, in_turn
 
-from tests.support.model_server import PROVIDERS, Fault, ModelServer, Say, in_turn
-
-PROMPT = Prompt("The task. ", "The question.", temperature=0.7)
-CALLER = Caller("task", lambda: math.inf)
-everywhere = pytest.mark.parametrize("provider", PROVIDERS)
+ALL_EFFORTS = "low medium high xhigh max"
+ADAPTIVE = {"type": "adaptive", "display": "summarized"}
 
 
-def settings_for(server, provider, **more):
-    given = {"model": f"{provider}:scripted", "price": (1, 10), "backoff": 0.001} | more
-    return ModelSettings(base_url=server.url(provider), **given)
+def chunk(finish=None, **delta):
+    return sse({"choices": [{"delta": delta, "finish_reason": finish}]})
 
 
-def ask(provider, *answers, **more):
-    """The reply, the calls that the server saw, and the totals."""
-    with ModelServer(in_turn(*answers)) as server:
-        meter = SpendMeter()
-        reply = Model(settings_for(server, provider, **more), meter).ask(PROMPT, CALLER)
-        return reply, server.calls, meter.totals
+def completion(finish="stop", **message):
+    return {"choices": [{"message": message, "finish_reason": finish}]}
 
 
 @everywhere
-def test_a_reply_comes_without_its_thinking_and_is_charged(provider):
-    reply, calls, totals = ask(provider, Say("An answer.", tokens=(20, 300)))
-    assert (reply.text, reply.finish, reply.usage) == ("An answer.", "complete", Usage(20, 300))
+def test_a_reply_comes_apart_from_its_thinking_and_is_charged(protocol):
+    reply, calls, totals = ask(protocol, Say("An answer.", tokens=(20, 300)))
+    assert (reply.text, reply.thinking, reply.finish) == ("An answer.", "Let me see.", "complete")
     assert [call.prompt for call in calls] == ["The task. The question."]
-    assert totals == (1, 20, 300, pytest.approx(3020 / 1e6))
+    assert (reply.usage, totals) == (Usage(20, 300), (1, 20, 300, pytest.approx(3020 / 1e6)))
 
 
 @pytest.mark.parametrize(
-    ("provider", "finish"),
-    [*((p, "cut_off") for p in PROVIDERS), ("anthropic", "refused"), ("openai", "refused")],
+    ("protocol", "finish"),
+    [*((p, "cut_off") for p in PROTOCOLS), *((p, "refused") for p in PROTOCOLS[1:])],
 )
-def test_cut_offs_and_refusals_without_content_are_replies(provider, finish):
-    reply, calls, _ = ask(provider, Say(None, finish))
+def test_unfinished_thinking_is_no_answer(protocol, finish):
+    reply, calls, _ = ask(protocol, Say(None, finish, thinking="Perhaps"))
     assert (reply.text, reply.finish, len(calls)) == ("", finish, 1)
 
 
-def test_half_a_surrogate_pair_is_replaced():
+@everywhere
+def test_a_finished_answer_that_is_filed_as_thinking_is_the_text(protocol):
+    reply, _, _ = ask(protocol, Say(None, thinking="The answer."))
+    assert (reply.text, reply.thinking) == ("The answer.", "")
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        completion(content="é\u2028b"),
+        completion(None, content="é\u2028b"),
+        completion(content=None, reasoning="é\u2028b"),
+        completion(content="\n\n", reasoning_content="é\u2028b", reasoning="é\u2028b"),
+        completion(
+            content=None, reasoning_details=[{"type": "reasoning.text", "text": "é\u2028b"}]
+        ),
+        completion(
+            content=[
+                {"type": "thinking", "thinking": [{"type": "text", "text": "Hm."}]},
+                {"type": "text", "text": "é\u2028b"},
+            ]
+        ),
+        "\n \n" + json.dumps(completion(content="é\u2028b"), indent=2, ensure_ascii=False),
+        [
+            ": PROCESSING\n\n",
+            sse({"choices": []}),
+            chunk(content="é\u2028"),
+            chunk("eos", content="b"),
+        ],
+        [
+            chunk(content="é\u2028b").replace("\n", "\r\n").replace("data: ", "data:"),
+            "data: [DONE]",
+        ],
+        list(chunk("stop", content="é\u2028b")),
+        [
+            'data: {"choices": [{"delta": {"content": "é\u2028b"},\n',
+            'data: "finish_reason": "stop"}]}\n\n',
+        ],
+    ],
+)
+def test_each_shape_of_a_compatible_reply_is_read(answer):
+    reply, calls, _ = ask("openai", Raw(answer))
+    assert (reply.text, reply.finish, len(calls)) == ("é\u2028b", "complete", 1)
+
+
+def test_answers_that_are_not_streamed_are_read():
+    usage = {"input_tokens": 5, "output_tokens": 2}
+    whole = {"type": "message", "content": [{"type": "text", "text": "Yes."}], "usage": usage}
+    assert ask("anthropic", Raw(whole | {"stop_reason": "end_turn"}))[0].text == "Yes."
+    unverified = Fault(400, "Your organization must be verified to stream this model.")
+    for protocol in ("openai", "responses"):
+        reply, calls, _ = ask(protocol, unverified, Say("Yes.", tokens=(5, 2)))
+        assert (reply.text, reply.usage, "stream" in calls[1].body) == ("Yes.", Usage(5, 2), False)
+
+
+def test_surrogates_are_joined_or_replaced_in_both_directions():
+    reply, calls, _ = ask("openai", "a\ud83d\ude00b", prompt=Prompt("a\ud83db", ""))
+    assert (reply.text, calls[0].prompt) == ("a😀b", "a?b")
     assert ask("openai", "a\ud83db")[0].text == "a?b"
-
-
-@everywhere
-def test_every_passing_fault_is_retried_and_only_refusals_are_free(provider):
-    free = [Fault(429), Fault(503), Fault(529), Fault(409)]
-    unknown = [Fault(500), Fault(408), Fault("cut"), Fault("junk"), Fault("inside")]
-    done = Say("Done.", tokens=(1, 0))
-    reply, calls, totals = ask(provider, *free, *unknown, done, retries=9, max_tokens=100_000)
-    assert (reply.text, len(calls), totals.calls) == ("Done.", 10, 10)
-    assert totals.dollars == pytest.approx(len(unknown), rel=0.01)  # a dollar each, at worst
-
-
-@everywhere
-def test_retries_are_bounded_and_the_sdk_adds_none(provider):
-    with ModelServer(in_turn(Fault(429, "slow down"))) as server:
-        meter = SpendMeter()
-        with pytest.raises(CallFailed, match=r"failed 3 times.*429.*slow down.*resume"):
-            Model(settings_for(server, provider, retries=2), meter).ask(PROMPT, CALLER)
-        assert (len(server.calls), meter.failure, meter.totals.dollars) == (3, None, 0)
-
-
-@everywhere
-def test_a_hang_times_out_and_stays_charged(provider):
-    with ModelServer(in_turn(Fault("hang"), "Done.")) as server:
-        meter = SpendMeter()
-        model = Model(settings_for(server, provider, timeout=0.3, max_tokens=100_000), meter)
-        assert model.ask(PROMPT, CALLER).text == "Done."
-        assert meter.totals.dollars > 1
-
-
-@pytest.mark.parametrize("fault", [Fault("hang"), Fault(429, headers={"Retry-After": "86400"})])
-def test_an_interrupt_ends_a_call_or_a_pause(fault):
-    with ModelServer(in_turn(fault)) as server:
-        model = Model(settings_for(server, "openai"), SpendMeter())
-        polls = iter(range(6, -100, -1))
-        caller = Caller("task", lambda: 60.0 * (not server.calls or next(polls) > 0))
-        with pytest.raises(Abandoned):
-            model.ask(PROMPT, caller)
-        assert len(server.calls) == 1
-
-
-@everywhere
-def test_retry_after_is_obeyed(provider):
-    _, (refused, repeated), _ = ask(provider, Fault(429, headers={"Retry-After": "0.3"}), "Done.")
-    assert repeated.arrived - refused.arrived >= 0.3
-
-
-@pytest.mark.parametrize(
-    ("provider", "fault", "remedy"),
-    [
-        ("anthropic", Fault(401), "export ANTHROPIC_API_KEY"),
-        ("openai", Fault(401), "export OPENAI_API_KEY"),
-        ("openai", Fault(400, "API key not valid."), "export OPENAI_API_KEY"),
-        ("ollama", Fault(401), "ollama signin"),
-        ("anthropic", Fault(400, "Your credit balance is too low"), "no credit"),
-        ("anthropic", Fault("inside", code="billing_error"), "no credit"),
-        ("openai", Fault(429, code="insufficient_quota"), "no credit"),
-        ("openai", Fault(402), "no credit"),
-        ("openai", Fault("inside", code=402), "no credit"),
-        ("openai", Fault(404), "check --model"),
-        ("openai", Fault(400, "Unsupported\nparameter"), r"Unsupported.*\[calls\]"),
-        ("ollama", Fault(500, "model requires more system memory"), "arcfast doctor"),
-    ],
-)
-def test_a_fault_that_needs_the_user_stops_every_call(provider, fault, remedy):
-    with ModelServer(in_turn(fault)) as server:
-        meter = SpendMeter()
-        model = Model(settings_for(server, provider), meter)
-        for _ in range(2):
-            with pytest.raises(RunStopped, match=remedy):
-                model.ask(PROMPT, CALLER)
-        assert len(server.calls) == 1
-        assert "\n" not in str(meter.failure)
-
-
-def test_a_key_that_the_server_repeats_stays_out_of_messages(monkeypatch):
-    monkeypatch.setenv("OPENAI_API_KEY", "sk-made-up-for-this-test")
-    with pytest.raises(RunStopped, match=r"what is \[key\]"):
-        ask("openai", Fault(400, "what is sk-made-up-for-this-test?"))
-
-
-@pytest.mark.parametrize(
-    ("provider", "message", "finish"),
-    [
-        ("ollama", "the input length exceeds the context length", "too_long"),
-        ("anthropic", "prompt is too long: 300000 tokens > 200000 maximum", "too_long"),
-        ("openai", "This model's maximum context length is 8192 tokens", "too_long"),
-        ("openai", "your prompt was flagged", "refused"),
-    ],
-)
-def test_a_declined_prompt_is_a_free_reply(provider, message, finish):
-    reply, calls, totals = ask(provider, Fault(400, message))
-    assert (reply.finish, len(calls), totals.dollars) == (finish, 1, 0)
-
-
-@everywhere
-def test_a_server_that_is_down_is_named_at_once(provider):
-    with socket.socket() as closed:
-        closed.bind(("127.0.0.1", 0))
-        address = f"http://127.0.0.1:{closed.getsockname()[1]}"
-        settings = ModelSettings(model=f"{provider}:x", base_url=address, price=(1, 1), backoff=999)
-        with pytest.raises(RunStopped, match=f"nothing answers at {address}") as stopped:
-            Model(settings, SpendMeter()).connect(CALLER)
-    assert ("ollama serve" in str(stopped.value)) == (provider == "ollama")
-
-
-def test_a_missing_ollama_model_gives_the_command():
-    with ModelServer(in_turn("")) as server:
-        server.missing.add("scripted")
-        with pytest.raises(RunStopped, match="run `ollama pull scripted`"):
-            Model(settings_for(server, "ollama"), SpendMeter()).connect(CALLER)
 
 
 @pytest.mark.parametrize(
@@ -186,32 +124,76 @@ def test_ollama_gets_a_window_for_the_prompt_and_the_thinking(
     capabilities, context, max_tokens, window, think
 ):
     with ModelServer(in_turn(""), context=context, capabilities=capabilities) as server:
-        Model(settings_for(server, "ollama"), SpendMeter(), 10_000).ask(PROMPT, CALLER)
+        model = Model(settings_for(server, "ollama"), SpendMeter(), 10_000)
+        model.ask(PROMPT, CALLER)
+        assert model.abilities(CALLER) == (max_tokens, window, False, False)
     body = server.calls[0].body
     assert body["options"] == {"num_ctx": window, "num_predict": max_tokens, "temperature": 0.7}
     assert (body["truncate"], body["shift"], body.get("think")) == (False, False, think)
 
 
-def test_anthropic_streams_thinks_and_caches_the_shared_part():
+def test_ollama_gets_the_nearest_level_that_it_takes():
+    def script(call):
+        level = call.body["think"]
+        return Fault(400, f'invalid think value: "{level}"') if level == "max" else str(level)
+
+    thinker = {"capabilities": ["completion", "thinking"]}
+    for effort, level in [("none", "False"), ("minimal", "low"), ("max", "high")]:
+        with connected("ollama", script, server=thinker, effort=effort) as (model, _):
+            assert model.ask(PROMPT, CALLER).text == level
+
+
+@pytest.mark.parametrize(
+    ("thinking", "efforts", "effort", "sent_thinking", "sent_effort"),
+    [
+        ("adaptive disabled", ALL_EFFORTS, "none", {"type": "disabled"}, None),
+        ("adaptive between_tools", ALL_EFFORTS, "none", {"type": "between_tools"}, None),
+        ("adaptive", ALL_EFFORTS, "none", ADAPTIVE, "low"),
+        ("adaptive", ALL_EFFORTS, None, ADAPTIVE, None),
+        ("adaptive", "low medium high max", "xhigh", ADAPTIVE, "high"),
+        (
+            "enabled disabled",
+            "",
+            "high",
+            ADAPTIVE | {"type": "enabled", "budget_tokens": 6144},
+            None,
+        ),
+        ("enabled disabled", "", "none", {"type": "disabled"}, None),
+        ("disabled", "", "high", None, None),
+    ],
+)
+def test_claude_gets_what_its_record_allows(thinking, efforts, effort, sent_thinking, sent_effort):
+    pages = claude_record(thinking, efforts, max_tokens=8192)
+    _, [call], _ = ask("anthropic", "", pages=pages, effort=effort)
+    assert (call.body.get("thinking"), call.max_tokens) == (sent_thinking, 8192)
+    assert call.body.get("output_config", {}).get("effort") == sent_effort
+
+
+def test_without_a_record_claude_is_followed_from_its_refusals():
+    def script(call):
+        if call.body["thinking"]["type"] == "adaptive":
+            return Fault(400, "adaptive thinking is not supported on this model")
+        rejected = Fault(400, "This model does not support the effort parameter.")
+        return rejected if "output_config" in call.body else "Done."
+
+    pages = {"/v1/models/scripted": Raw("404 page not found", 404)}
+    with connected("anthropic", script, pages=pages, effort="high") as (model, server):
+        assert [model.ask(PROMPT, CALLER).text for _ in range(2)] == ["Done."] * 2
+    assert len(server.calls) == 4 and server.calls[-1].body["thinking"]["type"] == "enabled"
+
+
+def test_claude_may_think_at_length_and_keeps_the_shared_part_for_an_hour():
     cache = {"cache_read_input_tokens": 1000, "cache_creation_input_tokens": 200}
-    reply, calls, _ = ask("anthropic", Say("", tokens=(30, 5), usage=cache), effort="high")
-    body = calls[0].body
-    assert reply.usage == Usage(1230, 5, 1000, 200)
-    assert (body["stream"], body["max_tokens"], "temperature" in body) == (True, 32_000, False)
-    assert (body["thinking"], body["output_config"]) == ({"type": "adaptive"}, {"effort": "high"})
-    assert ["cache_control" in block for block in body["messages"][0]["content"]] == [True, False]
+    reply, [call], totals = ask("anthropic", Say("", tokens=(30, 5), usage=cache))
+    assert reply.usage == Usage(1230, 5, 1000, 200, 200)
+    assert totals.dollars == pytest.approx((1230 + 200 + 50) / 1e6)
+    assert (call.max_tokens, "temperature" in call.body) == (128_000, False)
+    marks = [block.get("cache_control") for block in call.body["messages"][0]["content"]]
+    assert marks == [{"type": "ephemeral", "ttl": "1h"}, None]
 
 
-def test_anthropic_keeps_to_what_the_model_record_allows():
-    with ModelServer(in_turn("")) as server:
-        thinking = {"types": {"adaptive": {"supported": False}}}
-        record = {"max_tokens": 8192, "capabilities": {"thinking": thinking}}
-        server.pages["/v1/models/scripted"] = record
-        Model(settings_for(server, "anthropic"), SpendMeter()).ask(PROMPT, CALLER)
-    assert (server.calls[0].max_tokens, "thinking" in server.calls[0].body) == (8192, False)
-
-
-def test_anthropic_calls_wait_for_the_first_to_fill_the_cache_then_run_together():
+@pytest.mark.parametrize("protocol", ["anthropic", "responses"])
+def test_calls_wait_for_the_first_to_fill_the_cache_then_run_together(protocol):
     together = threading.Barrier(3, timeout=10)
 
     def script(call):
@@ -221,48 +203,110 @@ def test_anthropic_calls_wait_for_the_first_to_fill_the_cache_then_run_together(
         time.sleep(0.2)
         return f"first of {len(server.calls)}"
 
-    with ModelServer(script) as server, ThreadPoolExecutor(4) as pool:
-        model = Model(settings_for(server, "anthropic"), SpendMeter())
+    with connected(protocol, script) as (model, server), ThreadPoolExecutor(4) as pool:
         replies = pool.map(lambda _: model.ask(PROMPT, CALLER).text, range(4))
         assert sorted(replies) == ["first of 1", "later", "later", "later"]
 
 
-def test_openai_gets_only_what_is_configured():
-    def extras(address, **more):
-        body = request_body(ModelSettings(model="openai:x", base_url=address, **more), PROMPT, 9)
-        return {name: body[name] for name in body.keys() - {"model", "messages"}}
+@pytest.mark.parametrize(
+    ("name", "settings", "protocol", "extras"),
+    [
+        ("x", {}, "openai", {}),
+        ("gpt-4.1", {}, "openai", {}),
+        ("gpt-5.2-chat-latest", {}, "openai", {}),
+        ("gpt-oss-120b", {"effort": "max"}, "openai", {"reasoning_effort": "max"}),
+        ("gpt-5.4", {}, "openai", {"reasoning_effort": "medium"}),
+        ("o3", {"effort": "low"}, "openai", {"reasoning_effort": "low"}),
+        ("x", {"send_temperature": True}, "openai", {"temperature": 0.7}),
+        ("x", {"tier": "flex"}, "openai", {"service_tier": "flex"}),
+        ("gpt-5.5-pro", {}, "responses", {"reasoning": {"effort": "medium", "summary": "auto"}}),
+    ],
+)
+def test_openai_gets_only_what_the_model_needs(name, settings, protocol, extras):
+    _, [call], _ = ask("openai", "", model=f"openai:{name}", **settings)
+    usual = {"model", "messages", "input", "store", "stream", "stream_options"}
+    limits = {"max_tokens", "max_output_tokens"}
+    assert {key: call.body[key] for key in call.body.keys() - usual - limits} == extras
+    assert (call.protocol, call.body["stream"]) == (protocol, True)
 
-    assert extras("https://api.openai.com/v1") == {"max_completion_tokens": 9}
-    assert extras("http://localhost/v1") == {"max_tokens": 9}
-    assert extras(
-        "localhost", token_field="max_completion_tokens", effort="low", send_temperature=True
-    ) == {"max_completion_tokens": 9, "reasoning_effort": "low", "temperature": 0.7}
+
+@pytest.mark.parametrize("name", ["gpt-5.6-sol", "gpt-6.1-terra", "openai/gpt-6-luna"])
+def test_newer_openai_models_get_the_shared_part_marked(name):
+    with connected("openai", in_turn(""), model=f"openai:{name}") as (model, server):
+        for prompt in (PROMPT, Prompt(PROMPT.shared, "Another."), Prompt("Other task", "?")):
+            model.ask(prompt, CALLER)
+    assert [call.cached for call in server.calls] == [0, len(PROMPT.shared), 0]
+    assert server.calls[0].body["prompt_cache_options"] == {"mode": "explicit"}
+    first, second, third = (call.body["prompt_cache_key"] for call in server.calls)
+    assert first == second != third
 
 
-def test_openai_thinking_counted_only_in_the_total_is_charged():
-    usage = {"total_tokens": 1000, "prompt_tokens_details": {"cached_tokens": 64}}
-    assert ask("openai", Say("", tokens=(100, 10), usage=usage))[0].usage == Usage(100, 900, 64)
+@pytest.mark.parametrize(
+    ("said", "settings", "gone", "instead"),
+    [
+        ("Unrecognized request argument supplied: stream_options", {}, "stream_options", {}),
+        (
+            "Unsupported parameter: 'max_tokens' is not supported with this model. "
+            "Use 'max_completion_tokens' instead.",
+            {},
+            "max_tokens",
+            {"max_completion_tokens": 16384},
+        ),
+        ('"smol" does not support thinking', {"effort": "low"}, "reasoning_effort", {}),
+        (
+            "Unsupported value: 'reasoning_effort' does not support 'none' with this model.",
+            {"effort": "none"},
+            None,
+            {"reasoning_effort": "minimal"},
+        ),
+        (
+            "Unknown parameter: prompt_cache_options",
+            {"model": "openai:gpt-6"},
+            "prompt_cache_key",
+            {},
+        ),
+        ("This model is only supported in v1/responses", {}, "messages", {"store": False}),
+    ],
+)
+def test_a_rejected_feature_is_done_without_from_then_on(said, settings, gone, instead):
+    with connected("openai", in_turn(Fault(400, said), "Done."), **settings) as (model, server):
+        assert [model.ask(PROMPT, CALLER).text for _ in range(2)] == ["Done."] * 2
+    _, second, third = (call.body for call in server.calls)
+    assert second == third and gone not in second and instead.items() <= second.items()
 
 
-@pytest.mark.parametrize("usage", [{"prompt_tokens": None}, {"prompt_tokens": 0}])
-def test_a_reply_without_usage_stays_charged(usage):
-    assert ask("openai", Say("Done.", usage=usage), max_tokens=100_000)[2].dollars > 1
+@pytest.mark.parametrize(
+    ("record", "abilities"),
+    [
+        ({"max_model_len": 16384}, (16384, 16384, True, False)),
+        (
+            {"id": "any.gguf", "owned_by": "llamacpp", "meta": {"n_ctx": 4096}},
+            (16384, 4096, True, False),
+        ),
+        ({"id": "models/scripted"}, (16384, None, True, False)),
+        ({"context_window": 8192, "max_completion_tokens": 999}, (999, 8192, True, False)),
+        (
+            {
+                "context_length": 200_000,
+                "top_provider": {"max_completion_tokens": 4000},
+                "supported_parameters": ["seed"],
+                "architecture": {"input_modalities": ["text", "image"]},
+            },
+            (4000, 200_000, False, True),
+        ),
+        ({"capabilities": {"vision": True, "function_calling": True}}, (16384, None, True, True)),
+    ],
+)
+def test_abilities_come_from_the_list_of_models(record, abilities):
+    pages = {"/v1/models": {"data": [{"id": "scripted"} | record]}}
+    with connected("openai", in_turn(""), pages=pages) as (model, _):
+        assert (model.abilities(CALLER), model.connect(CALLER).doubt) == (abilities, None)
 
 
-def test_concurrency_is_limited():
-    inside, most = [], []
-
-    def script(call):
-        inside.append(call)
-        most.append(len(inside))
-        time.sleep(0.05)
-        inside.pop()
-        return ""
-
-    with ModelServer(script) as server, ThreadPoolExecutor(6) as pool:
-        model = Model(settings_for(server, "ollama", concurrency=2), SpendMeter())
-        list(pool.map(lambda _: model.ask(PROMPT, CALLER), range(6)))
-    assert max(most) == 2
+def test_claude_has_no_flex_tier():
+    settings = ModelSettings(model="anthropic:x", base_url="127.0.0.1", price=(1, 1), tier="flex")
+    with pytest.raises(InputError, match="no flex tier"):
+        Model(settings, SpendMeter())
 
 
 def test_embeddings_cover_the_whole_of_a_long_text():

@@ -2,7 +2,9 @@ import math
 import random
 import threading
 import time
+import tomllib
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from arcfast import InputError
@@ -18,7 +20,8 @@ from arcfast.models import (
 )
 from arcfast.models.prices import find_tariff, worst_case
 
-from tests.support.model_server import Fault, ModelServer, Say
+from tests.support.asking import CALLER, PROMPT, ask, connected, everywhere
+from tests.support.model_server import Fault, ModelServer, Say, in_turn
 
 
 def caller(task):
@@ -129,3 +132,87 @@ def test_listed_prices_count_the_cache_and_bound_the_worst_case():
 def test_a_cap_holds_for_a_listed_model_behind_a_local_proxy():
     settings = ModelSettings(model="openai:gpt-5", base_url="http://127.0.0.1:4000/v1")
     assert find_tariff(settings, capped=True)(Usage(1000, 1000)) > 0
+
+
+@pytest.mark.parametrize(
+    ("usage", "dollars"),
+    [
+        (
+            {"cost": 0.011, "is_byok": True, "cost_details": {"upstream_inference_cost": 0.22}},
+            0.231,
+        ),
+        ({"cost": 0.22, "is_byok": False, "cost_details": {"upstream_inference_cost": 0.2}}, 0.22),
+        ({"cost": 0.011}, 0.101),
+        ({"cost": {"total": 9}}, 0.101),
+    ],
+)
+def test_a_reported_cost_can_raise_the_known_price_but_not_lower_it(usage, dollars):
+    totals = ask("openai", Say("", tokens=(1000, 10_000), usage=usage))[2]
+    assert totals.dollars == pytest.approx(dollars)
+
+
+@pytest.mark.parametrize("price", [(1, 10), (0, 0)])
+def test_the_cap_holds_when_a_server_reports_more_than_the_price(price):
+    usage = {"cost": 0.011, "is_byok": True, "cost_details": {"upstream_inference_cost": 0.22}}
+    script = in_turn(Say("", tokens=(5, 1000), usage=usage))
+    with connected("openai", script, cap=1, price=price, max_tokens=1000) as (model, server):
+        with pytest.raises(CapReached):
+            for _ in range(9):
+                model.ask(PROMPT, CALLER)
+        assert len(server.calls) == 4
+
+
+def test_an_overload_before_any_output_costs_only_the_prompt():
+    totals = ask("anthropic", Fault("inside"), Say("Done.", tokens=(1, 0)))[2]
+    assert totals.dollars == pytest.approx((len(PROMPT.text) // 4 + 10 + 1) / 1e6)
+
+
+@everywhere
+@pytest.mark.parametrize("kind", ["inside", "midway"])
+def test_a_server_that_gives_up_is_paid_for_what_it_used(protocol, kind):
+    script = in_turn(Fault(kind, "overloaded"), Say("Done.", tokens=(1, 0)))
+    with connected(protocol, script, max_tokens=100_000) as (model, server):
+        assert model.ask(PROMPT, CALLER).text == "Done."
+    written = sum(output for _, output in server.billed)
+    assert 10 * written / 1e6 < server.meter.totals.dollars < 0.5  # the reservation was a dollar
+
+
+@pytest.mark.parametrize("name", ["opus-5-6", "fable-5-2"])
+def test_the_default_cap_lets_the_dearest_models_start_at_length(name):
+    settings = {"model": f"anthropic:claude-{name}", "price": None, "cap": 5}
+    with connected("anthropic", in_turn(Say("", tokens=(10, 30_000))), **settings) as (
+        model,
+        server,
+    ):
+        with pytest.raises(CapReached):
+            while True:
+                model.ask(PROMPT, CALLER)
+        limits = [call.max_tokens for call in server.calls]
+        assert limits[0] > 120_000 > limits[-1] >= 32_000 and server.meter.totals.dollars < 5
+    rate = model.tariff(Usage(0, 1000)) / 1000
+    assert all(rate * (30_000 * done + limit) < 5 for done, limit in enumerate(limits))
+
+
+@pytest.mark.parametrize("protocol", ["openai", "responses"])
+def test_flex_is_half_price_only_when_the_server_used_it(protocol):
+    def cost(**more):
+        listed = {"model": "openai:gpt-6.1-terra", "price": None, "cap": 5}
+        return ask(protocol, Say("", tokens=(1000, 1000)), **listed, **more)[2].dollars
+
+    assert cost(tier="flex") == pytest.approx(cost() / 2) != 0
+
+
+def test_thinking_counted_only_in_the_total_is_charged():
+    usage = {"total_tokens": 1000, "prompt_tokens_details": {"cached_tokens": 64}}
+    assert ask("openai", Say("", tokens=(100, 10), usage=usage))[0].usage == Usage(100, 900, 64)
+
+
+@pytest.mark.parametrize("usage", [{"prompt_tokens": None}, {"prompt_tokens": 0}])
+def test_a_reply_without_usage_stays_charged(usage):
+    assert ask("openai", Say("Done.", usage=usage), max_tokens=100_000)[2].dollars > 1
+
+
+def test_the_oldest_price_list_allowed_has_the_models_of_the_docs():
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())["project"]
+    [floor] = [n.partition(">=")[2] for n in project["dependencies"] if "genai-prices" in n]
+    assert tuple(map(int, floor.split("."))) >= (0, 4, 2)

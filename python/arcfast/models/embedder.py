@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from arcfast.models.exchange import Caller
 from arcfast.models.meter import SpendMeter
-from arcfast.models.patience import Patience
+from arcfast.models.patience import Patience, complete
+from arcfast.models.providers import PROBE_SECONDS
 from arcfast.models.settings import ModelSettings
 from arcfast.timing import span
 
@@ -27,7 +28,9 @@ class Embedder:
         from arcfast.models.providers.ollama import Embeddings
 
         if self._server is None:
-            self._server = self._patience.get(lambda: Embeddings(self.settings), caller)
+            server = Embeddings(self.settings)
+            self._patience.get(server.open, caller, PROBE_SECONDS)
+            self._server = server
         return self._server
 
     def embed(self, texts: Sequence[str], caller: Caller) -> NDArray[np.float32]:
@@ -44,7 +47,7 @@ class Embedder:
 
     def close(self) -> None:
         if self._server:
-            self._server.close()
+            complete(self._server.close())
 
 
 def _split(text: str, size: int) -> list[str]:

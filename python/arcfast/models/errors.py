@@ -1,7 +1,19 @@
 """How a model call fails, from the mildest way to the gravest."""
 
+from collections.abc import Mapping
+
 from arcfast.errors import ArcfastError
 from arcfast.models.exchange import Finish
+from arcfast.models.features import Feature
+
+
+class ServerError(Exception):
+    """An error as the server gave it, before `faults` has decided what it means."""
+
+    def __init__(self, status: int, body: object, headers: Mapping[str, str] | None = None) -> None:
+        """The status is 200 for one inside an answer that began well."""
+        super().__init__(status, body)
+        self.status, self.body, self.headers = status, body, headers or {}
 
 
 class ModelError(ArcfastError):
@@ -27,8 +39,28 @@ class Unreachable(Transient):
         super().__init__(message, unbilled=True)
 
 
+class Garbled(Transient):
+    """What came is not in the protocol."""
+
+
+class Lacking(ModelError):
+    """The server rejects a feature, and the request can do without it."""
+
+    def __init__(self, feature: Feature) -> None:
+        super().__init__(f"the server rejects {feature.name}", unbilled=True)
+        self.feature = feature
+
+
+class Oversized(ModelError):
+    """A reply of `fits` tokens may be taken. The server may have named one of its limits."""
+
+    def __init__(self, fits: int, *, window: int | None = None, longest: int | None = None) -> None:
+        super().__init__("the server takes no reply of that length", unbilled=True)
+        self.fits, self.window, self.longest = fits, window, longest
+
+
 class Declined(ModelError):
-    """The server will not take this prompt. Callers get it as a reply with no text."""
+    """The server will not answer this prompt. Callers get it as a reply with no text."""
 
     def __init__(self, finish: Finish) -> None:
         super().__init__(f"the server declined a prompt ({finish})", unbilled=True)

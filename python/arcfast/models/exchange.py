@@ -2,11 +2,13 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple
 
 Finish = Literal["complete", "cut_off", "refused", "too_long"]
+
+NO_REPLY = "(no reply)"  # stands for an empty one, since servers reject a turn with no text
 
 _WORD = re.compile(r" ?[A-Za-z]{1,4}| {2,8}")
 _PICTURE_TOKENS = 256  # usual for a picture of a few grids
@@ -113,28 +115,28 @@ class Prompt:
             raise ValueError("a reply's tool calls need one result each, in their order")
         return replace(self, turns=(*self.turns, (reply, message)))
 
+    def without_pictures(self) -> "Prompt":
+        turns = tuple(
+            (reply, Message(told.text, (), tuple(r._replace(pictures=()) for r in told.results)))
+            for reply, told in self.turns
+        )
+        return replace(self, pictures=(), turns=turns)
+
     @property
     def tokens(self) -> int:
-        """An estimate, which builds on the server's last count."""
-        total = _estimate(self.text + json.dumps(self.tools)) + _PICTURE_TOKENS * len(self.pictures)
+        """An estimate. Words take a token for a few letters; grids, one for each character."""
+        return self.count(lambda text: len(_WORD.sub("w", text)), _PICTURE_TOKENS)
+
+    def count(self, in_text: Callable[[str], int], in_picture: int) -> int:
+        """Tokens: the server's last count, and what has been added since by these measures."""
+        total = in_text(self.text + json.dumps(self.tools)) + in_picture * len(self.pictures)
         for reply, message in self.turns:
             if reply.usage:
                 total = reply.usage.input + reply.usage.output
             else:
-                total += _estimate(reply.thinking + reply.text + json.dumps(reply.calls))
-            total += sum(map(_estimate, message.texts))
-            total += _PICTURE_TOKENS * len(message.all_pictures)
+                total += in_text(json.dumps(reply.to_dict()))
+            total += sum(map(in_text, message.texts)) + in_picture * len(message.all_pictures)
         return total
-
-    def messages(self) -> Iterator[Message]:
-        """All that the model is told, from the opening on."""
-        yield Message(self.text, self.pictures)
-        yield from (message for _, message in self.turns)
-
-
-def _estimate(text: str) -> int:
-    """Tokens: words take one for a few letters, and grids one for each digit and space."""
-    return len(_WORD.sub("w", text))
 
 
 class Abilities(NamedTuple):
@@ -149,17 +151,3 @@ class Caller(NamedTuple):
 
     task: str
     remaining: Callable[[], float]  # seconds that it will still wait; 0 once it is interrupted
-
-
-class Provider(Protocol):
-    """One model on one server. It makes single attempts: no retries and no accounts.
-
-    Constructing one checks, at no cost, whatever it can of the server, the key and the model.
-    """
-
-    max_tokens: int  # the most that a reply may take, thinking included
-
-    def send(self, prompt: Prompt, remaining: Callable[[], float]) -> Reply:
-        """Raises a ModelError. Hangs up once `remaining` gives 0."""
-
-    def close(self) -> None: ...

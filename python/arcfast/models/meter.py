@@ -62,20 +62,25 @@ class SpendMeter:
         with self._changed:
             return bool(self._waiting)
 
-    def reserve(self, caller: Caller, model: str, dollars: float) -> Reservation:
-        """Waits for room. The task that first called goes first, so that started tasks finish."""
+    def reserve(
+        self, caller: Caller, model: str, dollars: float, least: float | None = None
+    ) -> Reservation:
+        """Waits for room. The task that first called goes first, so that started tasks finish.
+
+        A call that can do with `least` gets what is left of the cap, if that is not `dollars`.
+        """
         with self._changed:
             rank = self._seniority.setdefault(caller.task, len(self._seniority))
             self._waiting.append(rank)
             try:
-                while not self._admits(caller, rank, dollars):
+                while (granted := self._grant(caller, rank, dollars, least or dollars)) is None:
                     self._changed.wait(POLL_SECONDS)
             finally:
                 self._waiting.remove(rank)
                 self._changed.notify_all()
-            charge = self._ledger.reserve(caller.task, model, dollars) if self._ledger else 0
-            self._held.append(dollars)
-            return Reservation(charge, dollars)
+            charge = self._ledger.reserve(caller.task, model, granted) if self._ledger else 0
+            self._held.append(granted)
+            return Reservation(charge, granted)
 
     def settle(self, reservation: Reservation, usage: Usage, dollars: float) -> None:
         with self._changed:
@@ -98,15 +103,16 @@ class SpendMeter:
         if caller.remaining() <= 0:
             raise Abandoned("the call was abandoned")
 
-    def _admits(self, caller: Caller, rank: int, dollars: float) -> bool:
+    def _grant(self, caller: Caller, rank: int, dollars: float, least: float) -> float | None:
         self.check(caller)
         if self.cap is None or not dollars:
-            return True
-        needed = self.totals.dollars + dollars
+            return dollars
+        needed = self.totals.dollars + least
         if needed > self.cap:  # no settlement could make room
             self.needed = min(needed, self.needed or needed)
             raise CapReached(
                 f"${self.totals.dollars:.2f} of the ${self.cap:g} cap is spent and the next call "
-                f"may cost ${dollars:.4f}; it needs --max-cost {math.ceil(needed * 100) / 100:.2f}"
+                f"may cost ${least:.4f}; it needs --max-cost {math.ceil(needed * 100) / 100:.2f}"
             )
-        return rank == min(self._waiting) and dollars <= self.headroom
+        granted = min(dollars, self.cap - self.totals.dollars)
+        return granted if rank == min(self._waiting) and granted <= self.headroom else None

@@ -1,22 +1,69 @@
 """Waiting for a server: bounded retries, and waits that end when the caller gives up."""
 
+import asyncio
+import math
+import os
 import random
 import threading
 import time
-from collections.abc import Callable
-from concurrent.futures import Future, wait
-from typing import TypeVar
+from collections.abc import Awaitable, Callable, Coroutine
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, TypeVar
 
-from arcfast.models.errors import CallFailed, ModelError, RunStopped, Transient, Unreachable
+from arcfast.models import faults
+from arcfast.models.attempt import Pulse
+from arcfast.models.errors import (
+    CallFailed,
+    ModelError,
+    RunStopped,
+    ServerError,
+    Transient,
+    Unreachable,
+)
 from arcfast.models.exchange import Caller
 from arcfast.models.meter import POLL_SECONDS, SpendMeter
-from arcfast.models.providers.faults import summarise
 from arcfast.models.settings import ModelSettings
 
 T = TypeVar("T")
-Work = Callable[[Callable[[], float]], T]  # is told how many seconds it has left
 
 _LONGEST_PAUSE = 60.0  # also when a server asks for more
+_USUAL_TIMEOUT = 3600  # a model may think, or read a long prompt, without a sound
+_ANTHROPIC_TIMEOUT = 300  # it sends pings while the model thinks
+_KEEP_ALIVE_TIMEOUTS = 10  # how long a server may send nothing but signs of life
+
+
+@dataclass
+class _Queue:
+    """A server that takes one request at a time is silent towards all the others."""
+
+    advanced: float = -math.inf  # when it last worked on any of our requests
+
+
+@cache
+def _queue_at(address: str) -> _Queue:
+    return _Queue()
+
+
+@cache
+def _event_loop(process: int) -> asyncio.AbstractEventLoop:
+    """Requests run on a loop, since only there can one be hung up on while it is silent."""
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, name="arcfast-models", daemon=True).start()
+    return loop
+
+
+_STARTING = threading.Lock()
+
+
+def complete(work: Coroutine[Any, Any, T]) -> T:
+    with _STARTING:
+        loop = _event_loop(os.getpid())  # a fork has none of its parent's threads
+    future = asyncio.run_coroutine_threadsafe(work, loop)
+    try:
+        return future.result()
+    finally:
+        future.cancel()  # for Ctrl-C
 
 
 class Patience:
@@ -24,12 +71,16 @@ class Patience:
 
     def __init__(self, settings: ModelSettings, meter: SpendMeter) -> None:
         self._settings, self._meter = settings, meter
-        self._timeout = settings.timeout or (1200 if settings.hosted else 3600)
+        usual = _ANTHROPIC_TIMEOUT if settings.host == "api.anthropic.com" else _USUAL_TIMEOUT
+        self._timeout = settings.timeout or usual
+        self._queue = _queue_at(settings.address)
         self._reached = False
 
-    def get(self, request: Callable[[], T], caller: Caller) -> T:
+    def get(
+        self, request: Callable[[], Awaitable[T]], caller: Caller, timeout: float | None = None
+    ) -> T:
         """`retry` and `run` together, for a request that costs nothing."""
-        return self.retry(lambda: self.run(lambda _: request(), caller), caller)
+        return self.retry(lambda: self.run(request, Pulse(), caller, timeout), caller)
 
     def retry(self, attempt: Callable[[], T], caller: Caller) -> T:
         """Repeats an attempt after passing failures. A fatal one stops the run's other calls."""
@@ -39,24 +90,49 @@ class Patience:
             self._meter.stop(failure)
             raise
 
-    def run(self, work: Work[T], caller: Caller) -> T:
-        """Does blocking work in a thread of its own, which is left behind if it takes too long."""
-        deadline = time.monotonic() + self._timeout
-        outcome: Future[T] = Future()
-        left_behind = False
+    def run(
+        self,
+        request: Callable[[], Awaitable[T]],
+        pulse: Pulse,
+        caller: Caller,
+        timeout: float | None = None,
+    ) -> T:
+        """Hangs up, before it raises, if the caller gives up or the server falls silent."""
+        return complete(self._watch(request, pulse, caller, timeout or self._timeout))
 
-        def remaining() -> float:
-            return 0 if left_behind else min(deadline - time.monotonic(), caller.remaining())
-
-        threading.Thread(target=self._work, args=(work, remaining, outcome), daemon=True).start()
+    async def _watch(
+        self, request: Callable[[], Awaitable[T]], pulse: Pulse, caller: Caller, timeout: float
+    ) -> T:
+        task, started = asyncio.create_task(self._translated(request)), time.monotonic()
         try:
-            while not wait([outcome], POLL_SECONDS).done:
+            while True:
+                await asyncio.wait([task], timeout=POLL_SECONDS)
+                self._queue.advanced = max(self._queue.advanced, pulse.advanced or -math.inf)
+                if task.done():
+                    return task.result()
                 self._meter.check(caller)
-                if time.monotonic() > deadline:
-                    raise Transient(f"no reply in {self._timeout:g} s (`timeout` under [calls])")
+                now, advanced = (
+                    time.monotonic(),
+                    pulse.advanced or max(started, self._queue.advanced),
+                )
+                silent = now - max(pulse.heard, advanced) > timeout
+                if silent or now - advanced > timeout * _KEEP_ALIVE_TIMEOUTS:
+                    waited = timeout if silent else timeout * _KEEP_ALIVE_TIMEOUTS
+                    raise Transient(f"nothing came for {waited:g} s (`timeout` under [calls])")
         finally:
-            left_behind = True
-        return outcome.result()
+            task.cancel()
+            await asyncio.gather(task, return_exceptions=True)
+
+    async def _translated(self, request: Callable[[], Awaitable[T]]) -> T:
+        try:
+            return await request()
+        except ModelError:
+            raise
+        except ServerError as error:
+            raise faults.interpret(self._settings, error) from None
+        except Exception as error:  # any error can come of a broken or malformed reply
+            cause = faults.summarise(f"{type(error).__name__}: {error}")
+            raise Transient(f"a broken reply ({cause})") from None
 
     def _retry(self, attempt: Callable[[], T], caller: Caller) -> T:
         settings, failures = self._settings, 0
@@ -84,13 +160,3 @@ class Patience:
         while (left := end - time.monotonic()) > 0:
             time.sleep(min(left, POLL_SECONDS))
             self._meter.check(caller)
-
-    @staticmethod
-    def _work(work: Work[T], remaining: Callable[[], float], outcome: Future[T]) -> None:
-        try:
-            outcome.set_result(work(remaining))
-        except ModelError as failure:
-            outcome.set_exception(failure)
-        except Exception as error:  # the SDKs let any error out of a broken or malformed reply
-            cause = summarise(f"{type(error).__name__}: {error}")
-            outcome.set_exception(Transient(f"a broken reply ({cause})"))

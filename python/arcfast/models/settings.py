@@ -32,6 +32,7 @@ ModelName = Annotated[
 # Settings are stored, so an address may hold no password.
 _ADDRESS = r"(https?://)?([\w.-]+|\[[\w:]+\])(:\d{1,5})?(/[^\s?]*)?"
 Address = Annotated[str, _matching(_ADDRESS, "an address like http://HOST:PORT/PATH")]
+Effort = Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"]
 Price = tuple[NonNegativeFloat, NonNegativeFloat]
 
 
@@ -41,11 +42,27 @@ class CallSettings(BaseModel):
     max_tokens: int | None = Field(
         default=None,
         ge=1,
-        description="Longest reply, thinking included. By default 32,000 for a hosted model; "
-        "for a local one 16,384, or 4,096 if Ollama says that it does not think.",
+        description="Longest reply, thinking included. By default 128,000 for a hosted model, "
+        "or what its limits and the cap allow; for a local one 16,384, or 4,096 if Ollama says "
+        "that it does not think.",
     )
-    effort: Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"] | None = Field(
-        default=None, description="How hard to think. Sent only if set; models differ in support."
+    effort: Effort | None = Field(
+        default=None,
+        description="How hard to think; the model gets the nearest level that it has. By default "
+        "it thinks if it can.",
+    )
+    tier: Literal["flex"] | None = Field(
+        default=None,
+        description="`flex` asks an OpenAI-compatible server for its slower calls at half price.",
+    )
+    pictures: bool | None = Field(
+        default=None,
+        description="Whether the model takes pictures; by default, as its server or its name says.",
+    )
+    api: Literal["chat", "responses"] | None = Field(
+        default=None,
+        description="Which of OpenAI's APIs to call. By default Responses where one of OpenAI's "
+        "models needs it, and otherwise Chat Completions.",
     )
     send_temperature: bool | None = Field(
         default=None,
@@ -58,7 +75,10 @@ class CallSettings(BaseModel):
         "second for OpenAI and Azure, and the first elsewhere.",
     )
     window: int | None = Field(
-        default=None, ge=1, description="Ollama's context size; by default, what the tasks need."
+        default=None,
+        ge=1,
+        description="The context size; by default what the server says, or for Ollama what the "
+        "tasks need.",
     )
     concurrency: int | None = Field(
         default=None, ge=1, description="Calls in flight; by default 16 hosted, or 6 local."
@@ -66,7 +86,8 @@ class CallSettings(BaseModel):
     timeout: float | None = Field(
         default=None,
         gt=0,
-        description="Seconds for one attempt; by default 1,200 hosted, or 3,600 local.",
+        description="Seconds of silence that end an attempt; by default 3,600, or 300 at "
+        "Anthropic, which sends signs of life.",
     )
     retries: int = Field(default=6, ge=0, description="Further attempts after a passing failure.")
     backoff: float = Field(
@@ -117,13 +138,15 @@ class ModelSettings(CallSettings):
 
     @property
     def usual_max_tokens(self) -> int:
-        return 32_000 if self.hosted else 16_384
+        return 128_000 if self.hosted else 16_384
 
 
 # These bound calls and change no request's words, so a resumed run may alter them.
 CALL_LIMITS = {
     "max_tokens",
     "token_field",
+    "tier",
+    "api",
     "window",
     "concurrency",
     "timeout",

@@ -2,13 +2,15 @@
 
 from importlib import import_module
 
-from arcfast.models.exchange import Provider
+from arcfast.models.providers.base import Provider
 from arcfast.models.settings import ModelSettings
 
-PROBE_SECONDS = 20  # for requests that generate nothing
+__all__ = ["PROBE_SECONDS", "Provider", "provider_for"]
+
+PROBE_SECONDS = 30  # for requests that generate nothing
 
 
-def connect(settings: ModelSettings, prompt_tokens: int) -> Provider:
+def provider_for(settings: ModelSettings, prompt_tokens: int) -> Provider:
     """Constructs the class `Chat` of the module named after the provider."""
     module = import_module(f"{__name__}.{settings.provider}")
     provider: Provider = module.Chat(settings, prompt_tokens)

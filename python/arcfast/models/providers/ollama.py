@@ -1,9 +1,10 @@
 """Ollama's own API."""
 
-import json
 import math
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from base64 import b64encode
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
+from functools import partial
 from typing import Any
 
 import httpx
@@ -11,130 +12,162 @@ import numpy as np
 import ollama
 from numpy.typing import NDArray
 
-from arcfast.models.errors import Abandoned, RunStopped, Transient
-from arcfast.models.exchange import Prompt, Reply, Usage
-from arcfast.models.providers import PROBE_SECONDS, faults
+from arcfast.models import faults, features
+from arcfast.models.attempt import Attempt, encodable
+from arcfast.models.errors import Garbled, RunStopped, ServerError, Transient
+from arcfast.models.exchange import Prompt, Usage
+from arcfast.models.providers.base import Provider
+from arcfast.models.providers.stream import Event, read_document, read_reply
 from arcfast.models.settings import ModelSettings
 
 _PLAIN_MAX_TOKENS = 4096
 _LONGEST_EMBEDDING = 2048  # Ollama's cap, whatever a model advertises
-_EMBEDDING_SECONDS = 600
 
 
-class Server:
-    """A connection, and what the server says of its models."""
+class _Connection:
+    """Plain HTTP, since the package's chat() can send neither `truncate` nor `shift`."""
 
-    def __init__(self, settings: ModelSettings, timeout: float = PROBE_SECONDS) -> None:
+    def __init__(self, settings: ModelSettings) -> None:
         self._settings = settings
-        self._client = ollama.Client(
+        client = ollama.AsyncClient(
             settings.address,
-            timeout=timeout,
+            timeout=httpx.Timeout(None, connect=20),  # silence is timed above this
             trust_env=not settings.loopback,  # a proxy cannot reach this machine's loopback
-            event_hooks={"response": [self._raise_for_status]},
         )
+        self.http: httpx.AsyncClient = client._client  # it has the address and the key
 
-    def close(self) -> None:
-        self._http.close()
+    @asynccontextmanager
+    async def post(self, path: str, **fields: Any) -> AsyncIterator[AsyncIterator[bytes]]:
+        body = encodable({"model": self._settings.name, **fields})
+        try:
+            async with self.http.stream("POST", path, json=body) as response:
+                if response.is_error:
+                    await response.aread()
+                    said = response.text
+                    with suppress(ValueError):
+                        said = response.json()
+                    raise ServerError(response.status_code, said, response.headers)
+                yield response.aiter_bytes()
+        except (httpx.ConnectError, httpx.ConnectTimeout):
+            raise faults.unreachable(self._settings) from None
 
-    @property
-    def _http(self) -> httpx.Client:
-        """The package's own connection, which has the address and the key."""
-        http: httpx.Client = self._client._client
-        return http
-
-    def _describe(self, needed: str) -> tuple[list[str], int | None]:
+    async def describe(self, needed: str) -> tuple[list[str], int | None]:
         """The model's capabilities and its longest context."""
-        with self._faults():
-            shown = self._client.show(self._settings.name)
-        if shown.capabilities and needed not in shown.capabilities:
+        try:
+            async with self.post("/api/show") as chunks:
+                shown = await read_document(chunks)
+        except Garbled as garbled:
+            raise RunStopped(faults.wrong_address(self._settings, str(garbled))) from None
+        capabilities, facts = shown.get("capabilities") or [], shown.get("model_info") or {}
+        if capabilities and needed not in capabilities:
             raise RunStopped(
                 f"{self._settings.model} has no {needed} capability; "
                 "`arcfast doctor` recommends models"
             )
-        facts = shown.modelinfo or {}
-        longest = facts.get(f"{facts.get('general.architecture')}.context_length")
-        return shown.capabilities or [], longest
-
-    def _raise_for_status(self, response: httpx.Response) -> None:
-        """Comes before the package's own check, whose error has no `Retry-After`."""
-        if response.is_error:
-            response.read()
-            said = str(ollama.ResponseError(response.text).error)
-            raise faults.from_status(self._settings, response.status_code, said, response.headers)
-
-    @contextmanager
-    def _faults(self) -> Iterator[None]:
-        try:
-            yield
-        except ollama.ResponseError as error:
-            raise faults.from_status(self._settings, error.status_code, str(error.error)) from None
-        except (ConnectionError, httpx.ConnectError, httpx.ConnectTimeout):
-            raise faults.unreachable(self._settings) from None
+        return capabilities, facts.get(f"{facts.get('general.architecture')}.context_length")
 
 
-class Chat(Server):
+class Chat(Provider):
+    stops_at_window = True
+
     def __init__(self, settings: ModelSettings, prompt_tokens: int) -> None:
         super().__init__(settings)
-        capabilities, longest = self._describe("completion")
+        self._connection, self._prompt_tokens = _Connection(settings), prompt_tokens
+        self._thinks, self._context = False, 0
+        self.lacking |= {features.effort_level("minimal"), features.effort_level("xhigh")}
+
+    async def open(self) -> None:
+        settings = self.settings
+        capabilities, longest = await self._connection.describe("completion")
+        self._has(features.TOOLS, "tools" in capabilities)
+        self._has(features.PICTURES, "vision" in capabilities)
         self._thinks = "thinking" in capabilities
         roomy = settings.hosted or (self._thinks and settings.effort != "none")
-        usual = settings.usual_max_tokens if roomy else _PLAIN_MAX_TOKENS
-        self.max_tokens = settings.max_tokens or usual
+        if not roomy and not settings.max_tokens:
+            self.max_tokens = _PLAIN_MAX_TOKENS
         # One window for the whole run: each change reloads the model and empties its cache.
-        wanted = settings.window or 1024 * math.ceil((prompt_tokens + self.max_tokens) / 1024)
-        self.window = min(wanted, longest or wanted)
+        wanted = settings.window or 1024 * math.ceil((self._prompt_tokens + self.max_tokens) / 1024)
+        self.window = self._context = min(wanted, longest or wanted)
 
-    def send(self, prompt: Prompt, remaining: Callable[[], float]) -> Reply:
-        # Plain HTTP, since the package's chat() can send neither `truncate` nor `shift`.
-        request = self._http.stream(
-            "POST", "/api/chat", json=self._body(prompt), timeout=max(0.0, remaining()) + 1
-        )
-        with self._faults(), request as response:
-            text = []
-            for part in map(json.loads, filter(None, response.iter_lines())):
-                if remaining() <= 0:
-                    raise Abandoned("the call was abandoned")
-                if "error" in part:
-                    raise ollama.ResponseError(str(part["error"]), response.status_code)
-                text.append(part.get("message", {}).get("content") or "")
-                if part.get("done"):
-                    usage = Usage(part.get("prompt_eval_count", 0), part.get("eval_count", 0))
-                    cut = part.get("done_reason") == "length"
-                    return Reply("".join(text), "cut_off" if cut else "complete", usage)
-        raise Transient("the reply broke off")
+    async def close(self) -> None:
+        await self._connection.http.aclose()
 
-    def _body(self, prompt: Prompt) -> dict[str, Any]:
-        settings = self._settings
-        options: dict[str, Any] = {"num_ctx": self.window, "num_predict": self.max_tokens}
+    async def _exchange(self, attempt: Attempt) -> None:
+        settings, prompt = self.settings, attempt.fitted_prompt()
+        options: dict[str, Any] = {"num_ctx": self._context, "num_predict": attempt.max_tokens}
         if prompt.temperature is not None and settings.send_temperature is not False:
             options["temperature"] = prompt.temperature
+        # Without the two flags, Ollama drops the front of a long prompt and reports success.
         body = {
-            "model": settings.name,
-            "messages": [{"role": "user", "content": prompt.text}],
+            "messages": _messages(prompt),
             "options": options,
-            # Otherwise Ollama drops the front of a long prompt and reports success.
             "truncate": False,
             "shift": False,
         }
+        if prompt.tools:
+            body["tools"] = [{"type": "function", "function": t._asdict()} for t in prompt.tools]
         if self._thinks:
-            levels = {None: True, "none": False, "minimal": "low", "xhigh": "high", "max": "high"}
-            body["think"] = levels.get(settings.effort, settings.effort)
-        return body
+            effort = settings.effort
+            body["think"] = effort != "none" and ((effort and attempt.effort(effort)) or True)
+        async with self._connection.post("/api/chat", **body) as chunks:
+            await read_reply(chunks, attempt, partial(_take, attempt))
 
 
-class Embeddings(Server):
+def _messages(prompt: Prompt) -> list[dict[str, Any]]:
+    messages = [_user(prompt.text, prompt.pictures)]
+    for reply, told in prompt.turns:
+        calls = [
+            {"id": call.id, "function": {"name": call.name, "arguments": call.arguments}}
+            for call in reply.calls
+        ]
+        optional = {"thinking": reply.thinking, "tool_calls": calls}
+        said = {"role": "assistant", "content": reply.text}
+        messages.append(said | {name: value for name, value in optional.items() if value})
+        messages += [
+            {"role": "tool", "content": text, "tool_name": call.name, "tool_call_id": call.id}
+            for call, text, _ in told.results
+        ]
+        if told.text or told.all_pictures:  # templates show pictures only in a user's turn
+            messages.append(_user(told.text, told.all_pictures))
+    return messages
+
+
+def _user(text: str, pictures: Sequence[bytes]) -> dict[str, Any]:
+    images = {"images": [b64encode(png).decode() for png in pictures]} if pictures else {}
+    return {"role": "user", "content": text, **images}
+
+
+def _take(attempt: Attempt, event: Event) -> bool:
+    message = event.get("message") or {}
+    attempt.add(attempt.thinking, message.get("thinking"))
+    attempt.add(attempt.text, message.get("content"))
+    for call in message.get("tool_calls") or ():
+        function = call["function"]
+        attempt.add_call(call.get("id"), function["name"], function.get("arguments"))
+    if event.get("done"):
+        attempt.usage = Usage(event.get("prompt_eval_count") or 0, event.get("eval_count") or 0)
+        attempt.finish = "cut_off" if event.get("done_reason") == "length" else "complete"
+    return attempt.finish is not None
+
+
+class Embeddings:
     def __init__(self, settings: ModelSettings) -> None:
-        super().__init__(settings, _EMBEDDING_SECONDS)
-        _, longest = self._describe("embedding")
+        self._connection = _Connection(settings)
         self._prefix = "clustering: " if "nomic-embed" in settings.name else ""
-        # In bytes, leaving room for the prefix and the model's own markers.
+        self.longest_text = 0  # in bytes
+
+    async def open(self) -> None:
+        _, longest = await self._connection.describe("embedding")
+        # This leaves room for the prefix and the model's own markers.
         self.longest_text = min(longest or _LONGEST_EMBEDDING, _LONGEST_EMBEDDING) - 16
 
-    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
+    async def close(self) -> None:
+        await self._connection.http.aclose()
+
+    async def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         inputs = [self._prefix + text for text in texts]
-        with self._faults():
-            rows = self._client.embed(self._settings.name, inputs, truncate=False).embeddings
-        vectors = np.array(rows, np.float32)
+        async with self._connection.post("/api/embed", input=inputs, truncate=False) as chunks:
+            vectors = np.array((await read_document(chunks))["embeddings"], np.float32)
         if len(vectors) != len(texts) or not vectors.size or not np.isfinite(vectors).all():
             raise Transient(f"{len(texts)} texts did not get as many usable vectors")
         return vectors

@@ -1,87 +1,114 @@
-"""The Chat Completions API: OpenAI, OpenRouter, Gemini, vLLM, llama.cpp and others."""
+"""OpenAI and compatible servers: OpenRouter, Gemini, vLLM, llama.cpp and others."""
 
 import os
-from collections.abc import Callable
+from datetime import date
 from typing import Any
 
 import openai
-from openai.types import CompletionUsage
-from openai.types.chat import ChatCompletion
 
-from arcfast.models.exchange import Finish, Prompt, Reply, Usage
-from arcfast.models.providers import PROBE_SECONDS, faults, sdk
+from arcfast.models import faults, features
+from arcfast.models.attempt import Attempt, encodable
+from arcfast.models.errors import ServerError
+from arcfast.models.providers import chat_completions, responses, sdk
+from arcfast.models.providers.openai_models import family_of
+from arcfast.models.providers.stream import Event
 from arcfast.models.settings import ModelSettings
 
-_FINISHES: dict[str, Finish] = {"length": "cut_off", "content_filter": "refused"}
+# What servers call the window in their lists of models.
+_WINDOW_KEYS = ("max_model_len", "context_length", "context_window", "max_context_length", "n_ctx")
+_LISTED_NAMES = 5  # in the message for a name that is not among them
 
 
-class Chat:
+class Chat(sdk.SdkProvider):
+    sdk = openai
+
     def __init__(self, settings: ModelSettings, prompt_tokens: int) -> None:
-        self._settings = settings
+        super().__init__(settings)
         key = os.environ.get("OPENAI_API_KEY")
         if not key and settings.host == "api.openai.com":
             raise faults.missing_key(settings)
-        self._client = openai.OpenAI(
-            base_url=settings.address, api_key=key or sdk.NO_KEY, max_retries=0
+        self._client = openai.AsyncOpenAI(
+            base_url=settings.address, api_key=key or sdk.NO_KEY, max_retries=0, timeout=sdk.TIMEOUT
         )
-        self.max_tokens = settings.max_tokens or settings.usual_max_tokens
-        with sdk.probing(openai, settings):
-            self._client.models.list(timeout=PROBE_SECONDS)
+        self._family = family_of(settings.name)
+        self.pays_to_cache = self._family.marks_cache or self._family.is_claude
 
-    def send(self, prompt: Prompt, remaining: Callable[[], float]) -> Reply:
-        with sdk.translated(openai, self._settings):
-            completion: ChatCompletion = self._client.chat.completions.create(
-                **request_body(self._settings, prompt, self.max_tokens),
-                timeout=max(0.0, remaining()) + 1,
-            )
-        self._raise_inner_error(completion)
-        choice, used = completion.choices[0], completion.usage
-        finish = _FINISHES.get(choice.finish_reason, "complete")
-        return Reply(
-            "".join(choice.message.content or ""),  # raises unless it is text
-            "refused" if choice.message.refusal else finish,
-            _usage(used) if used else None,
-            getattr(used, "cost", None) if self._settings.host == "openrouter.ai" else None,
-        )
+    async def open(self) -> None:
+        listing = await self._look_up(self._client.models.with_streaming_response.list())
+        if isinstance(listing, ServerError):
+            listing = {}
+            await self._check_for_missing_version()
+        records = [r for r in listing.get("data") or () if isinstance(r, dict) and "id" in r]
+        record = self._own_record(records) if "data" in listing else {}
+        record = record | (record.get("meta") or {})
+        for key in _WINDOW_KEYS:
+            self.limit(window=record.get(key))
+        self.limit(max_tokens=record.get("max_completion_tokens"))
+        self.limit(max_tokens=(record.get("top_provider") or {}).get("max_completion_tokens"))
+        self.stops_at_window = record.get("owned_by") == "llamacpp"
+        self._learn(record, listing)
+        if str(record.get("shutdown_date") or "9") < date.today().isoformat():
+            self.doubt = f"{self.settings.model} was retired on {record['shutdown_date']}"
 
-    def close(self) -> None:
-        self._client.close()
+    async def close(self) -> None:
+        await self._client.close()
 
-    def _raise_inner_error(self, completion: ChatCompletion) -> None:
-        """A gateway that has sent status 200 reports a later failure in the body."""
-        choice = completion.choices[0] if completion.choices else None
-        error = getattr(choice, "error", None) or getattr(completion, "error", None)
-        if error or choice is None or str(choice.finish_reason) == "error":
-            code = error.get("code") if isinstance(error, dict) else None
-            status = code if isinstance(code, int) else 200
-            failure = faults.from_status(self._settings, status, str(error or "no answer in it"))
-            failure.unbilled = False
-            raise failure
+    async def _check_for_missing_version(self) -> None:
+        address = self.settings.address.rstrip("/")
+        if not address.endswith("/v1"):
+            client = self._client.with_options(base_url=f"{address}/v1")
+            listing = await self._look_up(client.models.with_streaming_response.list())
+            if not isinstance(listing, ServerError) and "data" in listing:
+                self.doubt = faults.wrong_address(self.settings, "its models are listed under /v1")
 
+    def _own_record(self, records: list[Event]) -> Event:
+        name = self.settings.name
+        # Gemini's prefix, Ollama's default tag, and the name without one of OpenRouter's suffixes.
+        for spelling in (name, f"models/{name}", f"{name}:latest", name.rpartition(":")[0]):
+            for record in records:
+                if spelling == record["id"] or spelling in (record.get("aliases") or ()):
+                    return record
+        if len(records) == 1 and records[0].get("owned_by") == "llamacpp":
+            return records[0]  # it serves its one model under any name
+        if not self.settings.host.endswith(".azure.com"):  # whose list lacks the user's names
+            listed = ", ".join(str(record["id"]) for record in records[:_LISTED_NAMES]) or "none"
+            more = ", ..." * (len(records) > _LISTED_NAMES)
+            self._distrust(f"{self.settings.host} lists no model {name} (it has {listed}{more})")
+        return {}
 
-def request_body(settings: ModelSettings, prompt: Prompt, max_tokens: int) -> dict[str, Any]:
-    # OpenAI's reasoning models reject the old field, and other servers ignore the new one.
-    strict = settings.host.endswith(("api.openai.com", ".azure.com"))
-    body = {
-        "model": settings.name,
-        "messages": [{"role": "user", "content": prompt.text}],
-        settings.token_field or ("max_completion_tokens" if strict else "max_tokens"): max_tokens,
-    }
-    if settings.effort:
-        body["reasoning_effort"] = settings.effort
-    if settings.send_temperature and prompt.temperature is not None:
-        body["temperature"] = prompt.temperature
-    return body
+    def _learn(self, record: Event, listing: Event) -> None:
+        """From the fields of OpenRouter, Mistral and llama.cpp, or else from the name."""
+        sees: object = self._family.sees
+        if modalities := (record.get("architecture") or {}).get("input_modalities"):
+            sees = "image" in modalities
+        if parameters := record.get("supported_parameters"):
+            self._has(features.TOOLS, "tools" in parameters)
+        if isinstance(capabilities := record.get("capabilities"), dict):
+            sees = capabilities.get("vision", sees)
+            self._has(features.TOOLS, capabilities.get("function_calling", True))
+        if self.stops_at_window and len(models := listing.get("models") or []) == 1:
+            sees = "multimodal" in (models[0].get("capabilities") or ())
+        self._has(features.PICTURES, sees)
 
+    async def _exchange(self, attempt: Attempt) -> None:
+        attempt.thinks_unseen = True
+        create: Any
+        if self._uses_responses(attempt):
+            create = self._client.responses.with_streaming_response.create
+            body = responses.request(self.settings, self._family, attempt)
+            reader = responses.Reading(attempt).take
+        else:
+            create = self._client.chat.completions.with_streaming_response.create
+            body = chat_completions.request(self.settings, self._family, attempt)
+            reader = chat_completions.Reading(attempt).take
+        await self._read(create(**encodable(body)), attempt, reader)
 
-def _usage(used: CompletionUsage) -> Usage | None:
-    read, written = used.prompt_tokens, used.completion_tokens
-    if read is None or written is None:
-        return None
-    cache = used.prompt_tokens_details
-    return Usage(
-        read,
-        max(written, (used.total_tokens or 0) - read),  # some count thinking only in the total
-        (cache and cache.cached_tokens) or 0,
-        (cache and cache.cache_write_tokens) or 0,
-    )
+    def _uses_responses(self, attempt: Attempt) -> bool:
+        settings, family = self.settings, self._family
+        if settings.api:
+            return settings.api == "responses"
+        thinks_with_tools = attempt.prompt.tools and settings.effort != "none"
+        needed = family.only_responses or thinks_with_tools or settings.effort == "max"
+        if needed and family.reasons and "/" not in settings.name:  # a gateway translates itself
+            return attempt.tries(features.RESPONSES)
+        return not attempt.tries(features.CHAT) and attempt.tries(features.RESPONSES)

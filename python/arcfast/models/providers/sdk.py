@@ -1,42 +1,60 @@
-"""What the Anthropic and OpenAI SDKs have in common: the shape of their errors."""
+"""What the Anthropic and OpenAI SDKs have in common.
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+They build and send the requests. The answers are read here, since the SDKs drop the pings that
+show a server to be alive, and take no answer in another form than the one that was asked for.
+"""
+
+from collections.abc import AsyncIterator
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from types import ModuleType
+from typing import Any
 
 import httpx2
 
-from arcfast.models.errors import Transient
-from arcfast.models.providers import faults
-from arcfast.models.settings import ModelSettings
+from arcfast.models import faults
+from arcfast.models.attempt import Attempt
+from arcfast.models.errors import Garbled, ServerError, Transient
+from arcfast.models.providers.base import Provider
+from arcfast.models.providers.stream import Event, Reader, read_document, read_reply
+
+Request = AbstractAsyncContextManager[Any]  # from an SDK's `with_streaming_response`
 
 NO_KEY = "none"  # for a server of the user's own, since the SDKs insist on one
+TIMEOUT = httpx2.Timeout(None, connect=20)  # silence is timed above the SDK
+
+_BUSY = (429, 503, 529)
 
 
-@contextmanager
-def translated(sdk: ModuleType, settings: ModelSettings) -> Iterator[None]:
-    """Raises the SDK's errors as ModelErrors."""
-    try:
-        yield
-    except sdk.APIStatusError as error:
-        said = str(error.body or error.message)
-        raise faults.from_status(
-            settings, error.status_code, said, error.response.headers
-        ) from None
-    except sdk.APIConnectionError as error:
-        if isinstance(error.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout):
-            raise faults.unreachable(settings) from None
-        raise Transient(faults.summarise(f"the connection broke ({error.__cause__})")) from None
+class SdkProvider(Provider):
+    sdk: ModuleType
 
+    async def _read(self, request: Request, attempt: Attempt, reader: Reader) -> None:
+        async with self._answer(request) as chunks:
+            await read_reply(chunks, attempt, reader)
 
-@contextmanager
-def probing(sdk: ModuleType, settings: ModelSettings) -> Iterator[None]:
-    """For a look at the list of models, which many servers lack and some keys may not read."""
-    with translated(sdk, settings):
+    async def _look_up(self, request: Request) -> Event | ServerError:
+        """For records of models, which many servers lack and some keys may not read."""
         try:
-            yield
-        except sdk.APIStatusError as error:
-            if error.status_code == 401 and "scope" not in error.message:
+            async with self._answer(request) as chunks:
+                return await read_document(chunks)
+        except Garbled as garbled:
+            self._is_foreign(str(garbled))
+            return {}
+        except ServerError as error:
+            bad_key = error.status == 401 and "scope" not in str(error.body)
+            if bad_key or error.status in _BUSY or faults.is_wrong_address(error):
                 raise
-        except (ValueError, AttributeError):  # it answered with something else
-            pass
+            return error
+
+    @asynccontextmanager
+    async def _answer(self, request: Request) -> AsyncIterator[AsyncIterator[bytes]]:
+        try:
+            async with request as response:
+                yield response.http_response.aiter_bytes()
+        except self.sdk.APIStatusError as error:
+            body = error.body or error.message
+            raise ServerError(error.status_code, body, error.response.headers) from None
+        except self.sdk.APIConnectionError as error:
+            if isinstance(error.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout):
+                raise faults.unreachable(self.settings) from None
+            raise Transient(faults.summarise(f"the connection broke ({error.__cause__})")) from None

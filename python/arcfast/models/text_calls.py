@@ -1,0 +1,152 @@
+"""Tool calls in plain text: those that a server failed to parse, or has no parser for."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from arcfast.models.exchange import Message, Prompt, Reply, Tool, ToolCall
+
+_TAG = "(?:think|thinking|thought|reasoning)"
+THINKING_ENDS = re.compile(rf"</{_TAG}>|\[/THINK\]", re.I)
+THINKING_BEGINS = re.compile(rf"<{_TAG}>|\[THINK\]", re.I)
+
+_DECODER = json.JSONDecoder(strict=False)  # models put real line breaks into strings
+_MOST_TRIES = 64  # each may read to the end, and a model in a loop can write thousands
+_NAME = r"[\w.-]{1,64}"
+_START = re.compile(
+    rf"""(?P<json>\{{\s*"(?:name|type|function|tool|id|arguments|parameters)"\s*:)
+    | <(?:function=|invoke\ name="|tool_call>(?={_NAME}\s*<arg_key>))(?P<element>{_NAME})"?>?
+    | \[TOOL_CALLS\](?P<prefixed>{_NAME})\[ARGS\]""",
+    re.X,
+)
+_ELEMENT_END = re.compile(r"</(?:function|invoke|tool_call)>")
+_PARAMETER = re.compile(
+    rf'<(?:parameter=|parameter name="|arg_key>)({_NAME})(?:"?>|</arg_key>\s*<arg_value>)'
+)
+_PARAMETER_END = re.compile(r"</(?:parameter|arg_value)>")
+_MARKS = r"</?(?:tool_calls?|function_calls?)>|\[TOOL_CALLS\]|<\|python_tag\|>"
+_HOLE = "\0"  # stands where a call was, until its wrapping has gone too
+_WRAPPED = re.compile(rf"```\w{{0,16}}\s{{0,8}}{_HOLE}\s{{0,8}}```|{_MARKS}|{_HOLE}")
+_LISTED = re.compile(rf"\[\s{{0,8}}{_HOLE}[{_HOLE},\s]{{0,256}}\]")
+
+
+class _Found(NamedTuple):
+    start: int
+    end: int
+    call: ToolCall
+
+
+def extract(text: str, tools: Sequence[Tool]) -> tuple[str, list[ToolCall]]:
+    """The text without its calls, and the calls. One that is only thought about is not made."""
+    start = max((found.end() for found in THINKING_ENDS.finditer(text)), default=0)
+    unfinished = THINKING_BEGINS.search(text, start)
+    end = unfinished.start() if unfinished else len(text)
+    spoken, kept, position = text[start:end], [], 0
+    calls: list[ToolCall] = []
+    for found in _find(spoken, tools):
+        kept += [spoken[position : found.start], _HOLE]
+        position = found.end
+        if found.call not in calls:  # models often show a call, and then make it
+            calls.append(found.call)
+    if not calls:
+        return text, []
+    rest = _WRAPPED.sub("", _LISTED.sub(_HOLE, "".join(kept) + spoken[position:]))
+    return (text[:start] + rest + text[end:]).strip(), calls
+
+
+def arguments(given: object, name: str, tools: Sequence[Tool]) -> dict[str, Any]:
+    """From an object, from JSON, or from the bare value of a tool's only parameter."""
+    for _ in range(2):  # some servers encode the JSON twice
+        if isinstance(given, str):
+            with suppress(ValueError, RecursionError):
+                given = _DECODER.decode(given)
+    if isinstance(given, dict):
+        return given
+    names = [key for tool in tools if tool.name == name for key in tool.parameters["properties"]]
+    bare = isinstance(given, str) and given.lstrip()[:1] not in ("", "{")
+    return {names[0]: given} if bare and len(names) == 1 else {}
+
+
+def in_words(prompt: Prompt) -> Prompt:
+    """The same conversation, for a server that takes no tools."""
+    listed = "\n".join(json.dumps(tool._asdict()) for tool in prompt.tools)
+    guide = (
+        f"You have these tools:\n{listed}\n\nTo call one, end your reply with the following, and "
+        f"wait for its result.\n{_tagged(ToolCall('', 'NAME', {'PARAMETER': 'VALUE'}))}\n\n"
+    )
+    turns = tuple((_reply_in_words(reply), _results_in_words(told)) for reply, told in prompt.turns)
+    return replace(prompt, shared=guide + prompt.shared, tools=(), turns=turns)
+
+
+def _tagged(call: ToolCall) -> str:
+    written = json.dumps({"name": call.name, "arguments": call.arguments})
+    return f"<tool_call>\n{written}\n</tool_call>"
+
+
+def _reply_in_words(reply: Reply) -> Reply:
+    return replace(
+        reply, text="\n".join([reply.text, *map(_tagged, reply.calls)]).strip(), calls=()
+    )
+
+
+def _results_in_words(message: Message) -> Message:
+    results = [f"<tool_response>\n{result.text}\n</tool_response>" for result in message.results]
+    return Message("\n".join([*results, message.text]).strip(), tuple(message.all_pictures))
+
+
+def _find(text: str, tools: Sequence[Tool]) -> Iterator[_Found]:
+    position = 0
+    for _ in range(_MOST_TRIES):
+        if not (start := _START.search(text, position)):
+            return
+        found = (_element if start["element"] else _object)(text, start, tools)
+        position = found.end if found else start.end()
+        if found:
+            yield found
+
+
+def _object(text: str, start: re.Match[str], tools: Sequence[Tool]) -> _Found | None:
+    """A call in JSON. Outside a tag it counts only if it names a tool, since it may be data."""
+    name, begin = start["prefixed"], start.start()
+    tagged = bool(name) or text[:begin].rstrip().endswith("<tool_call>")
+    try:
+        value, end = _DECODER.raw_decode(text, start.end() if name else begin)
+    except (ValueError, RecursionError):
+        named = re.compile(rf'\{{\s*"name"\s*:\s*"({_NAME})"').match(text, begin)
+        name, value = name or (named and named[1]), {}
+        closing = text.find("</tool_call>", begin)
+        end = closing if closing >= 0 else len(text) if tagged else begin + 1
+        if not tagged:
+            return None
+    else:
+        if not name:
+            value = value["function"] if isinstance(value.get("function"), dict) else value
+            name = value.get("name") or value.get("tool") or value.get("function")
+            given = [value[key] for key in ("arguments", "parameters", "input") if key in value]
+            echoed = "description" in value  # the tool's own declaration
+            value = given[0] if given else {k: v for k, v in value.items() if k != "name"}
+            if echoed:
+                return None
+    if not isinstance(name, str) or not re.fullmatch(_NAME, name):
+        return None
+    name = name.rpartition(".")[2]  # as in functions.python
+    if not tagged and all(tool.name != name for tool in tools):
+        return None
+    return _Found(begin, end, ToolCall("", name, arguments(value, name, tools)))
+
+
+def _element(text: str, start: re.Match[str], tools: Sequence[Tool]) -> _Found:
+    """A call in the manner of XML, with raw values."""
+    name, closing = start["element"], _ELEMENT_END.search(text, start.end())
+    inside = text[start.end() : closing.start() if closing else None]
+    _, *parts = _PARAMETER.split(inside)
+    given = {
+        key: _PARAMETER_END.split(value)[0].strip("\n")
+        for key, value in zip(parts[::2], parts[1::2], strict=True)
+        if closing or _PARAMETER_END.search(value)
+    }
+    call = ToolCall("", name, given if parts else arguments(inside.strip(), name, tools))
+    return _Found(start.start(), closing.end() if closing else len(text), call)
