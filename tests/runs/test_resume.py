@@ -7,18 +7,15 @@ from pathlib import Path
 import numpy as np
 import pytest
 from arcfast import InputError, load_tasks, solve
-from arcfast.runs.database import FORMAT, StorageError
+from arcfast.runs.database import FORMAT
 from arcfast.runs.folder import choose_folder
 from arcfast.runs.run import open_run
 from arcfast.runs.view import RunView, scores_of
+from arcfast.runs.writing import StorageError
 from arcfast.solver import StopReason, load_settings
 
 from tests.support.command import make_task, noise, write_json, write_tasks
-from tests.support.runs import QUICK, solve_all, valid_submission, views
-
-
-def contents(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+from tests.support.runs import QUICK, contents, solve_all, valid_submission, views
 
 
 def test_the_submission_is_complete_before_any_work(source, out):

@@ -6,7 +6,7 @@ import time
 
 import psutil
 import pytest
-from arcfast.runs.executors import WorkerCrashed
+from arcfast.runs.crash import WorkerCrashed
 from arcfast.runs.jobs import solve_natively
 
 from tests.support.command import has_ended, wait_until

@@ -33,6 +33,10 @@ def solve_all(workers, source, out, *, jobs=None, deadline=None, watch=lambda: N
     return Finished(run, valid_submission(out, source), views(out))
 
 
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
 def views(out):
     with RunView(out) as view:
         return {task.task.id: task for task in view.tasks()}

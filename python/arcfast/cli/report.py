@@ -1,8 +1,10 @@
+import json
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from arcfast.cli.options import JsonFlag, option
 from arcfast.text import printable
 
 
@@ -12,6 +14,8 @@ def report(
         list[str] | None,
         typer.Option(metavar="ID", help="Lift the size limit for this task; may be repeated."),
     ] = None,
+    out: Annotated[Path | None, option("FILE", "By default, report.html in DIR.")] = None,
+    as_json: JsonFlag = False,
 ) -> None:
     """Rebuild a run's report.html, also while the run goes on.
 
@@ -24,4 +28,5 @@ def report(
     from arcfast.runs.view import RunView
 
     with RunView(folder) as run:
-        print(printable(str(write_report(run, run.tasks(), in_full=full or ()))))
+        path = str(write_report(run, run.tasks(), in_full=full or (), out=out))
+    print(json.dumps({"report": path}) if as_json else printable(path))

@@ -87,7 +87,7 @@ def solve(
             price=parse_price(price),
         )
         chosen = load_tasks(*tasks)[:limit]
-        folder = choose_folder(tasks, settings, out, fresh)
+        folder = choose_folder(tasks, settings, out, fresh, chosen)
         with open_run(folder, chosen, settings, tasks) as run, ExitStack() as stack:
             if profile:
                 from arcfast.report.profile import profiling

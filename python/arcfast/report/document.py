@@ -2,20 +2,18 @@
 
 import hashlib
 import math
-import os
 import time
 from base64 import b64encode
 from collections.abc import Collection, Sequence
-from contextlib import suppress
 from pathlib import Path
 from string import Template
 
 from arcfast.errors import InputError
 from arcfast.report.overview import run_entry, task_entry
 from arcfast.report.task_page import TaskPage, essentials, packed
-from arcfast.runs.database import StorageError
 from arcfast.runs.folder import REPORT
 from arcfast.runs.view import RunView, TaskView
+from arcfast.runs.writing import replace_file
 
 ROOM = 18_000_000  # bytes for all the task pages, which keeps the file under 20 MB
 _MOST_FOR_ONE = 1_000_000
@@ -30,7 +28,12 @@ _STYLES = ("base", "overview", "grids", "charts")
 
 
 def write_report(
-    run: RunView, views: list[TaskView], *, in_full: Collection[str] = (), ends: float = math.inf
+    run: RunView,
+    views: list[TaskView],
+    *,
+    in_full: Collection[str] = (),
+    ends: float = math.inf,
+    out: Path | None = None,
 ) -> Path:
     """The tasks named `in_full` have no limit on their room.
 
@@ -49,13 +52,15 @@ def write_report(
             entries.append(task_entry(view, {}))
             pages.append(packed(essentials(view)))
     overview = packed(run_entry(run, views) | {"tasks": entries})
-    return _replace(run.folder / REPORT, _html(overview, pages))
+    path = out or run.folder / REPORT
+    replace_file(path, _html(overview, pages))
+    return path
 
 
 def write_notice(folder: Path) -> None:
     """Stands in for the first report, so that even a killed run says how to get one."""
     if not (folder / REPORT).exists():
-        _replace(folder / REPORT, _joined(["notice"], "html"))
+        replace_file(folder / REPORT, _joined(["notice"], "html"))
 
 
 def _html(overview: str, pages: list[str]) -> str:
@@ -71,17 +76,3 @@ def _html(overview: str, pages: list[str]) -> str:
 
 def _joined(names: Sequence[str], suffix: str) -> str:
     return "\n".join((_PAGE / f"{name}.{suffix}").read_text(encoding="utf-8") for name in names)
-
-
-def _replace(path: Path, text: str) -> Path:
-    # The draft is this process's own, since the run and `arcfast report` may both be writing.
-    draft = path.with_name(f".report-{os.getpid()}")
-    try:
-        draft.write_text(text, encoding="utf-8")
-        draft.replace(path)
-    except OSError as error:
-        raise StorageError(path, error.strerror) from None
-    finally:
-        with suppress(OSError):
-            draft.unlink()
-    return path

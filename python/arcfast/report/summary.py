@@ -6,8 +6,9 @@ from arcfast.report.show import answer_text
 from arcfast.report.standing import Verdict, verdict_of
 from arcfast.report.totals import totals_of
 from arcfast.report.words import one_line
-from arcfast.runs.folder import PROGRAMS, REPORT, SUBMISSION
+from arcfast.runs.folder import PROGRAMS, REPORT
 from arcfast.runs.view import RunView, TaskView
+from arcfast.tasks.submission import SUBMISSION
 
 
 def summary_text(run: RunView, views: list[TaskView], only: str | None) -> str:

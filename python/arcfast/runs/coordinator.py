@@ -8,9 +8,9 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from arcfast.errors import ArcfastError
+from arcfast.runs.crash import WorkerCrashed
 from arcfast.runs.deadline import Deadline
 from arcfast.runs.drivers import Driver
-from arcfast.runs.executors import WorkerCrashed
 from arcfast.runs.records import PackedResult
 from arcfast.runs.run import Run
 from arcfast.runs.schedule import Schedule, Turn

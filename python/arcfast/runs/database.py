@@ -1,46 +1,52 @@
 """A run's SQLite file: its format version, transactions, and errors in plain words."""
 
+import json
 import sqlite3
 import threading
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from arcfast.errors import ArcfastError, InputError
+from arcfast.errors import InputError
+from arcfast.runs.writing import StorageError
 from arcfast.timing import span
 
 FORMAT = 1
 _APPLICATION_ID = int.from_bytes(b"ARCF")
 _SCHEMA = Path(__file__).with_name("schema.sql")
+# A file in write-ahead mode wants a log even to be read, and so a writable folder.
+_NO_LOG = ("SQLITE_READONLY_DIRECTORY", "SQLITE_CANTOPEN")
+_JSON_COLUMNS = {
+    "commands": "sources, settings, limits",
+    "tasks": "start",
+    "task_grids": "grids",
+    "results": "attempts, programs, authors, chosen, paths",
+}
 
 
-class StorageError(ArcfastError):
-    """The run's folder cannot be written to. What was stored before is intact."""
-
+class Damaged(InputError):
     def __init__(self, path: Path, cause: object) -> None:
         super().__init__(
-            f"cannot write {path}: {cause}. If the disk is full, free some space; "
-            "the same command then resumes the run"
+            f"{path} is damaged or is not a run: {cause}. Restore it from a copy, or start anew "
+            "with --fresh or another --out"
         )
 
 
 class Database:
     """One connection, which any thread may use."""
 
-    def __init__(self, path: Path, *, writable: bool) -> None:
+    def __init__(self, path: Path, *, writable: bool, may_create: bool = False) -> None:
         self.path, self._writable = path, writable
         self._lock = threading.RLock()
+        self._logged = Path(f"{path}-wal").exists()
         with self._explaining():
-            self._connection = sqlite3.connect(
-                f"{path.absolute().as_uri()}?mode={'rwc' if writable else 'ro'}",
-                uri=True,
-                check_same_thread=False,
-                isolation_level=None,
-            )
-            self._connection.row_factory = sqlite3.Row
+            if not may_create and not path.stat().st_size:  # SQLite would delete its log
+                raise Damaged(path, "it is empty")
+            self._connect("mode=rwc" if writable else "mode=ro")
             try:
-                self._prepare()
+                self._prepare(may_create)
             except BaseException:
                 self._connection.close()
                 raise
@@ -72,6 +78,16 @@ class Database:
             finally:
                 self.query("RELEASE snapshot")
 
+    @contextmanager
+    def decoding(self) -> Iterator[None]:
+        """For code that unpacks stored values: SQLite itself does not notice damage to those."""
+        try:
+            yield
+        except InputError:
+            raise
+        except (ValueError, TypeError, LookupError, AttributeError, zlib.error) as error:
+            raise Damaged(self.path, f"a stored value cannot be read ({error})") from error
+
     def close(self) -> None:
         with self._lock:
             if self._writable:
@@ -82,10 +98,35 @@ class Database:
                     self._connection.execute("PRAGMA journal_mode = DELETE")
             self._connection.close()
 
-    def _prepare(self) -> None:
-        empty = not self.value("SELECT count(*) FROM sqlite_master")
-        if not (empty and self._writable):
+    def _connect(self, options: str) -> None:
+        self._connection = sqlite3.connect(
+            f"{self.path.absolute().as_uri()}?{options}",
+            uri=True,
+            check_same_thread=False,
+            isolation_level=None,
+        )
+        self._connection.row_factory = sqlite3.Row
+
+    def _is_empty(self) -> bool:
+        count = "SELECT count(*) FROM sqlite_master"
+        try:
+            return not self._connection.execute(count).fetchone()[0]
+        except sqlite3.OperationalError as error:
+            if self._writable or self._logged or error.sqlite_errorname not in _NO_LOG:
+                raise
+        self._connection.close()
+        self._connect("immutable=1")
+        return not self.value(count)
+
+    def _prepare(self, may_create: bool) -> None:
+        empty = self._is_empty()
+        if empty and not may_create:
+            raise Damaged(self.path, "it is empty")
+        if not empty:
             self._check_format()
+            self._check_length()
+            if self._writable:
+                self._check_contents()
         if self._writable:
             self._connection.execute("PRAGMA journal_mode = WAL")
             self._connection.executescript("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON")
@@ -104,15 +145,36 @@ class Database:
                 "upgrade arcfast or use another folder"
             )
 
+    def _check_length(self) -> None:
+        """SQLite fills a part of a page with zeros. Beside a log, that part is in the log."""
+        if not self._logged and self.path.stat().st_size % self.value("PRAGMA page_size"):
+            raise Damaged(self.path, "it is cut short")
+
+    def _check_contents(self) -> None:
+        """Before a resume, which would build the submission from them."""
+        if (verdict := self.value("PRAGMA quick_check(1)")) != "ok":
+            raise Damaged(self.path, " ".join(verdict.split()))
+        with self.decoding():
+            for table, columns in _JSON_COLUMNS.items():
+                for row in self._connection.execute(f"SELECT {columns} FROM {table}"):
+                    for text in row:
+                        json.loads(text)
+            for (batch,) in self._connection.execute("SELECT batch FROM details"):
+                zlib.decompress(batch)
+
     @contextmanager
     def _explaining(self) -> Iterator[None]:
         try:
             yield
+        except UnicodeDecodeError as error:  # SQLite's own message quoted the damage
+            raise Damaged(self.path, "its tables cannot be read") from error
+        except (sqlite3.ProgrammingError, sqlite3.IntegrityError):
+            raise
         except sqlite3.DatabaseError as error:
-            if error.__class__ is sqlite3.DatabaseError:
-                raise InputError(f"{self.path} is damaged or is not a run: {error}") from None
-            if not isinstance(error, sqlite3.OperationalError):
-                raise
+            # A plain error is a missing table or column, and one without a name is broken text.
+            name = getattr(error, "sqlite_errorname", "SQLITE_ERROR")
+            if name == "SQLITE_ERROR" or not isinstance(error, sqlite3.OperationalError):
+                raise Damaged(self.path, str(error)[:100]) from error
             if self._writable:
                 raise StorageError(self.path, error) from None
             raise InputError(f"cannot read {self.path}: {error}") from None

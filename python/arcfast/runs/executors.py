@@ -11,10 +11,6 @@ from arcfast import timing
 T = TypeVar("T")
 
 
-class WorkerCrashed(Exception):
-    """The process that ran a job died. Other jobs are unaffected."""
-
-
 class Workers(Protocol):
     """The solver's executor, and what a run needs to know of it."""
 

@@ -1,34 +1,44 @@
 """A run's folder: its name, its lock, and the files that users take from it."""
 
-import fcntl
 import hashlib
 import json
+import logging
 import os
 import re
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Container, Iterable, Sequence
 from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
 from arcfast.errors import InputError
-from arcfast.runs.database import StorageError
 from arcfast.runs.identity import changed_settings
+from arcfast.runs.writing import StorageError, replace_file
 from arcfast.solver.settings import Settings, load_settings
+from arcfast.tasks import Task
+from arcfast.tasks.files import STDIN, Decoder
+from arcfast.tasks.sources import RUN_FILE
+from arcfast.tasks.submission import SUBMISSION, is_placeholder, submission_text
 from arcfast.text import file_stem
 from arcfast.timing import span
 
 DEFAULT_PARENT = Path("arcfast-runs")
-DATABASE, SUBMISSION, PROGRAMS, REPORT = "run.db", "submission.json", "programs", "report.html"
+DATABASE, PROGRAMS, REPORT = RUN_FILE, "programs", "report.html"
+_RESULT_FILES = (SUBMISSION, REPORT, PROGRAMS)
+
+log = logging.getLogger(__name__)
 
 
 def choose_folder(
-    sources: Sequence[str], settings: Settings, out: Path | None, fresh: bool
+    sources: Sequence[str],
+    settings: Settings,
+    out: Path | None,
+    fresh: bool,
+    tasks: Sequence[Task] = (),
 ) -> Path:
     """`out`, or the latest folder of this command; with `fresh`, the next of NAME, NAME-2..."""
     if out is not None and not fresh:
         return out
-    first = out.resolve() if out else DEFAULT_PARENT / _default_name(sources, settings)
+    first = out.resolve() if out else DEFAULT_PARENT / _default_name(sources, settings, tasks)
     latest = unused = first
     numbers = count(2)
     while (unused / DATABASE).exists():
@@ -36,12 +46,14 @@ def choose_folder(
     return unused if fresh else latest
 
 
-def _default_name(sources: Sequence[str], settings: Settings) -> str:
+def _default_name(sources: Sequence[str], settings: Settings, tasks: Sequence[Task]) -> str:
     # Only departures from the defaults count, so that a release's new settings rename nothing.
     defaults = load_settings(model=settings.model).without_limits()
     departures = changed_settings(defaults, settings.without_limits())
     # `tasks`, `tasks/` and `./tasks` are one source.
     places = sorted(os.path.relpath(source) for source in sources)
+    if STDIN in sources:  # whose name says nothing, so the first task stands for it
+        places += [task.puzzle.content_hash() for task in tasks[:1]]
     identity = json.dumps([places, settings.model, departures], sort_keys=True)
     label = re.sub(r"\W+", "-", "-".join(Path(places[0]).parts[-2:]).removesuffix(".json"))
     digest = hashlib.sha256(identity.encode()).hexdigest()
@@ -54,22 +66,55 @@ class Folder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._lock = self._take_lock()
+        self._draft = path / ".draft"  # one name, so that kills leave no more than one behind
+        self._has_programs = False
 
     def write_submission(self, entries: Iterable[tuple[str, str]]) -> None:
         """Takes each task's id and its attempts as JSON."""
-        lines = ",\n".join(f"{json.dumps(task_id)}: {attempts}" for task_id, attempts in entries)
-        self._replace(self.path / SUBMISSION, f"{{\n{lines}\n}}\n", flush=True)
+        self._replace(self.path / SUBMISSION, submission_text(entries), flush=True)
+
+    def holds_results(self) -> bool:
+        """Whether it has any file that a run would overwrite."""
+        return any((self.path / name).exists() for name in _RESULT_FILES)
+
+    def keep_unknown_attempts(self, known: Container[str]) -> None:
+        """Copies the submission aside if it has attempts for tasks that are not `known`.
+
+        So it has when the database is an older copy, or lost its last commits to a power cut.
+        """
+        try:
+            text = (self.path / SUBMISSION).read_text(encoding="utf-8")
+            entries = Decoder().decode(text)[0].items()
+            lost = sum(name not in known and not is_placeholder(entry) for name, entry in entries)
+        except (OSError, ValueError, AttributeError):  # missing or unreadable, so nothing to lose
+            return
+        if lost:
+            names = (self.path / f"submission-kept-{number}.json" for number in count(1))
+            copy = next(path for path in names if not path.exists())
+            self._replace(copy, text, flush=True)
+            log.warning(
+                "%s lacks the results of %d tasks of the submission, which is kept as %s",
+                *(self.path / DATABASE, lost, copy),
+            )
 
     def program_path(self, task_id: str) -> Path:
         return self.path / PROGRAMS / f"{file_stem(task_id)}.py"
 
     def write_program(self, task_id: str, source: str) -> None:
+        if not self._has_programs:
+            try:
+                (self.path / PROGRAMS).mkdir(exist_ok=True)
+            except OSError as error:
+                raise StorageError(self.path / PROGRAMS, error) from None
+            self._has_programs = True
         self._replace(self.program_path(task_id), source.rstrip() + "\n", flush=False)
 
     def close(self) -> None:
         self._lock.close()
 
     def _take_lock(self) -> BinaryIO:
+        import fcntl  # here, so that a run can be read where there is none
+
         try:
             self._refuse_foreign_files()
             self.path.mkdir(parents=True, exist_ok=True)
@@ -77,7 +122,7 @@ class Folder:
         except (FileExistsError, NotADirectoryError, PermissionError) as error:
             raise InputError(f"cannot use {self.path} as a folder: {error.strerror}") from None
         except OSError as error:
-            raise StorageError(self.path, error.strerror) from None
+            raise StorageError(self.path, error) from None
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except OSError as error:
@@ -88,7 +133,7 @@ class Folder:
         return lock
 
     def _refuse_foreign_files(self) -> None:
-        for name in (SUBMISSION, REPORT, PROGRAMS):
+        for name in _RESULT_FILES:
             if (self.path / name).exists() and not (self.path / DATABASE).exists():
                 raise InputError(
                     f"{self.path / name} is not from an arcfast run and would be overwritten; "
@@ -96,17 +141,5 @@ class Folder:
                 )
 
     def _replace(self, path: Path, text: str, *, flush: bool) -> None:
-        """Readers see the old file or the new one, never a part of either."""
-        draft = self.path / ".draft"
-        try:
-            path.parent.mkdir(exist_ok=True)
-            with span("store"), draft.open("w", encoding="utf-8") as file:
-                file.write(text)
-                if flush:
-                    file.flush()
-                    os.fsync(file.fileno())
-            draft.replace(path)
-        except OSError as error:
-            with suppress(OSError):
-                draft.unlink()
-            raise StorageError(path, error.strerror) from None
+        with span("store"):
+            replace_file(path, text, flush=flush, draft=self._draft)

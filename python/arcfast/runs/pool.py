@@ -4,6 +4,7 @@ ProcessPoolExecutor will not do: one crash fails all its jobs, and a running job
 Workers start by exec, so they hold none of this process's answers, locks or threads.
 """
 
+import fcntl  # noqa: F401 (workers need it, and this is where its absence gets a clear message)
 import os
 import signal
 import subprocess
@@ -15,7 +16,7 @@ from functools import partial
 from multiprocessing.connection import Pipe
 from typing import Any, TypeVar
 
-from arcfast.runs.executors import WorkerCrashed
+from arcfast.runs.crash import WorkerCrashed
 
 T = TypeVar("T")
 

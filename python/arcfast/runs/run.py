@@ -28,7 +28,9 @@ def open_run(
     """Starts or resumes a run. The submission is complete on entry, and up to date on any exit."""
     with (
         closing(Folder(path)) as folder,
-        closing(Database(path / DATABASE, writable=True)) as database,
+        closing(
+            Database(path / DATABASE, writable=True, may_create=not folder.holds_results())
+        ) as database,
     ):
         run = Run(folder, database, tasks, settings, sources)
         try:
@@ -55,6 +57,7 @@ class Run:
         limits = task_limits(settings)
         self._store = Store(database, sources, settings, limits)
         self.resumed = self._store.resumed
+        folder.keep_unknown_attempts(self._store.stored())
         self.changed = self._store.changed_tasks(tasks)
         for task_id in self.changed:
             folder.program_path(task_id).unlink(missing_ok=True)

@@ -78,10 +78,11 @@ class Store:
         commands = self._database.query("SELECT id, limits FROM commands")
         limits = {command: json.loads(text) for command, text in commands}
         rows = self._database.query("SELECT task, stop_reason, fits, seconds, command FROM results")
-        return {
-            task: Stored(StopReason(reason), bool(fits), seconds, limits[command])
-            for task, reason, fits, seconds, command in rows
-        }
+        with self._database.decoding():
+            return {
+                task: Stored(StopReason(reason), bool(fits), seconds, limits[command])
+                for task, reason, fits, seconds, command in rows
+            }
 
     def result(self, task_id: str) -> ResultRow | None:
         columns = ", ".join(ResultRow._fields)

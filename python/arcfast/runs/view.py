@@ -145,7 +145,8 @@ class RunView:
             batches = self._database.query(
                 "SELECT batch FROM details WHERE task = ? ORDER BY first_candidate", task_id
             )
-        return [candidate for (batch,) in batches for candidate in unpack_candidates(rows, batch)]
+        with self._database.decoding():
+            return [one for (batch,) in batches for one in unpack_candidates(rows, batch)]
 
     def paths(self, task_id: str) -> list[list[Waypoint]]:
         """One for each particle, if a swarm worked on the task."""
@@ -172,7 +173,8 @@ class RunView:
             f" WHERE {condition} ORDER BY tasks.rowid",
             *parameters,
         )
-        return [_task_view(row, spends[row["id"]]) for row in rows]
+        with self._database.decoding():
+            return [_task_view(row, spends[row["id"]]) for row in rows]
 
 
 def scores_of(tasks: list[TaskView]) -> Scores | None:

@@ -47,6 +47,12 @@ def placeholder_json(test_count: int) -> str:
     return attempts_json([(np.zeros((1, 1), np.uint8), np.ones((1, 1), np.uint8))] * test_count)
 
 
+def is_placeholder(entry: Any) -> bool:
+    """For an entry as `Decoder` gives it."""
+    text = json.dumps(entry, separators=(",", ":"), default=np.ndarray.tolist)
+    return isinstance(entry, list) and text == placeholder_json(len(entry))
+
+
 def submission_text(entries: Iterable[tuple[str, str]]) -> str:
     """From each task's id and its attempts as JSON."""
     lines = ",\n".join(f"{json.dumps(task_id)}: {attempts}" for task_id, attempts in entries)
