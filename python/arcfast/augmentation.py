@@ -67,7 +67,7 @@ def augment(
     size = len(grids)
     changed = kernels.augment_batch(grids * count, turns.repeat(size), palettes.repeat(size, 0))
     for grid in changed:
-        grid.setflags(False)  # read-only, like the grids of any task
+        grid.setflags(write=False)  # read-only, like the grids of any task
     remaining = iter(changed)
     changes = zip(turns.tolist(), palettes.tolist(), orders.tolist(), strict=True)
     return [
