@@ -3,7 +3,7 @@ import time
 from contextlib import ExitStack
 
 import pytest
-from arcfast.bench import classic, table, timing
+from arcfast.bench import augmenting, classic, table, timing
 from arcfast.bench.case import Case, Contest, Rival
 from arcfast.bench.timing import Measurement, RivalTime
 from arcfast.errors import ArcfastError
@@ -34,17 +34,30 @@ def test_times_are_for_each_item_and_for_a_rivals_fastest_form():
     assert rival.ratio > 1
 
 
-def test_parts_share_a_row_and_a_miss_is_stated():
-    def part(name, ratio):
-        return Measurement("DSL", "1x1", name, 1, None, 10, [RivalTime("NumPy", ratio, ratio, 1)])
+def test_parts_share_a_row_with_the_ratio_and_the_share_of_the_limit():
+    def part(name, ratio, share):
+        rivals = [RivalTime("NumPy", ratio, ratio, False), RivalTime("copy", share, share, True)]
+        return Measurement("DSL", "1x1", name, 1, rivals)
 
-    _, mean, worst = table.lines([part("a", 800), part("b", 0.5)])
-    assert mean.endswith("| 20x | 10x: met |")
-    assert "worst: b" in worst and worst.endswith("| 0.50x | 1x: missed |")
+    _, mean, worst = table.lines([part("a", 800, 0.1), part("b", 0.5, 0.4)])
+    assert mean.startswith("| DSL | 1x1 |") and mean.endswith("| 20x | copy | 20% |")
+    assert "worst: b" in worst and worst.endswith("| 0.50x | copy | 40% |")
+
+
+def test_the_fastest_peer_comes_first():
+    peers = [RivalTime("slow", 9, 9, False), RivalTime("quick", 2, 2, False)]
+    _, first, second = table.lines([Measurement("label", "1x1", "", 1, peers)])
+    assert "| quick |" in first and "| slow |" in second
+
+
+def test_augmentation_agrees_with_its_numpy_forms():
+    for case in augmenting.cases():
+        if case.data.startswith("ARC-AGI-1"):
+            case.prepare(ExitStack()).check()
 
 
 def test_the_command():
     printed = json.loads(arcfast("bench", "--json", "--only", "label, 1x1").stdout)
     [case] = printed["cases"]
-    assert [rival["name"] for rival in case["rivals"]] == ["SciPy", "cc3d"]
+    assert [rival["name"] for rival in case["rivals"]] == ["SciPy", "copying to int32", "cc3d"]
     assert "no benchmark has 'nothing'" in arcfast("bench", "--only", "nothing", status=2).stderr

@@ -7,6 +7,7 @@ from arcfast.bench.case import Case
 # In the table's order. Each has `cases() -> Iterable[Case]`.
 _MODULES = [
     "fitness",
+    "augmenting",
     "labels",
     "classic",
     "swarm",

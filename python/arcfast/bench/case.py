@@ -37,10 +37,14 @@ class Rival:
     name: str
     """Of rivals that share a name, the fastest is reported."""
     run: Run
-    target: float | None = None
-    """The least that its time over ours should be: 8 for "8x", 0.85 for "85% of its speed"."""
     agrees: Callable[[Any, Any], bool] | None = same
-    """Compares our result with its own. None for a limit, which computes something else."""
+    """Compares our result with its own. None where it computes something else."""
+    is_limit: bool = False
+    """Whether it bounds our speed, which is then given as a share of its own."""
+
+
+def limit(name: str, run: Run) -> Rival:
+    return Rival(name, run, agrees=None, is_limit=True)
 
 
 @dataclass(frozen=True)
@@ -49,8 +53,6 @@ class Contest:
     rivals: Sequence[Rival] = ()
     items: int = 1
     """How many grids, programs or steps one run handles. Times are reported for each."""
-    limit: float | None = None
-    """A target in seconds for each item."""
     times_itself: bool = False
     """Whether `ours` returns the seconds to report."""
 
@@ -71,8 +73,6 @@ class Case:
     """Does all the set-up, heavy imports too. The stack is closed after the timing."""
     part: str = ""
     """Cases that differ only in this share a row: their geometric mean, and the worst."""
-    mean_target: float | None = None
-    """The least that this geometric mean should be."""
 
     @property
     def name(self) -> str:

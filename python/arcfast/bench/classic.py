@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from arcfast import dsl, kernels
-from arcfast.bench.case import Case, Contest, Rival, same
+from arcfast.bench.case import Case, Contest, Rival, limit, same
 from arcfast.bench.grids import LAYOUTS, Array, blocky_grids, each, random_stack, real_grids
 
 # Our call, then NumPy's forms, on a grid `g` and a second one `h` of its shape. Where none is
@@ -72,7 +72,9 @@ def _calls(call: str, size: str, layout: str, _: ExitStack) -> Contest:
     if layout == "lists":
         forms = [_from_lists(form, "h" in call.partition("(")[2]) for form in forms]
     agrees = _same_objects if name == "find_objects" else same
-    rivals = [Rival("NumPy", each("g, h", pairs, f, vars(numpy_forms)), 1, agrees) for f in forms]
+    rivals = [Rival("NumPy", each("g, h", pairs, f, vars(numpy_forms)), agrees) for f in forms]
+    if layout != "lists":
+        rivals.append(limit("copying only", each("g, h", pairs, "g.copy()", {})))
     return Contest(each("g, h", pairs, call, vars(dsl)), rivals, len(pairs))
 
 
@@ -87,6 +89,7 @@ def _batch(call: str, threads: int | None, _: ExitStack) -> Contest:
     rivals = [Rival(f"a loop of {call}", lambda: np.array([operation(grid) for grid in stack]))]
     if call == "rotate":
         rivals.append(Rival("NumPy", lambda: np.rot90(stack, axes=(1, 2)).copy()))
+    rivals.append(limit("copying only", stack.copy))
     ours = partial(kernels.apply_batch, operation, stack, threads=threads)
     return Contest(ours, rivals, len(stack))
 
@@ -96,8 +99,7 @@ def cases() -> Iterator[Case]:
     for size, layout in (*inputs, ("ARC-AGI-1", "strided"), ("ARC-AGI-1", "lists")):
         for call in CALLS:
             prepare = partial(_calls, call, size, layout)
-            target = 10 if layout in ("uint8", "int64") else None
-            yield Case("DSL", f"{size}, {layout}", prepare, call.partition("(")[0], target)
+            yield Case("DSL", f"{size}, {layout}", prepare, call.partition("(")[0])
     for call in ("rotate", "gravity"):
         yield Case(f"apply_batch of {call}", "10,000 of 30x30", partial(_batch, call, 1))
     yield Case(

@@ -7,12 +7,15 @@ from functools import partial
 import numpy as np
 
 from arcfast import kernels
-from arcfast.bench.case import Case, Contest, Rival
+from arcfast.bench.case import Case, Contest, Rival, limit
 from arcfast.bench.grids import LAYOUTS, Array, each, random_stack, real_pairs
 
 
-def _reading(stack: Array) -> partial[object]:
-    return partial(np.maximum.reduce, stack.reshape(-1).view(np.uint64))
+def _reading(stack: Array) -> Rival:
+    """For a strided stack, of all the memory that it spans, since memory comes in whole lines."""
+    whole = stack if stack.flags.c_contiguous or stack.base is None else stack.base
+    cells = np.frombuffer(whole, np.uint64, whole.nbytes // 8)
+    return limit("reading only", partial(np.maximum.reduce, cells))
 
 
 def _in_cache(_: ExitStack) -> Contest:
@@ -21,10 +24,10 @@ def _in_cache(_: ExitStack) -> Contest:
     stack = random_stack(400, 30, 30)
     target, flat = stack[0].copy(), stack.reshape(400, -1)
     rivals = [
-        Rival("NumPy", partial(numpy_forms.fitness_batch, stack, target), 25),
-        Rival("Numba loop", partial(numba_forms.fitness_loop, flat, target.ravel()), 8),
-        Rival("Numba, 16-bit", partial(numba_forms.fitness_narrow_loop, flat, target.ravel()), 8),
-        Rival("reading only", _reading(stack), agrees=None),
+        Rival("NumPy", partial(numpy_forms.fitness_batch, stack, target)),
+        Rival("Numba loop", partial(numba_forms.fitness_loop, flat, target.ravel())),
+        Rival("Numba, 16-bit", partial(numba_forms.fitness_narrow_loop, flat, target.ravel())),
+        _reading(stack),
     ]
     return Contest(partial(kernels.fitness_batch, stack, target, threads=1), rivals, len(stack))
 
@@ -36,7 +39,7 @@ def _in_memory(threads: int | None, _: ExitStack) -> Contest:
     target, flat = stack[0].copy(), stack.reshape(len(stack), -1)
     rivals = [
         Rival("Numba, 16-bit", partial(numba_forms.fitness_narrow_loop, flat, target.ravel())),
-        Rival("reading only", _reading(stack), 0.85 if threads else None, agrees=None),
+        _reading(stack),
     ]
     ours = partial(kernels.fitness_batch, stack, target, threads=threads)
     return Contest(ours, rivals, len(stack))
@@ -48,7 +51,8 @@ def _batch(count: int, height: int, width: int, layout: str, _: ExitStack) -> Co
     stack = random_stack(count, height, width)
     given, target = LAYOUTS[layout](stack), stack[0].copy()
     theirs = Rival("NumPy", lambda: numpy_forms.fitness_batch(np.asarray(given), target))
-    return Contest(lambda: kernels.fitness_batch(given, target, threads=1), [theirs], count)
+    rivals = [theirs] if layout == "lists" or count == 1 else [theirs, _reading(given)]
+    return Contest(lambda: kernels.fitness_batch(given, target, threads=1), rivals, count)
 
 
 def _one_call(layout: str, _: ExitStack) -> Contest:
@@ -59,7 +63,7 @@ def _one_call(layout: str, _: ExitStack) -> Contest:
     call = "fitness(array(a), array(b))" if layout == "lists" else "fitness(a, b)"
     theirs = each("a, b", pairs, call, {"fitness": numpy_forms.fitness, "array": np.array})
     ours = each("a, b", pairs, "fitness(a, b)", vars(kernels))
-    return Contest(ours, [Rival("NumPy", theirs, 50 if layout == "uint8" else None)], len(pairs))
+    return Contest(ours, [Rival("NumPy", theirs)], len(pairs))
 
 
 def cases() -> Iterator[Case]:
@@ -70,8 +74,10 @@ def cases() -> Iterator[Case]:
     for count, height, width, layout in (
         (1, 30, 30, "uint8"),
         (1_000_000, 1, 1, "uint8"),
+        (1_000_000, 3, 3, "uint8"),
         (1_000_000, 7, 9, "uint8"),
         (400, 30, 30, "int64"),
+        (40_000, 30, 30, "int64"),
         (400, 30, 30, "strided"),
         (400, 30, 30, "lists"),
     ):

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from arcfast import kernels
-from arcfast.bench.case import Case, Contest, Rival, same
+from arcfast.bench.case import Case, Contest, Rival, limit, same
 from arcfast.bench.grids import Array, blocky_grids, each, random_stack, real_grids
 
 log = logging.getLogger(__name__)
@@ -25,14 +25,15 @@ def _cc3d() -> Any:
     return cc3d
 
 
-def _calls(make_grids: Callable[[], list[Array]], target: float | None, _: ExitStack) -> Contest:
+def _calls(make_grids: Callable[[], list[Array]], _: ExitStack) -> Contest:
     from arcfast.bench import numpy_forms
 
     grids = make_grids()
-    rivals = [Rival("SciPy", each("g", grids, "label(g)", vars(numpy_forms)), target)]
+    rivals = [Rival("SciPy", each("g", grids, "label(g)", vars(numpy_forms)))]
+    rivals.append(limit("copying to int32", each("g", grids, "g.astype(int32)", vars(np))))
     if cc3d := _cc3d():
         call = "connected_components(g, connectivity=4, return_N=True)"
-        rivals.append(Rival("cc3d", each("g", grids, call, vars(cc3d)), target))
+        rivals.append(Rival("cc3d", each("g", grids, call, vars(cc3d))))
     return Contest(each("g", grids, "label(g)", vars(kernels)), rivals, len(grids))
 
 
@@ -43,19 +44,22 @@ def _batch(threads: int | None, _: ExitStack) -> Contest:
         lambda: [kernels.label(grid) for grid in stack],
         agrees=lambda ours, theirs: same(list(zip(*ours, strict=True)), theirs),
     )
-    return Contest(partial(kernels.label_batch, stack, threads=threads), [loop], len(stack))
+    copying = limit("copying to int32", partial(stack.astype, np.int32))
+    return Contest(
+        partial(kernels.label_batch, stack, threads=threads), [loop, copying], len(stack)
+    )
 
 
 def cases() -> Iterator[Case]:
-    inputs: list[tuple[str, Callable[[], list[Array]], float | None]] = [
-        ("ARC-AGI-1", real_grids, 20),
-        ("ARC-AGI-2", partial(real_grids, "arc2/eval"), 15),
-        ("ARC-AGI-1, int64", lambda: [grid.astype(np.int64) for grid in real_grids()], None),
-        ("1x1", partial(blocky_grids, 200, 1, 1), None),
-        ("29x23, noise", lambda: list(random_stack(200, 29, 23) % 3), None),
-        ("1024x1024", partial(blocky_grids, 1, 1024, 1024), None),
+    inputs: list[tuple[str, Callable[[], list[Array]]]] = [
+        ("ARC-AGI-1", real_grids),
+        ("ARC-AGI-2", partial(real_grids, "arc2/eval")),
+        ("ARC-AGI-1, int64", lambda: [grid.astype(np.int64) for grid in real_grids()]),
+        ("1x1", partial(blocky_grids, 200, 1, 1)),
+        ("29x23, noise", lambda: list(random_stack(200, 29, 23) % 3)),
+        ("1024x1024", partial(blocky_grids, 1, 1024, 1024)),
     ]
-    for data, make_grids, target in inputs:
-        yield Case("label", data, partial(_calls, make_grids, target))
+    for data, make_grids in inputs:
+        yield Case("label", data, partial(_calls, make_grids))
     yield Case("label_batch", "4,000 of 30x30", partial(_batch, 1))
     yield Case("label_batch", "4,000 of 30x30, every core", partial(_batch, None))

@@ -166,3 +166,58 @@ def fitness_batch(predictions: Array, target: Array) -> Array:
     color = np.bitwise_count(found & palette) / np.bitwise_count(found | palette)
     scores: Array = 0.2 + 0.3 * color + 0.5 / target.size * matches
     return scores
+
+
+# Each turn of the last two axes, as mirrors and then whether to transpose.
+_TURNS = [
+    (np.s_[..., ::down, ::across], transposes)
+    for transposes in (False, True)
+    for down in (1, -1)
+    for across in (1, -1)
+]
+
+
+def pad_batch(grids: list[Array]) -> Array:
+    result = np.full((len(grids), 30, 30), 10, np.uint8)
+    for index, grid in enumerate(grids):
+        height, width = grid.shape
+        result[index, :height, :width] = grid
+    return result
+
+
+def augment_and_pad(grids: list[Array], turns: Array, palettes: Array) -> Array:
+    result = np.full((len(grids), 30, 30), 10, np.uint8)
+    for index, (grid, turn, palette) in enumerate(
+        zip(grids, turns.tolist(), palettes, strict=True)
+    ):
+        mirrors, transposes = _TURNS[turn]
+        cells = palette.take(grid)[mirrors]
+        if transposes:
+            cells = cells.T
+        height, width = cells.shape
+        result[index, :height, :width] = cells
+    return result
+
+
+def _with_padding(palettes: Array) -> Array:
+    return np.pad(palettes, ((0, 0), (0, 1)), constant_values=10)
+
+
+def augment_each(stack: Array, turns: Array, palettes: Array) -> Array:
+    result = np.empty_like(stack)
+    for index, (turn, palette) in enumerate(
+        zip(turns.tolist(), _with_padding(palettes), strict=True)
+    ):
+        mirrors, transposes = _TURNS[turn]
+        cells = palette.take(stack[index])[mirrors]
+        result[index] = cells.T if transposes else cells
+    return result
+
+
+def augment_by_turn(stack: Array, turns: Array, palettes: Array) -> Array:
+    result, tables = np.empty_like(stack), _with_padding(palettes)
+    for turn, (mirrors, transposes) in enumerate(_TURNS):
+        [chosen] = np.nonzero(turns == turn)
+        cells = tables.take(stack[chosen] + (chosen * tables.shape[1])[:, None, None])[mirrors]
+        result[chosen] = cells.mT if transposes else cells
+    return result

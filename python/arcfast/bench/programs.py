@@ -47,7 +47,7 @@ def _batch(task_id: str, _: ExitStack) -> Contest:
         )
 
     ours = partial(programs.score, native, examples, threads=1)
-    return Contest(ours, [Rival("NumPy", in_numpy, target=30)], items=_PROGRAMS)
+    return Contest(ours, [Rival("NumPy", in_numpy)], items=_PROGRAMS)
 
 
 def _families() -> list[list[Step]]:

@@ -36,9 +36,7 @@ def _unprotected(sources: Sequence[str], grids: Sequence[Grid]) -> list[list[Any
     return rows
 
 
-def _contest(
-    programs: Sequence[str], count: int, tasks: int, target: float | None, stack: ExitStack
-) -> Contest:
+def _contest(programs: Sequence[str], count: int, tasks: int, stack: ExitStack) -> Contest:
     """One `run` for each task, of `count` programs that no cache could take for the same."""
     sources = [f"{source}\nserial = {n}" for n, source in enumerate(islice(cycle(programs), count))]
     inputs = [[given for given, _ in task.examples] for task in load_tasks("arc1/train")[:tasks]]
@@ -60,7 +58,10 @@ def _contest(
         )
 
     rival = Rival(
-        "exec", lambda: [_unprotected(sources, grids) for grids in inputs], target, agrees
+        "unprotected exec",
+        lambda: [_unprotected(sources, grids) for grids in inputs],
+        agrees,
+        is_limit=True,
     )
     return Contest(lambda: [box.run(sources, grids) for grids in inputs], [rival], count * tasks)
 
@@ -72,14 +73,14 @@ def cases() -> Iterator[Case]:
     shared = [source for source in programs if may_share(compile(source, "", "exec"))]
     rest = [source for source in programs if source not in shared]
     rows: list[tuple[str, Callable[[ExitStack], Contest]]] = [
-        ("trivial", partial(_contest, [_TRIVIAL], 128, 16, 0.5)),
-        ("trivial, one to a call", partial(_contest, [_TRIVIAL], 1, 200, None)),
-        ("loop-heavy", partial(_contest, programs[:1], 16, 16, 0.8)),
+        ("trivial", partial(_contest, [_TRIVIAL], 128, 16)),
+        ("trivial, one to a call", partial(_contest, [_TRIVIAL], 1, 200)),
+        ("loop-heavy", partial(_contest, programs[:1], 16, 16)),
         (
             f"varied, the {len(shared)} of {len(programs)} that share a worker",
-            partial(_contest, shared, len(shared), 16, None),
+            partial(_contest, shared, len(shared), 16),
         ),
-        (f"varied, the {len(rest)} that need a fork", partial(_contest, rest, len(rest), 16, None)),
+        (f"varied, the {len(rest)} that need a fork", partial(_contest, rest, len(rest), 16)),
     ]
     for data, prepare in rows:
         yield Case("sandboxed programs", data, prepare)

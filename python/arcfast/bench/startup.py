@@ -27,7 +27,7 @@ def _python(*arguments: str) -> str:
 
 
 def _help(_: ExitStack) -> Contest:
-    return Contest(partial(_python, "-m", "arcfast", "--help"), limit=0.2)
+    return Contest(partial(_python, "-m", "arcfast", "--help"))
 
 
 def _easy_task(stack: ExitStack) -> Contest:
@@ -35,9 +35,7 @@ def _easy_task(stack: ExitStack) -> Contest:
     task = folder / "mirror.json"
     task.write_text(json.dumps(_MIRROR))
     outputs = (str(folder / f"run{number}") for number in count())
-    return Contest(
-        lambda: _python("-m", "arcfast", "solve", str(task), "--out", next(outputs)), limit=1
-    )
+    return Contest(lambda: _python("-m", "arcfast", "solve", str(task), "--out", next(outputs)))
 
 
 def _import(_: ExitStack) -> Contest:
@@ -45,7 +43,7 @@ def _import(_: ExitStack) -> Contest:
         "import numpy, time; start = time.perf_counter(); import arcfast.dsl, arcfast.kernels;"
         "print(time.perf_counter() - start)"
     )
-    return Contest(lambda: float(_python("-c", script)), limit=0.03, times_itself=True)
+    return Contest(lambda: float(_python("-c", script)), times_itself=True)
 
 
 def cases() -> Iterator[Case]:

@@ -8,7 +8,7 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import NDArray
 
-from arcfast.bench.case import Case, Contest, Rival
+from arcfast.bench.case import Case, Contest, Rival, limit, same
 
 _DIMENSIONS = 768
 _W, _C1, _C2 = 0.5, 1.5, 1.5
@@ -50,9 +50,9 @@ def _pso_step(particles: int, _: ExitStack) -> Contest:
     def reading() -> object:
         return [np.maximum.reduce(array, None) for array in (x, own, ours_v, ours_out)]
 
-    rivals = [Rival("in-place NumPy", in_place, target=4)]
+    rivals = [Rival("in-place NumPy", in_place)]
     if steps == 1:  # too large for the caches
-        rivals.append(Rival("reading only", reading, 0.85, agrees=None))
+        rivals.append(limit("reading only", reading))
     return Contest(ours, rivals, items=steps)
 
 
@@ -65,8 +65,7 @@ def _selection(_: ExitStack) -> Contest:
 
     # A task of middling size that the swarm does not solve, so that it uses its whole budget.
     puzzle = load_tasks("arc1/train:06df4c85")[0].puzzle
-    run = partial(solve_task, puzzle, load_settings(strategy="swarm"))
-    result = run()
+    result = solve_task(puzzle, load_settings(strategy="swarm"))
     batches = [
         _core.embed_behaviours([c.outputs + c.predictions for c in found], _DIMENSIONS)
         for _, found in groupby(result.candidates, key=lambda candidate: candidate.step)
@@ -74,10 +73,29 @@ def _selection(_: ExitStack) -> Contest:
     paths = [[stop.candidate for stop in path] for path in result.paths]
     targets = np.random.default_rng(0).random((len(paths), _DIMENSIONS), np.float32)
 
-    def select() -> None:
-        archive = Archive(_DIMENSIONS)
+    def select() -> list[list[int | None]]:
+        archive, chosen = Archive(_DIMENSIONS), []
         for step, vectors in enumerate(batches):
             archive.add(vectors)
-            archive.nearest(targets, [set(path[:step]) for path in paths])
+            chosen.append(archive.nearest(targets, [set(path[:step]) for path in paths]))
+        return chosen
 
-    return Contest(select, [Rival("the whole run", run, target=10, agrees=None)])
+    def in_numpy() -> list[NDArray[np.intp]]:
+        archive, size, chosen = np.empty((sum(map(len, batches)), _DIMENSIONS), np.float32), 0, []
+        for step, vectors in enumerate(batches):
+            lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+            archive[size : size + len(vectors)] = vectors / np.where(lengths > 0, lengths, 1)
+            size += len(vectors)
+            cosines = targets @ archive[:size].T
+            for row, path in zip(cosines, paths, strict=True):
+                row[[number for number in path[:step] if number < size]] = -np.inf
+            chosen.append(cosines.argmax(axis=1))
+        return chosen
+
+    everything = np.concatenate(batches)
+
+    def agrees(ours: list[list[int]], theirs: list[list[int]]) -> bool:
+        """Programs that behave alike tie, so their vectors are compared, not their numbers."""
+        return same(everything[np.array(ours)], everything[np.array(theirs)])
+
+    return Contest(select, [Rival("NumPy", in_numpy, agrees)])

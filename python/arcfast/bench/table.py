@@ -3,6 +3,7 @@
 import os
 import platform
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 from statistics import geometric_mean
 
@@ -10,12 +11,10 @@ import numpy as np
 
 import arcfast
 from arcfast import kernels
-from arcfast.bench.timing import Measurement
+from arcfast.bench.timing import Measurement, RivalTime
 from arcfast.text import short_time
 
-HEADER = (
-    "| Work | Input | arcfast, each | Beside | Its time | Ratio | Target |\n" + "|---" * 7 + "|"
-)
+_COLUMNS = "Work", "Input", "arcfast, each", "Peer", "Its time", "Ratio", "Limit", "Share of it"
 
 
 def machine() -> dict[str, object]:
@@ -33,55 +32,43 @@ def _figure(value: float) -> str:
     return f"{value:,.{(value < 10) + (value < 1)}f}"
 
 
-def _verdict(wanted: str, met: bool) -> str:
-    return f"{wanted}: {'met' if met else 'missed'}"
+def _row(cells: Iterable[str]) -> str:
+    return "| " + " | ".join(cells) + " |"
 
 
-def _ratio_cells(ratio: float, target: float | None) -> tuple[str, str]:
-    return f"{_figure(ratio)}x", _verdict(f"{target:g}x", ratio >= target) if target else ""
+def _peer_cells(peer: RivalTime | None) -> tuple[str, ...]:
+    return (peer.name, short_time(peer.seconds), f"{_figure(peer.ratio)}x") if peer else ("",) * 3
 
 
 def _case_rows(case: Measurement) -> Iterator[tuple[str, ...]]:
-    first = case.work, case.data, short_time(case.seconds)
-    if not case.rivals:
-        limit = case.limit
-        yield (
-            *first,
-            "",
-            "",
-            "",
-            _verdict(short_time(limit), case.seconds <= limit) if limit else "",
-        )
-    for rival in case.rivals:
-        yield (
-            *first,
-            rival.name,
-            short_time(rival.seconds),
-            *_ratio_cells(rival.ratio, rival.target),
-        )
-        first = "", "", ""
+    """The fastest peer and the limit, then a row for each other peer."""
+    peers = sorted((r for r in case.rivals if not r.is_limit), key=lambda peer: peer.seconds)
+    limit = next((rival for rival in case.rivals if rival.is_limit), None)
+    share = (limit.name, f"{limit.ratio:.0%}") if limit else ("", "")
+    fastest = _peer_cells(next(iter(peers), None))
+    yield case.work, case.data, short_time(case.seconds), *fastest, *share
+    for peer in peers[1:]:
+        yield "", "", "", *_peer_cells(peer), "", ""
 
 
-def _summary_rows(parts: Sequence[Measurement]) -> Iterator[tuple[str, ...]]:
-    """Each part counts against its fastest rival."""
-    best = [(part, min(part.rivals, key=lambda rival: rival.ratio)) for part in parts]
-    ours = geometric_mean(part.seconds for part in parts)
-    theirs = geometric_mean(rival.seconds for _, rival in best)
-    worst, rival = min(best, key=lambda pair: pair[1].ratio)
-    yield (
-        *(worst.work, worst.data, short_time(ours), f"{rival.name}, geometric mean"),
-        *(short_time(theirs), *_ratio_cells(theirs / ours, worst.mean_target)),
-    )
-    yield (
-        *("", f"worst: {worst.part}", short_time(worst.seconds), rival.name),
-        *(short_time(rival.seconds), *_ratio_cells(rival.ratio, rival.target)),
+def _summaries(parts: Sequence[Measurement]) -> tuple[Measurement, Measurement]:
+    """The geometric mean of parts that have the same rivals, and the part that gains least."""
+    seconds = geometric_mean(part.seconds for part in parts)
+    rivals = []
+    for same in zip(*(part.rivals for part in parts), strict=True):
+        mean = geometric_mean(rival.seconds for rival in same)
+        rivals.append(replace(same[0], seconds=mean, ratio=mean / seconds))
+    worst = min(parts, key=lambda part: min(r.ratio for r in part.rivals if not r.is_limit))
+    return (
+        replace(worst, seconds=seconds, rivals=rivals),
+        replace(worst, work="", data=f"worst: {worst.part}"),
     )
 
 
 def lines(measurements: Iterable[Measurement]) -> Iterator[str]:
     """Yields each row as soon as the measurements have completed it."""
-    yield HEADER
+    yield _row(_COLUMNS) + "\n" + "|---" * len(_COLUMNS) + "|"
     for _, group in groupby(measurements, lambda case: (case.work, case.data)):
         cases = list(group)
-        for cells in _summary_rows(cases) if cases[0].part else _case_rows(cases[0]):
-            yield "| " + " | ".join(cells) + " |"
+        for case in _summaries(cases) if cases[0].part else cases:
+            yield from map(_row, _case_rows(case))

@@ -21,7 +21,7 @@ class RivalTime:
     seconds: float
     ratio: float
     """Its time over ours."""
-    target: float | None
+    is_limit: bool
 
 
 @dataclass(frozen=True)
@@ -32,8 +32,6 @@ class Measurement:
     data: str
     part: str
     seconds: float
-    limit: float | None
-    mean_target: float | None
     rivals: list[RivalTime]
 
 
@@ -64,12 +62,9 @@ def measure(case: Case) -> Measurement:
             for rival in contest.rivals:
                 theirs[rival.name] = min(theirs[rival.name], _sample(rival.run))
             rounds += 1
-    targets = {rival.name: rival.target for rival in contest.rivals}
+    limits = {rival.name for rival in contest.rivals if rival.is_limit}
     rivals = [
-        RivalTime(name, seconds / contest.items, seconds / ours, targets[name])
+        RivalTime(name, seconds / contest.items, seconds / ours, name in limits)
         for name, seconds in theirs.items()
     ]
-    seconds = ours / contest.items
-    return Measurement(
-        case.work, case.data, case.part, seconds, contest.limit, case.mean_target, rivals
-    )
+    return Measurement(case.work, case.data, case.part, ours / contest.items, rivals)
