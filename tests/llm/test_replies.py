@@ -1,3 +1,5 @@
+import cProfile
+
 import numpy as np
 import pytest
 from arcfast.models import Reply
@@ -150,3 +152,27 @@ def test_missing_or_impossible_ratings_are_unreadable(text):
 def test_the_last_verdict_counts():
     text = "<think>Verdict: accept</think>Not 'Verdict: accept'.\n**Verdict:** REJECT"
     assert read_verdict(Reply(text), ("accept", "reject")).word == "reject"
+
+
+def calls_to_read(text):
+    profile = cProfile.Profile()
+    [written] = profile.runcall(read_programs, Reply(text), 1)
+    assert written.source.count("def transform") == 1
+    return sum(entry.callcount for entry in profile.getstats())
+
+
+@pytest.mark.parametrize(
+    "repeating",
+    [
+        lambda n: "```python\n" + "def transform(grid):\n    return grid\n" * n + "```",
+        lambda n: "```python\ndef transform(grid):\n    return grid\n```\n" * n,
+        lambda n: "".join(f"def transform(grid):\n    return {i}\nNo, wait.\n" for i in range(n)),
+        lambda n: (
+            "".join(f"```\ndef f{i}(g):\n    return f{i + 1}(g)\n```\n" for i in range(n))
+            + "```\ndef transform(grid):\n    return f0(grid)\n```"
+        ),
+    ],
+    ids=["one fence", "many fences", "no fence", "a chain of helpers"],
+)
+def test_reading_a_reply_that_repeats_itself_takes_linear_work(repeating):
+    assert calls_to_read(repeating(800)) < 4.5 * calls_to_read(repeating(200))

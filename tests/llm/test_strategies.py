@@ -13,7 +13,11 @@ from tests.support.model_server import Fault, ModelServer, Say, fenced, in_turn
 from tests.support.puzzles import MemoryJournal, answers_first
 from tests.support.scripts import PUZZLE, RUNGS, by_job, job, ladder, question, rule, solve
 
-QUICK = {"evolve": {"iterations": 4}, "ensemble": {"runs": 2, "fits": 2}}
+QUICK = {
+    "evolve": {"iterations": 4},
+    "search": {"effort": 0.05},
+    "ensemble": {"runs": 2, "fits": 2},
+}
 STRATEGIES = ["swarm", "evolve", "agents", "ensemble", "single", "auto"]
 
 

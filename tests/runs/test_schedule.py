@@ -5,7 +5,7 @@ import pytest
 from arcfast import InputError
 from arcfast.runs import schedule
 from arcfast.runs.deadline import parse_duration
-from arcfast.runs.schedule import Schedule
+from arcfast.runs.schedule import Schedule, Turn
 
 from tests.support.command import noise, write_tasks
 from tests.support.runs import QUICK, solve_all
@@ -19,7 +19,7 @@ def simulate(monkeypatch, needs, lanes, ends):
     while plan or running:
         while len(running) < lanes and (turn := plan.next_turn(lanes)):
             longest[turn.puzzle] = turn.share
-            heapq.heappush(running, (now + min(turn.share, needs[turn.puzzle]), *turn))
+            heapq.heappush(running, (now + min(turn.share, needs[turn.puzzle]), *turn[:2]))
         if running:
             now, task, share = heapq.heappop(running)
             if share < needs[task]:
@@ -47,7 +47,7 @@ def test_a_deadline_ends_endless_searches_with_a_result_for_each(workers, source
 def test_without_a_deadline_there_are_no_shares():
     plan = Schedule(["new"], math.inf)
     plan.cut_short("old", 5)
-    assert [plan.next_turn(1) for _ in range(3)] == [("new", None), ("old", None), None]
+    assert [plan.next_turn(1) for _ in range(3)] == [Turn("new", None), Turn("old", None), None]
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 from arcfast import _core
+from arcfast.search import WORK_PER_EFFORT, search
 from arcfast.solver import StopReason, load_settings, solve_task
-from arcfast.solver.strategies.search import MOST_EXAMPLES, WORK_PER_EFFORT, search
 from arcfast.tasks import Example, Puzzle, is_right
 from scipy import ndimage
 
@@ -133,7 +133,7 @@ def test_examples_beyond_those_searched_still_count():
     """The first twelve are symmetric, so they cannot tell a half turn from a mirror."""
     random = np.random.default_rng(0)
     *grids, test = random.integers(0, 6, (15, 4, 5), np.uint8)
-    grids[:MOST_EXAMPLES] = [np.vstack([grid, grid[::-1]]) for grid in grids[:MOST_EXAMPLES]]
+    grids[:12] = [np.vstack([grid, grid[::-1]]) for grid in grids[:12]]
     examples = tuple(Example(grid, np.rot90(grid, 2).copy()) for grid in grids)
     result = solve(Puzzle("many", examples, (test,)))
     assert np.array_equal(result.attempts[0][0], np.rot90(test, 2))
@@ -146,10 +146,11 @@ def test_a_component_that_is_switched_off_is_missed():
 
 
 def test_a_search_that_the_clock_stopped_repeats_from_its_work():
-    timed = search(NOISE, 100 * WORK_PER_EFFORT, seconds=0.03)
-    again = search(NOISE, timed.work - 1)
+    timed = search(NOISE.examples, NOISE.test_inputs, 100 * WORK_PER_EFFORT, seconds=0.03)
+    again = search(NOISE.examples, NOISE.test_inputs, timed.work - 1)
     assert timed.cut_short
-    assert (again.nodes, again.programs) == (timed.nodes, timed.programs)
+    assert again.nodes == timed.nodes
+    assert [a.program for a in again.answers] == [a.program for a in timed.answers]
 
 
 def test_any_small_task_gives_valid_programs():
@@ -161,7 +162,7 @@ def test_any_small_task_gives_valid_programs():
             sides[:] = sides[0]
         *grids, test = (random.integers(0, colors, shape, np.uint8) for shape in sides)
         puzzle = Puzzle("any", tuple(map(Example, grids[::2], grids[1::2])), (test,))
-        for program in search(puzzle, WORK_PER_EFFORT // 25).programs:
+        for program, *_ in search(puzzle.examples, [test], WORK_PER_EFFORT // 25).answers:
             assert max(program.run(test).shape) <= 30
 
 

@@ -4,7 +4,7 @@ import os
 from concurrent.futures import ThreadPoolExecutor
 
 import arcfast
-from arcfast.solver.strategies.search import WORK_PER_EFFORT, search
+from arcfast.search import WORK_PER_EFFORT, search
 
 # Any change to what the search does changes this. Give the new number in the commit that does.
 FINGERPRINT = 2_986_460
@@ -13,7 +13,7 @@ BRIEF = WORK_PER_EFFORT // 5
 
 def search_all(tasks, work):
     with ThreadPoolExecutor(os.cpu_count()) as threads:
-        return list(threads.map(lambda task: search(task.puzzle, work), tasks))
+        return list(threads.map(lambda task: search(task.examples, task.test_inputs, work), tasks))
 
 
 def test_the_node_count_is_the_fingerprint(study):
@@ -27,8 +27,8 @@ def test_printed_programs_give_the_native_predictions(study):
     with arcfast.Sandbox() as box:
         for task, found in zip(tasks, search_all(tasks, BRIEF * (1 + 2 * whole)), strict=True):
             grids = [*(example.input for example in task.examples), *task.test_inputs]
-            printed = box.run([program.source for program in found.programs], grids)
-            for program, outcomes in zip(found.programs, printed, strict=True):
+            printed = box.run([answer.source for answer in found.answers], grids)
+            for (program, *_), outcomes in zip(found.answers, printed, strict=True):
                 assert [outcome.error for outcome in outcomes] == [None] * len(grids), task.id
                 native = [program.run(grid).tolist() for grid in grids]
                 assert [outcome.grid.tolist() for outcome in outcomes] == native, program.source

@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 from arcfast import kernels, programs
 from arcfast.solver import Draft
-from arcfast.solver.attempts import by_merit, choose_attempts, leading
-from arcfast.solver.embedders import embed
+from arcfast.solver.candidate import by_merit
+from arcfast.solver.embedders import Positions
 from arcfast.solver.protocols import Entry, ReplayDiverged
+from arcfast.solver.ranking import fits_first, predict, votes_by_rank
 from arcfast.tasks import Example, Puzzle
 
 from tests.support.puzzles import MemoryJournal, context_for, make_puzzle, source
@@ -14,6 +15,10 @@ MIRROR = make_puzzle(np.fliplr)
 
 def evaluate(*given, puzzle=MIRROR, **options):
     return context_for(puzzle, **options).evaluate([Draft(program, "test") for program in given])
+
+
+def attempts(puzzle, ranked):
+    return [ranking[:2] for ranking in predict(puzzle, ranked, votes_by_rank(puzzle, ranked))]
 
 
 def test_a_native_program_and_its_source_score_alike():
@@ -37,7 +42,7 @@ def test_neither_a_penalty_nor_the_weights_stop_a_program_from_fitting(weights):
     near, fit = evaluate(miss, bloat + source("grid[:, ::-1]"), fitness=weights)
     assert (fit.fits, fit.penalty, near.fits) == (True, 0.15, False)
     assert near.fitness > fit.fitness
-    assert by_merit([near, fit])[0] is fit and fit.merit > near.merit
+    assert by_merit([near, fit])[0] is fit and fit.objective > near.objective
 
 
 def test_a_program_is_scored_once_and_keeps_its_score():
@@ -64,14 +69,14 @@ def test_only_valid_grids_become_attempts(program):
     [candidate] = evaluate(program)
     assert (candidate.fitness, candidate.predictions) == (0, (None, None))
     assert all(candidate.errors)
-    for (first, author), (second, _) in choose_attempts(MIRROR, [candidate]):
-        assert author is None and not np.array_equal(first, second)
+    for first, second in attempts(MIRROR, [candidate]):
+        assert first.author is None and not np.array_equal(first.grid, second.grid)
 
 
 def test_attempts_differ_even_when_every_grid_in_sight_is_the_same():
     nine = np.full((1, 1), 9, np.uint8)
     puzzle = Puzzle("flat", (Example(nine, nine),), (nine,))
-    [(first, second)] = choose_attempts(puzzle, evaluate(programs.Program(), puzzle=puzzle))
+    [(first, second)] = attempts(puzzle, evaluate(programs.Program(), puzzle=puzzle))
     assert (first[0].tolist(), second[0].tolist()) == ([[9]], [[0]])
 
 
@@ -81,15 +86,15 @@ def test_the_second_attempt_is_chosen_for_each_test_input():
         source("grid[:, ::-1] if len(grid) > 2 else grid"),
         source("grid.T"),
     )
-    offers = choose_attempts(MIRROR, by_merit(candidates))
-    assert [(first[1], second[1]) for first, second in offers] == [(0, 2), (0, 1)]
+    offers = attempts(MIRROR, by_merit(candidates))
+    assert [(first.author, second.author) for first, second in offers] == [(0, 2), (0, 1)]
 
 
 def test_a_strategy_may_state_its_own_order_but_fits_come_first():
     texts = ["flip(grid, 1)", "rotate(flip(grid, 0), 2)", "grid", "scale(grid, 2)"]
     short, long, same, large = candidates = evaluate(*map(programs.parse, texts))
     assert by_merit(candidates) == [short, long, same, large]
-    assert leading([large, long])(candidates) == [long, short, large, same]
+    assert fits_first([large, long, *by_merit(candidates)]) == [long, short, large, same]
 
 
 def test_outcomes_that_cannot_repeat_are_replayed():
@@ -117,7 +122,7 @@ def test_behaviour_cosine_tracks_the_share_of_equal_cells(dimensions, error):
     context = context_for(puzzle, dimensions=dimensions)
     texts = ["grid", "recolor(grid, 1, 7)", "translate(grid, 1, 0)", "flip(flip(grid))"]
     candidates = context.evaluate([Draft(programs.parse(text), "test") for text in texts])
-    vectors = embed(context, candidates)
+    vectors = Positions(context)(candidates)
     cells = np.array([c.outputs + c.predictions for c in candidates])
     assert vectors.shape == (4, dimensions or 768)
     np.testing.assert_allclose(np.linalg.norm(vectors, axis=1), 1, atol=1e-5)

@@ -9,6 +9,7 @@ import pytest
 from arcfast import programs
 from arcfast.optimize import Request
 from arcfast.solver import Draft, StopReason, load_settings, solve_task
+from arcfast.solver.native import NativeProposer
 
 from tests.support.puzzles import answers_first, context_for, make_puzzle, source
 
@@ -96,12 +97,12 @@ def test_crossover_joins_what_two_parents_do():
     halves = ["recolor(recolor(grid, 1, 7), 2, 8)", "recolor(recolor(grid, 3, 9), 5, 6)"]
     context = context_for(puzzle)
     parents = context.evaluate([Draft(programs.parse(half), "test") for half in halves])
-    [[child]] = context.propose([Request("cross", tuple(parents))])
+    [[child]] = NativeProposer(context).propose([Request("cross", tuple(parents))])
     assert (child.fits, child.parents) == (True, (0, 1))
 
 
 def test_python_is_never_mutated_natively():
     context = context_for(NOISE)
     parents = context.evaluate([Draft(source("grid"), "test")])
-    [[child]] = context.propose([Request("mutate", tuple(parents))])
+    [[child]] = NativeProposer(context).propose([Request("mutate", tuple(parents))])
     assert child.parents == ()

@@ -2,8 +2,8 @@
 
 import numpy as np
 from arcfast.solver import Draft, load_settings, solve_task
+from arcfast.solver.budget import Budget
 from arcfast.solver.context import Context
-from arcfast.solver.limits import Limits
 from arcfast.tasks import Example, Puzzle
 
 
@@ -26,7 +26,7 @@ def source(expression):
 
 def context_for(puzzle, journal=None, **options):
     settings = load_settings(**options)
-    return Context(puzzle, settings, Limits(settings, None, None), journal)
+    return Context(puzzle, settings, Budget(settings), journal)
 
 
 class MemoryJournal(dict):
@@ -50,9 +50,11 @@ class Scripted:
 
     def solve(self, puzzle, journal=None, start=(), **options):
         settings = load_settings(model="ollama:scripted", **options)
-        return solve_task(puzzle, settings, models=self, journal=journal, start=start)
+        return solve_task(
+            puzzle, settings, models=self, journal=journal, start=dict(enumerate(start))
+        )
 
-    def proposer(self, context):
+    def proposer(self, context, how):
         self.context = context
         return self
 
@@ -62,11 +64,19 @@ class Scripted:
     def hypothesize(self, count):
         return []
 
+    @property
+    def spent(self):
+        return self.context.budget.stopped is not None
+
     def propose(self, requests, hypotheses=()):
+        budget, drafts = self.context.budget, []
         self.context.next_step()
-        granted = requests[: self.context.limits.take_calls(len(requests))]
-        self.requests += granted
-        return [self.reply(request) for request in granted] + [[]] * (len(requests) - len(granted))
+        for request in requests:
+            granted = budget.grant_calls(1)
+            budget.calls += granted
+            self.requests += [request] * granted
+            drafts.append(self.reply(request) if granted else [])
+        return self.context.evaluate_groups(drafts)
 
     def reply(self, request):
         expression = self.expressions.pop(0) if self.expressions else None

@@ -77,9 +77,10 @@ def by_job(**answers):
 
 def solve(server, puzzle=PUZZLE, provider="ollama", journal=None, start=(), **options):
     """The result, and the run's models."""
-    settings = load_settings(**server.options(provider) | options)
+    settings = load_settings(**server.options(provider) | {"search": {"effort": 0.1}} | options)
     models = RunModels(settings, [puzzle])
     try:
+        start = dict(enumerate(start))
         return solve_task(puzzle, settings, models=models, journal=journal, start=start), models
     finally:
         models.close()

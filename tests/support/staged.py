@@ -6,7 +6,8 @@ import numpy as np
 from arcfast.runs.records import pack_result
 from arcfast.runs.run import open_run
 from arcfast.solver import Candidate, Result, StopReason, load_settings
-from arcfast.solver.attempts import by_merit, choose_attempts
+from arcfast.solver.candidate import by_merit
+from arcfast.solver.ranking import predict, votes_by_rank
 from arcfast.tasks import Task
 
 from tests.support.command import make_task
@@ -43,11 +44,9 @@ def candidate(task, rule, test_rule=None, **fields):
 
 def result(task, candidates, **fields):
     ranked = by_merit(candidates)
-    offers = choose_attempts(task.puzzle, ranked)
-    authors = [(first[1], second[1]) for first, second in offers]
-    named = {author for pair in authors for author in pair}
+    predictions = predict(task.puzzle, ranked, votes_by_rank(task.puzzle, ranked))
+    named = {attempt.author for ranking in predictions for attempt in ranking[:2]}
     defaults = {
-        "attempts": [(first[0], second[0]) for first, second in offers],
         "chosen": [c.id for c in ranked if c is ranked[0] or c.id in named],
         "stop_reason": StopReason.EXHAUSTED,
         "sure": False,
@@ -56,7 +55,7 @@ def result(task, candidates, **fields):
         "calls": 0,
         "seconds": 0.5,
     }
-    return Result(task.id, authors=authors, candidates=candidates, **defaults | fields)
+    return Result(task.id, predictions, candidates, **defaults | fields)
 
 
 def stage_run(folder, tasks, results, **settings):

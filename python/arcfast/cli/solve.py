@@ -20,6 +20,7 @@ from arcfast.cli.options import (
 from arcfast.errors import ArcfastError
 
 STRATEGIES = "auto (the default), search, swarm, evolve, agents, ensemble, single or sample."
+START_HELP = "A program to start from on every task, or a folder of ID.py files. May be repeated."
 
 
 def solve(
@@ -35,6 +36,7 @@ def solve(
         str | None, option("ADDRESS", "A Dask scheduler to do the CPU work.")
     ] = None,
     strategy: Annotated[str | None, option("NAME", STRATEGIES)] = None,
+    start: Annotated[list[Path] | None, option("PATH", START_HELP)] = None,
     model: Model = None,
     base_url: BaseUrl = None,
     embedder: Embedder = None,
@@ -71,6 +73,7 @@ def solve(
         from arcfast.runs.drivers import choose_driver
         from arcfast.runs.folder import choose_folder
         from arcfast.runs.run import open_run
+        from arcfast.runs.starts import Starts
         from arcfast.solver import load_settings
         from arcfast.tasks import load_tasks
 
@@ -87,6 +90,13 @@ def solve(
             price=parse_price(price),
         )
         chosen = load_tasks(*tasks)[:limit]
+        starts = Starts(start or (), [task.id for task in chosen])
+        for place in starts.unused:
+            progress.say(
+                f"warning: no file in {place} is named after one of these tasks, as ID.py; "
+                "to offer a program on every task, give --start the file itself"
+            )
+        settings = settings.with_starts(starts.digest)
         folder = choose_folder(tasks, settings, out, fresh, chosen)
         with open_run(folder, chosen, settings, tasks) as run, ExitStack() as stack:
             if profile:
@@ -94,7 +104,7 @@ def solve(
 
                 stack.enter_context(profiling(folder / "trace.json", keep=folder / "slowest"))
                 workers = ProfiledWorkers(workers)
-            driver = choose_driver(run, workers, jobs)
+            driver = choose_driver(run, workers, jobs, starts)
             progress.announce(run, driver.models)
             coordinator = Coordinator(run, driver, Deadline.after(started, duration, len(chosen)))
             write_notice(folder)

@@ -4,7 +4,7 @@ import logging
 import queue
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from arcfast.errors import ArcfastError
@@ -18,6 +18,7 @@ from arcfast.solver import StopReason
 from arcfast.text import storable
 
 _TICK_SECONDS = 0.1
+_MOST_WARNINGS = 10
 
 log = logging.getLogger(__name__)
 
@@ -27,12 +28,15 @@ class Coordinator:
 
     def __init__(self, run: Run, driver: Driver, deadline: Deadline) -> None:
         self._run, self._driver, self._deadline = run, driver, deadline
-        self._schedule = Schedule(run.waiting, deadline.shares_end)
+        self._schedule = Schedule(
+            run.waiting, deadline.shares_end, free_first=driver.searches_first
+        )
         for puzzle, seconds in run.cut_short:
             self._schedule.cut_short(puzzle, seconds)
         self._ended: queue.SimpleQueue[tuple[Turn, PackedResult | Exception]] = queue.SimpleQueue()
         self._interrupt = threading.Event()
         self._running = 0
+        self._warned: set[str] = set()
 
     def finish(self, watch: Callable[[], None]) -> None:
         """Works until all is done or the deadline comes. Calls `watch` several times a second."""
@@ -55,7 +59,9 @@ class Coordinator:
                 models.close()
 
     def _start_tasks(self) -> None:
-        while not self._interrupt.is_set() and self._running < (lanes := self._driver.lanes):
+        while not self._interrupt.is_set() and self._running < (
+            lanes := self._driver.lanes(free=self._schedule.free)
+        ):
             if (turn := self._schedule.next_turn(lanes)) is None:
                 return
             self._running += 1
@@ -77,12 +83,23 @@ class Coordinator:
         if isinstance(outcome, ArcfastError):
             raise outcome  # nothing about this task: every other would fail the same way
         self._start_tasks()  # first, so that no worker waits for the store
+        self._schedule.ended(turn)
         if isinstance(outcome, Exception):
             self._report_failure(turn.puzzle.id, outcome)
             return
         self._run.record(turn.puzzle.id, outcome)
+        self._warn(turn.puzzle.id, outcome.warnings)
         if outcome.row.stop_reason == StopReason.DEADLINE:
-            self._schedule.cut_short(turn.puzzle, max(outcome.row.seconds, turn.share or 0))
+            had = 0 if turn.free else max(outcome.row.seconds, turn.share or 0)
+            self._schedule.cut_short(turn.puzzle, had)
+
+    def _warn(self, task_id: str, warnings: Sequence[str]) -> None:
+        """One start program may fail on every task, so only the first few are printed."""
+        for line in (f"task {task_id!r}: {warning}" for warning in warnings):
+            if line not in self._warned and len(self._warned) <= _MOST_WARNINGS:
+                last = len(self._warned) == _MOST_WARNINGS
+                log.warning("%s", "`arcfast export` gives the other warnings" if last else line)
+                self._warned.add(line)
 
     def _report_failure(self, task_id: str, error: Exception) -> None:
         crashed = isinstance(error, WorkerCrashed)

@@ -8,6 +8,7 @@ from arcfast.runs.jobs import solve_natively
 from arcfast.runs.records import PackedResult
 from arcfast.runs.run import Run
 from arcfast.runs.schedule import Turn
+from arcfast.runs.starts import Starts
 from arcfast.solver import Settings
 
 if TYPE_CHECKING:
@@ -18,23 +19,28 @@ class Driver(Protocol):
     grace: float
     """Seconds that an interrupted task gets to answer with what it has."""
 
+    searches_first: bool
+    """Whether a task begins with work that needs no model, and may go on to one."""
+
     @property
     def models(self) -> "RunModels | None": ...
 
-    @property
-    def lanes(self) -> int:
-        """How many tasks may run at once."""
+    def lanes(self, *, free: bool) -> int:
+        """How many tasks may run at once; if `free`, of those that will call no model."""
 
     def solve(self, turn: Turn, interrupt: threading.Event) -> PackedResult:
         """Runs in a thread of the task's own."""
 
 
-def choose_driver(run: Run, workers: Workers, jobs: int | None) -> Driver:
+def choose_driver(
+    run: Run, workers: Workers, jobs: int | None, starts: Starts | None = None
+) -> Driver:
+    starts = starts or Starts()
     if not run.settings.needs_models:
-        return NativeDriver(run.settings, workers, jobs)
+        return NativeDriver(run.settings, workers, jobs, starts)
     from arcfast.runs.model_driver import ModelDriver
 
-    return ModelDriver(run, workers, jobs)
+    return ModelDriver(run, workers, jobs, starts)
 
 
 class NativeDriver:
@@ -42,16 +48,18 @@ class NativeDriver:
 
     grace = 0.0
     models = None
+    searches_first = False
 
-    def __init__(self, settings: Settings, workers: Workers, jobs: int | None) -> None:
-        self._settings, self._workers, self._jobs = settings, workers, jobs
+    def __init__(
+        self, settings: Settings, workers: Workers, jobs: int | None, starts: Starts
+    ) -> None:
+        self._settings, self._workers, self._jobs, self._starts = settings, workers, jobs, starts
 
-    @property
-    def lanes(self) -> int:
+    def lanes(self, *, free: bool) -> int:
         slots = self._workers.slots
         return min(slots, self._jobs or slots)
 
     def solve(self, turn: Turn, interrupt: threading.Event) -> PackedResult:
         return self._workers.submit(
-            solve_natively, turn.puzzle, self._settings, turn.share
+            solve_natively, turn.puzzle, self._settings, turn.share, self._starts.of(turn.puzzle.id)
         ).result()

@@ -1,7 +1,7 @@
 """What a worker runs, on this machine or a cluster's."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from arcfast.runs.records import PackedResult, pack_result
@@ -12,11 +12,13 @@ from arcfast.timing import span
 T = TypeVar("T")
 
 
-def solve_natively(puzzle: Puzzle, settings: Settings, share: float | None) -> PackedResult:
+def solve_natively(
+    puzzle: Puzzle, settings: Settings, share: float | None, start: Mapping[str, str]
+) -> PackedResult:
     """A whole task without a model, ready to be stored."""
     started = time.thread_time()
     with span("search", puzzle.id):
-        result = solve_task(puzzle, settings, share=share)
+        result = solve_task(puzzle, settings, share=share, start=start)
     with span("store", "pack"):
         return pack_result(result, time.thread_time() - started)
 

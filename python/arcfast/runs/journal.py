@@ -8,6 +8,7 @@ from arcfast.runs.records import pack_candidates, to_json
 from arcfast.runs.store import forget_candidates, insert_candidates
 from arcfast.solver.candidate import Candidate
 from arcfast.solver.protocols import Entry
+from arcfast.solver.runner import ALL_UNUSABLE
 
 # A model's text can hold lone surrogates, and a replay must see it exactly as it was.
 _EXACT = ("utf-8", "surrogatepass")
@@ -47,25 +48,30 @@ class TaskJournal:
         with self._database.transaction() as sql:
             insert_candidates(sql, self._task, batch)
 
-    def start(self) -> list[str]:
+    def carried(self) -> list[str]:
         """The programs that the journal's first step began from."""
         return list(
             json.loads(self._database.value("SELECT start FROM tasks WHERE id = ?", self._task))
         )
 
-    def restart(self) -> None:
-        """After a replay has diverged: an empty journal that begins from the stored candidates."""
+    def is_useless(self) -> bool:
+        """Whether the last go got no usable reply, so that a replay could only fail again."""
+        detail = self._database.value("SELECT detail FROM results WHERE task = ?", self._task)
+        return str(detail).startswith(ALL_UNUSABLE)
+
+    def restart(self, *, carry: bool) -> None:
+        """Empties the journal. With `carry`, the next begins from the stored candidates."""
         rows = self._database.query(
-            "SELECT source FROM candidates WHERE task = ? ORDER BY id", self._task
+            "SELECT source FROM candidates WHERE task = ? AND ? ORDER BY id", self._task, carry
         )
-        start = list(dict.fromkeys([*self.start(), *(source for (source,) in rows)]))
+        start = list(dict.fromkeys([*self.carried(), *(source for (source,) in rows)]))
         with self._database.transaction() as sql:
             sql.execute("UPDATE tasks SET start = ? WHERE id = ?", (to_json(start), self._task))
             sql.execute("DELETE FROM journal WHERE task = ?", (self._task,))
             # The attempts stand until the next result, but ids and counts start again.
             sql.execute(
                 "UPDATE results SET authors = '[]', chosen = '[]', paths = '[]',"
-                " calls = 0, evaluations = 0 WHERE task = ?",
+                " detail = '', calls = 0, evaluations = 0 WHERE task = ?",
                 (self._task,),
             )
             forget_candidates(sql, self._task)

@@ -1,11 +1,9 @@
 """Solves tasks with a model: calls, keys and the store stay here, and only CPU work travels."""
 
-import math
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future, wait
-from functools import partial
+from concurrent.futures import Future
 from typing import Any, TypeVar
 
 from arcfast.runs.executors import Workers
@@ -15,8 +13,8 @@ from arcfast.runs.ledger import StoredLedger
 from arcfast.runs.records import PackedResult, pack_result
 from arcfast.runs.run import Run
 from arcfast.runs.schedule import Turn
-from arcfast.solver import StopReason, solve_task
-from arcfast.solver.limits import Stop
+from arcfast.runs.starts import Starts
+from arcfast.solver import Result, StopReason, solve_task
 from arcfast.solver.llm import RunModels
 from arcfast.solver.protocols import ReplayDiverged
 
@@ -24,22 +22,24 @@ T = TypeVar("T")
 
 _FEWEST_LANES = 8  # a task mostly waits for its model, so more run than there are cores
 _ASSUMED_CALLS = 32  # for a task, until one has finished
-_POLL_SECONDS = 0.05
 
 
 class ModelDriver:
     grace = 0.5
 
-    def __init__(self, run: Run, workers: Workers, jobs: int | None) -> None:
-        self._run, self._workers, self._jobs = run, workers, jobs
+    def __init__(self, run: Run, workers: Workers, jobs: int | None, starts: Starts) -> None:
+        self._run, self._workers, self._jobs, self._starts = run, workers, jobs, starts
         self._ledger = StoredLedger(run.database)
         self._most_calls = 0  # of any finished task
+        self._searches: dict[str, dict[str, Any]] = {}  # of the tasks that may get another go
         self.models = RunModels(run.settings, run.puzzles, self._ledger)
+        self.searches_first = run.settings.strategy == "auto" and run.settings.model is not None
 
-    @property
-    def lanes(self) -> int:
+    def lanes(self, *, free: bool) -> int:
         """No more than the money left can see to their end, so that started tasks finish."""
         slots = self._workers.slots
+        if free:
+            return min(slots, self._jobs or slots)
         lanes = self._jobs or max(slots, _FEWEST_LANES)
         meter = self.models.meter
         if meter.cap is None or meter.needed is not None or self._run.settings.max_calls == 0:
@@ -49,24 +49,37 @@ class ModelDriver:
         return max(1, int(min(lanes, (meter.cap - meter.totals.dollars) / cost))) if cost else lanes
 
     def solve(self, turn: Turn, interrupt: threading.Event) -> PackedResult:
-        started = time.thread_time()
-        journal = TaskJournal(self._run.database, turn.puzzle.id)
-        executor = _TaskExecutor(self._workers, turn.share, interrupt)
-        solve = partial(
-            solve_task,
-            turn.puzzle,
-            self._run.settings,
-            journal=journal,
-            executor=executor,
-            models=self.models,
-            share=turn.share,
-            interrupt=interrupt,
-        )
+        started, task_id = time.thread_time(), turn.puzzle.id
+        ends = None if turn.share is None else time.monotonic() + turn.share
+        journal = TaskJournal(self._run.database, task_id)
+        executor = _TaskExecutor(self._workers)
+        searches = self._searches.pop(task_id, {})
+
+        def solve() -> Result:
+            return solve_task(
+                turn.puzzle,
+                self._run.settings,
+                journal=journal,
+                executor=executor,
+                models=self.models,
+                start=self._starts.of(task_id),
+                carried=journal.carried(),
+                share=ends and max(0.0, ends - time.monotonic()),
+                interrupt=interrupt,
+                free=turn.free,
+                searches=searches,
+            )
+
+        if journal.is_useless():
+            journal.restart(carry=False)
         try:
-            result = solve(start=journal.start())
+            result = solve()
         except ReplayDiverged:
-            journal.restart()
-            result = solve(start=journal.start())
+            journal.restart(carry=True)
+            searches.clear()
+            result = solve()
+        if result.stop_reason is StopReason.DEADLINE:
+            self._searches[task_id] = searches
         if result.stop_reason is not StopReason.SUSPENDED:
             self._most_calls = max(self._most_calls, result.calls)
         return pack_result(result, time.thread_time() - started + executor.cpu_seconds)
@@ -80,21 +93,22 @@ class ModelDriver:
 
 
 class _TaskExecutor:
-    """Adds up one task's CPU time, and stops waiting for a worker when the run ends."""
+    """Adds up one task's CPU time."""
 
-    def __init__(self, workers: Workers, share: float | None, interrupt: threading.Event) -> None:
+    def __init__(self, workers: Workers) -> None:
         self.cpu_seconds = 0.0
-        self._workers, self._interrupt = workers, interrupt
-        self._share_ends = math.inf if share is None else time.monotonic() + share
+        self._workers = workers
 
     def submit(self, job: Callable[..., T], /, *arguments: Any) -> Future[T]:
-        remote = self._workers.submit(timed, job, *arguments)
-        while wait([remote], _POLL_SECONDS).not_done:
-            if self._interrupt.is_set():
-                late = time.monotonic() >= self._share_ends
-                raise Stop(StopReason.DEADLINE if late else StopReason.INTERRUPTED)
-        value, seconds = remote.result()
-        self.cpu_seconds += seconds
-        done: Future[T] = Future()
-        done.set_result(value)
-        return done
+        future: Future[T] = Future()
+
+        def relay(remote: Future[tuple[T, float]]) -> None:
+            try:
+                value, seconds = remote.result()
+                self.cpu_seconds += seconds
+                future.set_result(value)
+            except Exception as error:
+                future.set_exception(error)
+
+        self._workers.submit(timed, job, *arguments).add_done_callback(relay)
+        return future

@@ -58,6 +58,7 @@ class ResultRow(NamedTuple):
 class PackedResult(NamedTuple):
     row: ResultRow
     candidates: Batch
+    warnings: Sequence[str] = ()
 
 
 def _pack_grid(grid: Grid) -> tuple[int, str]:
@@ -107,7 +108,7 @@ def pack_result(result: Result, cpu_seconds: float) -> PackedResult:
         chosen=to_json(result.chosen),
         paths=to_json(result.paths),
     )
-    return PackedResult(row, pack_candidates(result.candidates))
+    return PackedResult(row, pack_candidates(result.candidates), result.warnings)
 
 
 def pack_candidates(candidates: Sequence[Candidate]) -> Batch:

@@ -9,11 +9,12 @@ from pathlib import Path
 from arcfast.errors import ArcfastError
 from arcfast.runs.database import Database
 from arcfast.runs.folder import DATABASE, Folder
-from arcfast.runs.identity import reopens, task_limits
+from arcfast.runs.identity import reopens
 from arcfast.runs.records import PackedResult, ResultRow
 from arcfast.runs.store import Store
 from arcfast.runs.tally import Tally
 from arcfast.solver import Settings, StopReason
+from arcfast.solver.budget import limits_of
 from arcfast.tasks import Task
 
 _PUBLISH_SECONDS = 0.5
@@ -54,7 +55,7 @@ class Run:
         self.database, self.settings, self._folder = database, settings, folder
         self.path = folder.path
         self.puzzles = [task.puzzle for task in tasks]
-        limits = task_limits(settings)
+        limits = limits_of(settings)
         self._store = Store(database, sources, settings, limits)
         self.resumed = self._store.resumed
         folder.keep_unknown_attempts(self._store.stored())

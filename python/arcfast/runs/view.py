@@ -15,7 +15,7 @@ from arcfast.runs.journal import ENTRY_COLUMNS, decode_entry
 from arcfast.runs.records import CandidateRow, unpack_candidates, unpack_task
 from arcfast.solver.candidate import Candidate
 from arcfast.solver.protocols import Entry
-from arcfast.solver.result import Result, StopReason, Waypoint
+from arcfast.solver.result import Result, StopReason, Waypoint, bare_predictions
 from arcfast.tasks import Attempts, Scores, Task
 from arcfast.tasks.files import Decoder
 from arcfast.tasks.scoring import mark_attempts
@@ -115,11 +115,12 @@ class RunView:
             view = self.task(task_id)
             if view.stop_reason is None:
                 return None
+            candidates = self.candidates(task_id)
+            sources = {candidate.id: candidate.source for candidate in candidates}
             return Result(
                 task_id=task_id,
-                attempts=[(first, second) for first, second in view.attempts],
-                authors=list(view.authors),
-                candidates=self.candidates(task_id),
+                predictions=bare_predictions(view.attempts, view.authors, sources),
+                candidates=candidates,
                 chosen=list(view.chosen),
                 stop_reason=view.stop_reason,
                 paths=self.paths(task_id),

@@ -1,6 +1,8 @@
 """A program before and after it is run on a task."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TypeAlias
 
 from arcfast import _core
@@ -28,7 +30,7 @@ class Candidate(Draft):
 
     id: int  # its place in `Result.candidates`
     step: int
-    seconds: float  # since the task was started
+    seconds: float  # from the task's start until it was found
     outputs: tuple[Grid | None, ...]  # for each example
     predictions: tuple[Grid | None, ...]  # for each test input
     errors: tuple[str | None, ...]  # for each example, then each test input
@@ -39,13 +41,18 @@ class Candidate(Draft):
     # What strategies and judges add, such as "transfer".
     scores: dict[str, float] = field(default_factory=dict)
 
-    @property
+    @cached_property
     def source(self) -> str:
         return self.program if isinstance(self.program, str) else self.program.source
 
     @property
     def exact_pairs(self) -> int:
         return self.pair_accuracy.count(1.0)
+
+    @property
+    def runs(self) -> bool:
+        """Whether it gives a grid for any input at all."""
+        return not all(self.errors)
 
     @property
     def fits(self) -> bool:
@@ -66,6 +73,16 @@ class Candidate(Draft):
         return max(0.0, self.raw_fitness - self.penalty)
 
     @property
-    def merit(self) -> float:
-        """Fitness, lifted so that no penalty puts a fit behind a miss."""
+    def objective(self) -> float:
+        """What `swarm` and `single` climb: fitness, with every fit lifted above every miss."""
         return self.fitness + self.fits
+
+    @property
+    def merit(self) -> tuple[int, bool, float]:
+        """The order of programs, wherever a strategy has no evidence beyond the examples."""
+        return self.exact_pairs, self.complete, self.fitness
+
+
+def by_merit(candidates: Iterable[Candidate]) -> list[Candidate]:
+    """The best first, and the earliest of equals."""
+    return sorted(candidates, key=lambda candidate: candidate.merit, reverse=True)

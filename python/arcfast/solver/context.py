@@ -1,109 +1,96 @@
-"""One task's search: all that a strategy reads, calls and states."""
+"""The record of one task's search. It only grows: a strategy adds to it and replaces nothing."""
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
-from arcfast.optimize.problem import Request
-from arcfast.solver.attempts import Ranking, by_merit
-from arcfast.solver.candidate import Candidate, Draft
-from arcfast.solver.evaluator import Evaluator
-from arcfast.solver.limits import Limits
-from arcfast.solver.protocols import (
-    Entry,
-    Executor,
-    Journal,
-    Judge,
-    Models,
-    Proposer,
-    ReplayDiverged,
-)
-from arcfast.solver.result import Waypoint
+from arcfast.solver.budget import Budget
+from arcfast.solver.candidate import Candidate, Draft, Program
+from arcfast.solver.evaluator import Trial, score
+from arcfast.solver.execution import Outcomes, run_programs
+from arcfast.solver.protocols import Executor, Journal
 from arcfast.solver.settings import Settings
-from arcfast.tasks import Grid, Puzzle
+from arcfast.solver.workplace import Workplace
+from arcfast.tasks import Puzzle
+from arcfast.timing import span
 
-T = TypeVar("T")
 
-
-class Context:
+class Context(Workplace):
     def __init__(
         self,
         task: Puzzle,
         settings: Settings,
-        limits: Limits,
+        budget: Budget,
         journal: Journal | None = None,
         executor: Executor | None = None,
-        models: Models | None = None,
+        searches: dict[str, Any] | None = None,
     ) -> None:
-        self.task, self.settings, self.limits = task, settings, limits
-        self.journal, self.models = journal, models
-        self._executor = executor
-        # Seeded by content, so that a task's name does not change its result.
-        self.random = np.random.default_rng([settings.seed, int(task.content_hash(), 16)])
+        """`searches` keeps native searches by journal key, so that a later go has them."""
+        super().__init__(task, settings, budget, journal, executor)
+        self.searches = {} if searches is None else searches
         self.step = 0
         self.candidates: list[Candidate] = []
         self.evaluated: list[Candidate] = []  # one for each draft, so with repeats
-        self.evaluator = Evaluator(self)
-
-        # What a strategy states. It does so as it goes, since a limit can end it at any step.
-        self.ranking: Ranking = by_merit
-        self.sure = False
-        self.votes: Sequence[Grid | None] = ()  # a first attempt for each test input
-        self.paths: list[list[Waypoint]] = []
+        self.replies: Counter[str] = Counter()  # to requests for programs: "usable", or why not
+        self._known: dict[Program, Candidate] = {}
+        self._tried: dict[Program, Outcomes] = {}
 
     @cached_property
-    def proposer(self) -> Proposer:
-        """A strategy may assign another."""
-        if self.models is None or self.settings.model is None:
-            from arcfast.solver.native import NativeProposer
-
-            return NativeProposer(self)
-        return self.models.proposer(self)
-
-    @cached_property
-    def judge(self) -> Judge | None:
-        return self.models.judge(self) if self.models and self.settings.model else None
+    def random(self) -> np.random.Generator:
+        """Seeded by content, so that a task's name does not change its result."""
+        return np.random.default_rng([self.settings.seed, int(self.task.content_hash(), 16)])
 
     def next_step(self) -> int:
-        """Checks the limits and numbers a new step. A call's journal key is `STEP/SAMPLE`."""
-        self.limits.check()
+        """Numbers a new step. Journal keys begin with it."""
         self.step += 1
         return self.step
 
-    def propose(
-        self, requests: Sequence[Request[Candidate]], hypotheses: Sequence[str] = ()
-    ) -> list[list[Candidate]]:
-        """Proposes and scores candidates for each request."""
-        drafts = self.proposer.propose(requests, hypotheses)
-        scored = iter(self.evaluate([draft for group in drafts for draft in group]))
-        return [[next(scored) for _ in group] for group in drafts]
+    def evaluate(self, drafts: Sequence[Draft], share: float = 1) -> list[Candidate]:
+        """A candidate for each draft. A program seen before gives the candidate it gave then.
 
-    def evaluate(self, drafts: Sequence[Draft]) -> list[Candidate]:
-        """A candidate for each draft. A program seen before gives the candidate it gave then."""
-        known = len(self.candidates)
-        scored = self.evaluator.evaluate(drafts)
-        self.evaluated += scored
-        if self.journal is not None and len(self.candidates) > known:
-            self.journal.keep(self.candidates[known:])
-        self.limits.check_halted()
-        return scored
+        Running them may take `share` of the time that remains.
+        """
+        outcomes, now = self.run([draft.program for draft in drafts], share), self.budget.elapsed
+        return self.admit([Trial(d, outcomes.get(d.program, []), now) for d in drafts])
 
-    def compute(self, job: Callable[..., T], *arguments: Any) -> T:
-        """Runs CPU work on the executor, or here if there is none."""
-        if self._executor is None:
-            return job(*arguments)
-        return self._executor.submit(job, *arguments).result()
+    def run(self, programs: Sequence[Program], share: float = 1) -> dict[Program, Outcomes]:
+        """The outcomes of those that are not candidates yet."""
+        new = [program for program in dict.fromkeys(programs) if program not in self._known]
+        outcomes = {program: self._tried.pop(program) for program in new if program in self._tried}
+        # Native proposers count their own.
+        self.budget.evaluations += sum(isinstance(program, str) for program in new)
+        return outcomes | run_programs(self, [p for p in new if p not in outcomes], share)
 
-    def recall(self, key: str, request: str) -> str | None:
-        """The stored reply to a request, if there is one."""
-        entry = self.journal.read(key) if self.journal is not None else None
-        if entry and entry.request != request:
-            raise ReplayDiverged(f"task {self.task.id}: the request at {key} has changed")
-        return entry.reply if entry else None
+    def evaluate_groups(self, groups: Sequence[Sequence[Draft]]) -> list[list[Candidate]]:
+        scored = iter(self.evaluate([draft for group in groups for draft in group]))
+        return [[next(scored) for _ in group] for group in groups]
 
-    def remember(self, key: str, entry: Entry) -> None:
-        """Stores a reply. Call it before using the reply."""
-        if self.journal is not None:
-            self.journal.write(key, entry)
+    def admit(self, trials: Sequence[Trial]) -> list[Candidate]:
+        """As `evaluate`, for programs that have been run already."""
+        first = len(self.candidates)
+        with span("fitness"):
+            for trial in trials:
+                if trial.draft.program not in self._known:
+                    candidate = score(self, trial, len(self.candidates), self.step)
+                    self._known[trial.draft.program] = candidate
+                    self.candidates.append(candidate)
+        if self.journal is not None and len(self.candidates) > first:
+            self.journal.keep(self.candidates[first:])
+        admitted = [self._known[trial.draft.program] for trial in trials]
+        self.evaluated += admitted
+        return admitted
+
+    def try_out(self, draft: Draft, outcomes: Outcomes | None = None) -> Candidate:
+        """Scores a program without giving it an id, so that threads may call this in any order.
+
+        It is not run again when it is evaluated, and not at all if its outcomes are given.
+        """
+        program = draft.program
+        if known := self._known.get(program):
+            return known
+        if program not in self._tried:
+            self._tried[program] = outcomes or run_programs(self, [program])[program]
+        return score(self, Trial(draft, self._tried[program], self.budget.elapsed), -1, self.step)

@@ -1,79 +1,57 @@
-"""Turns drafts into candidates: runs each new program once and scores what it does."""
+"""Scores what a program did on a task."""
 
 import hashlib
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
-from arcfast import _core, kernels
-from arcfast.solver.candidate import Candidate, Draft, Program
-from arcfast.solver.execution import Outcomes, all_inputs, run_sources
+from arcfast import kernels
+from arcfast.solver.candidate import Candidate, Draft
+from arcfast.solver.execution import Outcomes
 from arcfast.solver.measures import penalty
+from arcfast.solver.settings import FitnessSettings
+from arcfast.solver.workplace import Workplace
 from arcfast.tasks import MAX_SIDE, Grid
-from arcfast.timing import span
-
-if TYPE_CHECKING:
-    from arcfast.solver.context import Context
 
 
-class Evaluator:
-    def __init__(self, context: "Context") -> None:
-        self._context = context
-        self._inputs = all_inputs(context.task)
-        self._known: dict[Program, Candidate] = {}
+class Trial(NamedTuple):
+    """A program that has been run."""
 
-    def evaluate(self, drafts: Sequence[Draft]) -> list[Candidate]:
-        """Appends new candidates to the context's. A known program gives its first candidate."""
-        context = self._context
-        new = [p for p in dict.fromkeys(d.program for d in drafts) if p not in self._known]
-        sources = [program for program in new if isinstance(program, str)]
-        trees = [program for program in new if not isinstance(program, str)]
-        rows = run_sources(context, sources) + self._run(trees)
-        outcomes = dict(zip([*sources, *trees], rows, strict=True))
-        context.limits.evaluations += len(sources)  # native proposers count their own
-        with span("fitness"):
-            for draft in drafts:
-                if draft.program not in self._known:
-                    self._known[draft.program] = self._score(draft, outcomes[draft.program])
-                    context.candidates.append(self._known[draft.program])
-        return [self._known[draft.program] for draft in drafts]
-
-    def _run(self, trees: Sequence[_core.Program]) -> list[Outcomes]:
-        rows = _core.run_programs(trees, self._inputs, threads=1)
-        return [["it gives no grid" if grid is None else grid for grid in row] for row in rows]
-
-    def _score(self, draft: Draft, row: Outcomes) -> Candidate:
-        context = self._context
-        examples = context.task.examples
-        row = [_checked(outcome) for outcome in row]
-        grids = tuple(None if isinstance(outcome, str) else outcome for outcome in row)
-        fitness, accuracy = zip(
-            *map(self._compare, grids, (example.output for example in examples)), strict=True
-        )
-        return Candidate(
-            **{name: getattr(draft, name) for name in Draft.__match_args__},
-            id=len(context.candidates),
-            step=context.step,
-            seconds=context.limits.elapsed,
-            outputs=grids[: len(examples)],
-            predictions=grids[len(examples) :],
-            errors=tuple(outcome if isinstance(outcome, str) else None for outcome in row),
-            pair_fitness=fitness,
-            pair_accuracy=accuracy,
-            penalty=penalty(draft.program, context.settings.fitness),
-            behaviour=_fingerprint(grids),
-        )
-
-    def _compare(self, output: Grid | None, target: Grid) -> tuple[float, float]:
-        """Fitness and accuracy."""
-        if output is None:
-            return 0.0, 0.0
-        weights = self._context.settings.fitness
-        dimension, color, pixel = kernels.fitness_parts(output, target)
-        fitness = weights.dimension * dimension + weights.color * color + weights.pixel * pixel
-        return fitness, pixel if output.shape == target.shape else 0.0
+    draft: Draft
+    outcomes: Outcomes
+    seconds: float  # into the task, when it was found
 
 
-def _checked(outcome: Grid | str) -> Grid | str:
+def score(place: Workplace, trial: Trial, number: int, step: int) -> Candidate:
+    examples, weights = place.task.examples, place.settings.fitness
+    row = [checked(outcome) for outcome in trial.outcomes]
+    grids = tuple(None if isinstance(outcome, str) else outcome for outcome in row)
+    pairs = zip(grids, examples, strict=False)
+    fitness, accuracy = zip(*(compare(grid, e.output, weights) for grid, e in pairs), strict=True)
+    return Candidate(
+        **{name: getattr(trial.draft, name) for name in Draft.__match_args__},
+        id=number,
+        step=step,
+        seconds=trial.seconds,
+        outputs=grids[: len(examples)],
+        predictions=grids[len(examples) :],
+        errors=tuple(outcome if isinstance(outcome, str) else None for outcome in row),
+        pair_fitness=fitness,
+        pair_accuracy=accuracy,
+        penalty=penalty(trial.draft.program, weights),
+        behaviour=fingerprint(grids),
+    )
+
+
+def compare(output: Grid | None, target: Grid, weights: FitnessSettings) -> tuple[float, float]:
+    """Fitness and accuracy."""
+    if output is None:
+        return 0.0, 0.0
+    dimension, color, pixel = kernels.fitness_parts(output, target)
+    fitness = weights.dimension * dimension + weights.color * color + weights.pixel * pixel
+    return fitness, pixel if output.shape == target.shape else 0.0
+
+
+def checked(outcome: Grid | str) -> Grid | str:
     """Only a grid that a submission may hold gets through."""
     if isinstance(outcome, str):
         return outcome
@@ -85,6 +63,6 @@ def _checked(outcome: Grid | str) -> Grid | str:
     return outcome
 
 
-def _fingerprint(grids: Sequence[Grid | None]) -> int:
+def fingerprint(grids: Sequence[Grid | None]) -> int:
     content = b"".join(b"\0" if g is None else bytes(g.shape) + g.tobytes() for g in grids)
     return int.from_bytes(hashlib.blake2b(content, digest_size=7).digest())

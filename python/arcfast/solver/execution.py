@@ -1,23 +1,33 @@
-"""Runs generated Python in the sandbox, and journals what it did."""
+"""Runs programs on a task's inputs: trees natively, and Python in the sandbox."""
 
 import atexit
 import hashlib
 import json
+import math
+import time
 from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from arcfast import _core
+from arcfast.solver.candidate import Program
 from arcfast.solver.protocols import Entry
+from arcfast.solver.workplace import Workplace
 from arcfast.tasks import Grid, Puzzle
 
 if TYPE_CHECKING:
     from arcfast.sandbox import Sandbox
-    from arcfast.solver.context import Context
 
 # For each example and then each test input: a grid, or the error in its place.
 Outcomes = list[Grid | str]
+
+# Under a time limit programs take turns, each longer than the last, so that one that loops keeps
+# neither its neighbours nor another task from running.
+_FIRST_TURN = 0.25
+_TURN_GROWTH = 4
+_LEAST_SHARE = 1.0  # seconds, since the sandbox may have to start first
 
 
 def all_inputs(task: Puzzle) -> list[Grid]:
@@ -29,26 +39,75 @@ def source_key(kind: str, source: str) -> str:
     return f"{kind}/{hashlib.sha256(source.encode(errors='surrogatepass')).hexdigest()[:32]}"
 
 
-def run_sources(context: "Context", sources: Sequence[str]) -> list[Outcomes]:
+def native_outcomes(grids: Sequence[Grid | None]) -> Outcomes:
+    return ["it gives no grid" if grid is None else grid for grid in grids]
+
+
+def run_programs(
+    place: Workplace, programs: Sequence[Program], share: float = 1
+) -> dict[Program, Outcomes]:
+    """Python may take `share` of the task's remaining time."""
+    outcomes: dict[Program, Outcomes] = {}
+    if trees := [program for program in programs if not isinstance(program, str)]:
+        rows = _core.run_programs(trees, all_inputs(place.task), threads=1)
+        outcomes.update(zip(trees, map(native_outcomes, rows), strict=True))
+    if sources := [program for program in programs if isinstance(program, str)]:
+        outcomes.update(_run_sources(place, sources, share).items())
+    return outcomes
+
+
+def _run_sources(place: Workplace, sources: Sequence[str], share: float) -> dict[str, Outcomes]:
     """Outcomes are journalled, since timeouts and a program's own randomness do not repeat."""
     keys = {source: source_key("outcome", source) for source in sources}
-    stored = {source: context.recall(key, "") for source, key in keys.items()}
+    stored = {source: place.recall(key, "") for source, key in keys.items()}
     outcomes = {source: _decode(reply) for source, reply in stored.items() if reply is not None}
-    if new := [source for source in keys if source not in outcomes]:
-        fresh = context.compute(sandbox_job, new, context.task, context.settings.sandbox.timeout)
-        for source, row in zip(new, fresh, strict=True):
-            context.remember(keys[source], Entry("outcome", "", _encode(row)))
-            outcomes[source] = row
-    return [outcomes[source] for source in sources]
+    seconds = place.budget.for_scoring()
+    seconds = max(share * seconds, min(_LEAST_SHARE, seconds / 2))
+    ends = time.time() + seconds  # by the clock that machines share
+    turn = _FIRST_TURN if math.isfinite(ends) else math.inf
+    timeout = place.settings.sandbox.timeout
+    while (waiting := [source for source in keys if source not in outcomes]) and time.time() < ends:
+        if (rows := place.compute(sandbox_job, waiting, place.task, timeout, turn, ends)) is None:
+            break
+        for source, row in zip(waiting, rows, strict=True):
+            if row is not None:
+                place.remember(keys[source], Entry("outcome", "", _encode(row)))
+                outcomes[source] = row
+        turn *= _TURN_GROWTH
+    for source in waiting:
+        outcomes[source] = ["it had not finished when its time ran out"] * len(
+            all_inputs(place.task)
+        )
+        # If the task ends here, more time may finish the program. If not, the rest depends on this.
+        if place.budget.out_of_time() or share == 1:
+            place.budget.stop(place.budget.time_reason)
+        else:
+            place.remember(keys[source], Entry("outcome", "", _encode(outcomes[source])))
+    return outcomes
 
 
-def sandbox_job(sources: Sequence[str], task: Puzzle, timeout: float) -> list[Outcomes]:
-    """Programs that fit are run again in a fresh fork, and that run is the one that counts."""
-    rows = _run(sources, task, timeout, fresh=False)
-    winners = [index for index, row in enumerate(rows) if _fits(row, task)]
-    reruns = _run([sources[index] for index in winners], task, timeout, fresh=True)
-    for index, row in zip(winners, reruns, strict=True):
-        rows[index] = row
+def sandbox_job(
+    sources: Sequence[str], task: Puzzle, timeout: float, turn: float, ends: float
+) -> list[Outcomes | None]:
+    """None for a program that needs more than `turn` seconds, or is not done when the time `ends`.
+
+    Programs that fit are run again in a fresh fork, and that run is the one that counts.
+    """
+    sandbox, inputs = shared_sandbox(timeout), all_inputs(task)
+
+    def run(batch: Sequence[str], *, fresh: bool) -> list[Outcomes | None]:
+        seconds = max(0.0, min(turn, ends - time.time()))
+        return [
+            None
+            if any(item.cut_short for item in row)
+            else [str(item.error) if item.grid is None else item.grid for item in row]
+            for row in sandbox.run(batch, inputs, fresh=fresh, seconds=seconds)
+        ]
+
+    rows = []
+    for batch in [[source] for source in sources] if math.isfinite(turn) else [sources]:
+        for source, row in zip(batch, run(batch, fresh=False), strict=True):
+            rows += run([source], fresh=True) if row and _fits(row, task) else [row]
     return rows
 
 
@@ -61,11 +120,6 @@ def shared_sandbox(timeout: float) -> "Sandbox":
     sandbox = Sandbox(timeout=timeout, workers=2)
     atexit.register(sandbox.close)
     return sandbox
-
-
-def _run(sources: Sequence[str], task: Puzzle, timeout: float, *, fresh: bool) -> list[Outcomes]:
-    rows = shared_sandbox(timeout).run(sources, all_inputs(task), fresh=fresh)
-    return [[str(item.error) if item.grid is None else item.grid for item in row] for row in rows]
 
 
 def _fits(row: Outcomes, task: Puzzle) -> bool:

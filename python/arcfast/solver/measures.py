@@ -8,9 +8,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 from statistics import fmean
 
-from arcfast.solver.candidate import Program
-from arcfast.solver.settings import FitnessSettings
+import numpy as np
 
+from arcfast.solver.candidate import Candidate, Program
+from arcfast.solver.settings import FitnessSettings
+from arcfast.tasks import Puzzle
+from arcfast.tasks.grids import same_grid
+
+_FEW_WRONG = 0.2
 _PARSING = threading.Lock()  # CPython 3.11 can raise SystemError when two threads parse at once
 # Parsing warns of slips such as a bad escape, which are a model's and no concern of the user's.
 _FILENAME = "<candidate>"
@@ -59,6 +64,28 @@ def simplicity(program: Program) -> float:
     return (
         0.2 / (1 + len(numbers) / 20) + 0.4 / (1 + len(colors) / 2) + 0.4 / (1 + len(source) / 3000)
     )
+
+
+def changes_nothing(candidate: Candidate, task: Puzzle) -> bool:
+    """Whether it gives back every example's input."""
+    pairs = zip(candidate.outputs, task.examples, strict=True)
+    return all(same_grid(got, example.input) for got, example in pairs)
+
+
+def nearly_right(candidate: Candidate, task: Puzzle) -> bool:
+    """Whether the evidence says that its idea is right, and that it only needs a repair.
+
+    It does with half of the examples right, or with few wrong cells for those that had to change.
+    """
+    if 2 * candidate.exact_pairs >= len(task.examples):
+        return True
+    wrong = due = 0.0
+    for accuracy, (before, after) in zip(candidate.pair_accuracy, task.examples, strict=True):
+        wrong += (1 - accuracy) * after.size
+        # Where the size changes, filling in the commonest colour stands for doing nothing.
+        idle = before if before.shape == after.shape else np.bincount(after.ravel()).argmax()
+        due += np.count_nonzero(after != idle)
+    return wrong <= _FEW_WRONG * due
 
 
 def parse_python(source: str) -> ast.Module | None:

@@ -51,6 +51,11 @@ class Auto(Frozen):
     agreement: int = Field(
         default=2, ge=1, description="Stop once this many independent fits predict the same."
     )
+    repair: float = Field(
+        default=0.5,
+        ge=0,
+        description="The search's work on finishing a model's miss, as a share of `search.effort`.",
+    )
     searches: int = Field(
         default=4, ge=1, description="Searches by each model, at most; each ends at its first fit."
     )

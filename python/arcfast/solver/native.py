@@ -2,24 +2,18 @@
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from arcfast import _core
 from arcfast.optimize import Request
 from arcfast.solver.candidate import Candidate, Draft
-from arcfast.solver.protocols import ROLES
+from arcfast.solver.context import Context
+from arcfast.solver.roles import ROLES
 from arcfast.timing import span
-
-if TYPE_CHECKING:
-    from arcfast.solver.context import Context
 
 _RADICAL_EDITS = 3
 # Broods grow in stages, so that a long search's memory grows with the square root of its time.
 _CANDIDATES_A_STAGE = 1000
-
-
-class AllowanceSpent(Exception):
-    """A proposer has tried all the programs that it was allowed."""
 
 
 class _Plan(NamedTuple):
@@ -32,9 +26,9 @@ class _Plan(NamedTuple):
 class NativeProposer:
     """Each draft is the fittest of a brood of tries, among those that do something new."""
 
-    def __init__(self, context: "Context", allowance: float = math.inf) -> None:
+    def __init__(self, context: Context, allowance: float = math.inf) -> None:
         self._context = context
-        self._last_evaluation = context.limits.evaluations + allowance
+        self._last_evaluation = context.budget.evaluations + allowance
         inputs, targets = zip(*context.task.examples, strict=True)
         weights = context.settings.fitness
         self._breeder = _core.Breeder(
@@ -47,26 +41,37 @@ class NativeProposer:
             weights.bit_penalty,
         )
 
+    @property
+    def spent(self) -> bool:
+        budget = self._context.budget
+        return budget.stopped is not None or budget.evaluations >= self._last_evaluation
+
+    def can_use(self, candidate: Candidate) -> bool:
+        """Python is never mutated natively."""
+        return not isinstance(candidate.program, str)
+
     def hypothesize(self, count: int) -> list[str]:
         return []
 
     def propose(
         self, requests: Sequence[Request[Candidate]], hypotheses: Sequence[str] = ()
-    ) -> list[list[Draft]]:
+    ) -> list[list[Candidate]]:
+        if self.spent:
+            return [[] for _ in requests]
         self._context.next_step()
-        if self._context.limits.evaluations >= self._last_evaluation:
-            raise AllowanceSpent
-        return [
-            [draft for n in range(request.count) if (draft := self._breed(request, n))]
-            for request in requests
-        ]
+        return self._context.evaluate_groups(
+            [
+                [draft for n in range(request.count) if (draft := self._breed(request, n))]
+                for request in requests
+            ]
+        )
 
     def _breed(self, request: Request[Candidate], sample: int) -> Draft | None:
         context = self._context
         size = context.settings.native.brood * (1 + len(context.candidates) // _CANDIDATES_A_STAGE)
-        if not context.limits.take_evaluations(size):
+        if not context.budget.take_evaluations(size):
             return None
-        plan = _plan(request, sample)
+        plan = _plan(request, list(filter(self.can_use, request.parents)), sample)
         with span("search", request.aim):
             survivor = self._breeder.breed(
                 _tree(plan.parent) if plan.parent else None,
@@ -89,9 +94,7 @@ def _tree(candidate: Candidate) -> _core.Program:
     return candidate.program
 
 
-def _plan(request: Request[Candidate], sample: int) -> _Plan:
-    # Python written by a model is never mutated natively.
-    parents = [c for c in request.parents if not isinstance(c.program, str)]
+def _plan(request: Request[Candidate], parents: Sequence[Candidate], sample: int) -> _Plan:
     if not parents:
         return _Plan(edits=_RADICAL_EDITS)
     if request.aim == "mutate":

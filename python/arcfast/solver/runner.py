@@ -1,17 +1,24 @@
 """Runs a strategy on a task until it or a limit stops, then answers."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
-from arcfast.solver.attempts import choose_attempts
-from arcfast.solver.candidate import Draft, Program
+from arcfast import _core
+from arcfast.solver.budget import Budget
+from arcfast.solver.candidate import Candidate, Draft, Program
 from arcfast.solver.context import Context
-from arcfast.solver.limits import Limits, Stop
-from arcfast.solver.protocols import Executor, Journal, Models
+from arcfast.solver.protocols import Executor, Journal
+from arcfast.solver.ranking import Conclusion, explain, predict, votes_by_rank
 from arcfast.solver.result import Result, StopReason
+from arcfast.solver.roles import Models, Roles
 from arcfast.solver.settings import Settings
 from arcfast.solver.strategies import load_strategy
 from arcfast.tasks import Puzzle
+
+ALL_UNUSABLE = "no reply held a usable program"
+_STARTS_SHARE = 0.25  # of a time limit, so that a start program that loops leaves the rest
+_RESUMABLE = (StopReason.COST, StopReason.SUSPENDED, StopReason.INTERRUPTED)
 
 
 def solve_task(
@@ -21,44 +28,68 @@ def solve_task(
     journal: Journal | None = None,
     executor: Executor | None = None,
     models: Models | None = None,
-    start: Sequence[Program] = (),
+    start: Mapping[str, Program] | None = None,
+    carried: Sequence[Program] = (),
     share: float | None = None,
     interrupt: threading.Event | None = None,
+    free: bool = False,
+    searches: dict[str, Any] | None = None,
 ) -> Result:
     """Solves one task.
 
-    `start` holds programs to begin from. `share` is the task's part of a run's deadline, in
-    seconds. Setting `interrupt` ends the search before its next step.
+    `start` holds the user's programs to begin from, by name, and `carried` those of an earlier go.
+    `share` is the task's part of a run's deadline, in seconds; if `free`, it ends at the first
+    model call. Setting `interrupt` ends every wait. `searches` is as in `Context`.
     """
     if settings.needs_models and models is None:
         raise ValueError("the settings name a model, but no models were given")
     strategy = load_strategy(settings.strategy)
-    limits = Limits(settings, share, interrupt)
-    context = Context(task, settings, limits, journal, executor, models)
-    try:
-        given = context.evaluate([Draft(program, "start") for program in start])
-        reason = strategy(context, given)
-        limits.check_halted()  # its last step may have been cut short
-        return _answer(context, reason)
-    except Stop as stop:
-        return _answer(context, stop.reason, stop.detail)
+    budget = Budget(settings, share, interrupt, free=free)
+    context = Context(task, settings, budget, journal, executor, searches)
+    start = start or {}
+    drafts = [Draft(program, "start") for program in (*start.values(), *carried)]
+    given = context.evaluate(drafts, _STARTS_SHARE) if drafts else []
+    roles = Roles(models, models.judge(context) if models and settings.model else None)
+    conclusion = strategy(context, roles, [c for c in dict.fromkeys(given) if c.runs])
+    return _answer(context, conclusion, list(_failures(dict(zip(start, given, strict=False)))))
 
 
-def _answer(context: Context, reason: StopReason, detail: str = "") -> Result:
-    ranked = context.ranking(context.candidates)
-    offers = choose_attempts(context.task, ranked, context.votes)
-    authors = {author for pair in offers for _, author in pair}
+def _answer(context: Context, conclusion: Conclusion, warnings: Sequence[str]) -> Result:
+    if not any(candidate.runs for candidate in context.candidates):
+        context.evaluate([Draft(_core.Program(), "fallback")])
+    ranked = sorted(conclusion.rank(context.candidates), key=lambda candidate: not candidate.runs)
+    votes = conclusion.votes or votes_by_rank(context.task, ranked)
+    predictions = predict(context.task, ranked, votes, conclusion.doubt)
+    authors = {attempt.author for ranking in predictions for attempt in ranking[:2]}
+    reason, detail = _ending(context, conclusion)
     return Result(
         task_id=context.task.id,
-        attempts=[(first[0], second[0]) for first, second in offers],
-        authors=[(first[1], second[1]) for first, second in offers],
+        predictions=predictions,
         candidates=context.candidates,
         chosen=[c.id for place, c in enumerate(ranked) if place == 0 or c.id in authors],
         stop_reason=reason,
-        sure=context.sure,
-        paths=context.paths,
-        evaluations=context.limits.evaluations,
-        calls=context.limits.calls,
-        seconds=context.limits.elapsed,
+        sure=conclusion.sure,
+        paths=list(conclusion.paths),
+        evaluations=context.budget.evaluations,
+        calls=context.budget.calls,
+        seconds=context.budget.elapsed,
         detail=detail,
+        why=explain(ranked, conclusion.basis),
+        search_parts=conclusion.search_parts,
+        warnings=warnings,
     )
+
+
+def _ending(context: Context, conclusion: Conclusion) -> tuple[StopReason, str]:
+    reason, replies = context.budget.stopped or conclusion.reason, context.replies
+    if replies and not replies["usable"] and reason not in (StopReason.FIT, *_RESUMABLE):
+        causes = ", ".join(f"{n} {cause.replace('_', ' ')}" for cause, n in replies.most_common())
+        return StopReason.SUSPENDED, f"{ALL_UNUSABLE} ({causes}); the run's report shows them"
+    return reason, context.budget.detail
+
+
+def _failures(given: Mapping[str, Candidate]) -> Iterator[str]:
+    for name, candidate in given.items():
+        if errors := list(filter(None, candidate.errors)):
+            where = f"{len(errors)} of {len(candidate.errors)} inputs"
+            yield f"start program {name} failed on {where}: {errors[0]}"

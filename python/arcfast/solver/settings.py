@@ -4,7 +4,7 @@ import tomllib
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from pydantic import Field, ValidationError, model_validator
+from pydantic import Field, PrivateAttr, ValidationError, model_validator
 
 from arcfast.errors import InputError
 from arcfast.models.settings import (
@@ -20,6 +20,8 @@ from arcfast.solver.model_settings import Agents, Auto, Prompts, Sweep
 
 Member = Literal["search", "swarm", "evolve", "agents", "single", "sample"]
 StrategyName = Literal["auto", "ensemble", Member]
+Proposing = Literal["prompt", "repl"]
+_PROPOSING = "How a model proposes: `prompt`, as published, or `repl`, working in an interpreter."
 
 
 class FitnessSettings(Frozen):
@@ -60,6 +62,7 @@ class Search(Frozen):
 
 class Swarm(SwarmSettings):
     hypotheses: int = Field(default=3, ge=0, description="Rules in words that seed the particles.")
+    proposer: Proposing = Field(default="prompt", description=_PROPOSING)
 
 
 class Evolve(EvolveSettings):
@@ -87,6 +90,7 @@ class Evolve(EvolveSettings):
     solutions: int = Field(
         default=2, ge=1, description="Stop at this many fits that are solutions."
     )
+    proposer: Proposing = Field(default="prompt", description=_PROPOSING)
 
 
 class Single(Frozen):
@@ -175,6 +179,8 @@ class Settings(Frozen):
     native: Native = Native()
     sandbox: Execution = Execution()
 
+    _starts: str | None = PrivateAttr(None)
+
     @model_validator(mode="after")
     def _agents_have_a_model(self) -> Self:
         used = self.ensemble.members if self.strategy == "ensemble" else (self.strategy,)
@@ -189,7 +195,13 @@ class Settings(Frozen):
 
     def without_limits(self) -> dict[str, Any]:
         """What shapes a search, as JSON values. Limits only stop one, so a run may change them."""
-        return self.model_dump(mode="json", exclude=LIMITS)
+        return self.model_dump(mode="json", exclude=LIMITS) | {"start": self._starts}
+
+    def with_starts(self, digest: str | None) -> Self:
+        """Start programs shape a search too, so their digest is a part of a run's identity."""
+        copy = self.model_copy()
+        copy._starts = digest
+        return copy
 
 
 LIMITS: dict[str, Any] = {

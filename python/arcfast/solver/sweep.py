@@ -6,20 +6,18 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import islice, product
 
-import numpy as np
-
 from arcfast.solver.candidate import Candidate, Draft
 from arcfast.solver.context import Context
+from arcfast.solver.evaluator import compare
 from arcfast.solver.execution import shared_sandbox, source_key
 from arcfast.solver.measures import parse_python
 from arcfast.solver.protocols import Entry
+from arcfast.solver.settings import Settings
 from arcfast.tasks import Puzzle
 
 _BATCH = 16
 _VARIANT_SECONDS = 0.5  # another constant can make a loop endless
 _STEPS = (1, -1, 2, -2)
-
-Merit = tuple[int, float]  # exact examples, then the sum of their shares of right cells
 
 
 def sweep(context: Context, candidate: Candidate) -> Draft | None:
@@ -30,11 +28,13 @@ def sweep(context: Context, candidate: Candidate) -> Draft | None:
     key = source_key("sweep", source)
     found = context.recall(key, "")
     if found is None:
-        seconds = min(settings.seconds, context.limits.remaining)
-        merit = (candidate.exact_pairs, sum(candidate.pair_accuracy))
-        found = context.compute(sweep_job, source, merit, context.task, settings.variants, seconds)
-        if not found:
-            context.limits.check()  # a sweep that the task's time cut short is not stored
+        if not context.budget.allows_step():
+            return None
+        ends = time.time() + min(settings.seconds, context.budget.remaining() / 2)
+        merit = (candidate.exact_pairs, candidate.raw_fitness)
+        found = context.compute(sweep_job, source, merit, context.task, context.settings, ends)
+        if found is None:
+            return None
         context.remember(key, Entry("search", "", found))
     if not found:
         return None
@@ -42,24 +42,24 @@ def sweep(context: Context, candidate: Candidate) -> Draft | None:
     return Draft(found, "sweep", (candidate.id,), candidate.explanation, change)
 
 
-def sweep_job(source: str, merit: Merit, task: Puzzle, limit: int, seconds: float) -> str:
+def sweep_job(
+    source: str, merit: tuple[int, float], task: Puzzle, settings: Settings, ends: float
+) -> str:
     """Climbs from variant to best variant, the earliest of equals. Empty if no example is won."""
-    deadline = time.monotonic() + seconds
     sandbox, inputs = shared_sandbox(_VARIANT_SECONDS), [e.input for e in task.examples]
-    best, base, exact_before = source, "", merit[0]
+    best, base, exact_before, limit = source, "", merit[0], settings.sweep.variants
     while best != base:
         base, waiting = best, variants(best)
         while batch := list(islice(waiting, min(_BATCH, limit))):
             limit -= len(batch)
-            for variant, outcomes in zip(batch, sandbox.run(batch, inputs), strict=True):
-                shares = [
-                    float(np.mean(outcome.grid == example.output))
-                    for outcome, example in zip(outcomes, task.examples, strict=True)
-                    if outcome.grid is not None and outcome.grid.shape == example.output.shape
-                ]
-                if (scored := (shares.count(1), sum(shares))) > merit:
+            rows = sandbox.run(batch, inputs, seconds=max(0.0, ends - time.time()))
+            for variant, row in zip(batch, rows, strict=True):
+                pairs = zip(row, task.examples, strict=True)
+                scores = [compare(got.grid, e.output, settings.fitness) for got, e in pairs]
+                fitness, accuracy = zip(*scores, strict=True)
+                if (scored := (accuracy.count(1), sum(fitness) / len(fitness))) > merit:
                     best, merit = variant, scored
-            if merit[0] == len(inputs) or time.monotonic() > deadline:
+            if merit[0] == len(inputs) or time.time() > ends:
                 limit = 0
     return best if merit[0] > exact_before else ""
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from arcfast.solver.candidate import Candidate
-from arcfast.solver.llm.asker import Asker, Question
+from arcfast.solver.llm.questions import Asker, Question
 from arcfast.solver.llm.replies import read_transfer, read_verdict
 from arcfast.tasks import Grid
 

@@ -17,13 +17,17 @@ _TOKENS_BESIDE_GRIDS = 7000  # instructions, the reference, and three programs w
 
 
 def question(
-    template: str, values: Mapping[str, object], brief: bool = False, setback: Cause | None = None
+    template: str,
+    values: Mapping[str, object],
+    brief: bool = False,
+    setback: Cause | None = None,
+    twin: int = 0,
 ) -> str:
     """What follows the shared part."""
     return _render(template, **values, brief=brief, setback=setback)
 
 
-def shared(task: Puzzle, settings: Settings) -> str:
+def shared(task: Puzzle, settings: Settings, brief: bool = False) -> str:
     """The part that all of a task's prompts begin with. It does not name the task."""
     least = settings.prompts.difference_baseline
     return _render(

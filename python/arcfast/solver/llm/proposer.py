@@ -5,10 +5,10 @@ from functools import partial
 
 from arcfast.optimize.problem import Request
 from arcfast.solver.candidate import Candidate, Draft
-from arcfast.solver.llm.asker import Answer, Asker, Question
+from arcfast.solver.llm.questions import Answer, Asker, Question
 from arcfast.solver.llm.recovery import Written, read_programs
 from arcfast.solver.llm.replies import read_hypotheses
-from arcfast.solver.protocols import ROLES
+from arcfast.solver.roles import ROLES
 from arcfast.tasks import Puzzle
 
 
@@ -16,17 +16,23 @@ class ModelProposer:
     def __init__(self, coder: Asker, reasoner: Asker) -> None:
         self._coder, self._reasoner = coder, reasoner
 
+    @property
+    def spent(self) -> bool:
+        return self._coder.context.budget.stopped is not None
+
+    def can_use(self, candidate: Candidate) -> bool:
+        return True
+
     def hypothesize(self, count: int) -> list[str]:
         return hypothesize(self._reasoner, count)
 
     def propose(
         self, requests: Sequence[Request[Candidate]], hypotheses: Sequence[str] = ()
-    ) -> list[list[Draft]]:
+    ) -> list[list[Candidate]]:
         answers = self._coder.ask([self._question(request, hypotheses) for request in requests])
-        return [
-            drafts_of(answer, request.aim, request.parents)
-            for request, answer in zip(requests, answers, strict=True)
-        ]
+        pairs = zip(requests, answers, strict=True)
+        drafts = [drafts_of(answer, request.aim, request.parents) for request, answer in pairs]
+        return self._coder.context.evaluate_groups(drafts)
 
     def _question(
         self, request: Request[Candidate], hypotheses: Sequence[str]
@@ -40,6 +46,7 @@ class ModelProposer:
             partial(read_programs, count=request.count),
             settings.temperature,
             retries=settings.retries if request.aim in ("mutate", "cross") else 0,
+            for_program=True,
         )
 
 

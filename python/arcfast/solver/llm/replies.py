@@ -2,10 +2,11 @@
 
 import math
 import re
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from arcfast.models import Reply
 from arcfast.models.exchange import Finish
+from arcfast.solver.roles import Verdict
 
 Cause = Finish | Literal["empty", "no_code", "syntax_error", "no_transform", "unreadable"]
 
@@ -23,11 +24,6 @@ class Unusable(Exception):
     def __init__(self, cause: Cause) -> None:
         super().__init__(cause)
         self.cause = cause
-
-
-class Verdict(NamedTuple):
-    word: str
-    reasons: str
 
 
 def spoken(reply: Reply) -> str:

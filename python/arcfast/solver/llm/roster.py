@@ -1,7 +1,6 @@
 """A run's models: which one plays each role, and the meter that they share."""
 
 import math
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
@@ -12,13 +11,13 @@ from arcfast.errors import ArcfastError
 from arcfast.models import Caller, Embedder, Ledger, Model, ModelError, ModelSettings, SpendMeter
 from arcfast.sandbox import obstacle
 from arcfast.solver.context import Context
-from arcfast.solver.llm.asker import Asker, caller_of, stop_for
+from arcfast.solver.llm.conversation import Accounts, Host, caller_of, stop_for
 from arcfast.solver.llm.judge import ModelJudge
 from arcfast.solver.llm.prompts import longest_prompt
 from arcfast.solver.llm.proposer import ModelProposer
-from arcfast.solver.llm.replies import Cause
-from arcfast.solver.llm.team import Team
-from arcfast.solver.settings import Settings
+from arcfast.solver.llm.questions import Asker
+from arcfast.solver.llm.team import ModelTeam
+from arcfast.solver.settings import Proposing, Settings
 from arcfast.tasks import Puzzle
 
 Role = Literal["model", "reasoner", "judge", "stronger"]
@@ -37,12 +36,12 @@ class RunModels:
         hosted = any(chosen.hosted for chosen in roles.values())
         cap = HOSTED_CAP if settings.max_cost is None and hosted else settings.max_cost
         self.meter = SpendMeter(cap, ledger)
-        self.unusable: Counter[Cause] = Counter()  # replies, replayed ones included
+        self._accounts = Accounts(self.meter)
+        self.unusable = self._accounts.unusable
 
         tokens = max(map(longest_prompt, tasks), default=0)
         models = {chosen: Model(chosen, self.meter, tokens) for chosen in roles.values()}
         self._roles = {role: models[chosen] for role, chosen in roles.items()}
-        self._answered: set[Model] = set()
         embedding = embedder_of(settings)
         self._embedder = Embedder(embedding, self.meter) if embedding else None
 
@@ -57,28 +56,31 @@ class RunModels:
         for server in self._servers():
             server.close()
 
-    def proposer(self, context: Context, *, stronger: bool = False) -> ModelProposer:
+    def proposer(
+        self, context: Context, how: Proposing = "prompt", *, stronger: bool = False
+    ) -> ModelProposer:
         if stronger:
             asker = self._asker(context, "stronger")
             return ModelProposer(asker, asker)
         return ModelProposer(self._asker(context, "model"), self._asker(context, "reasoner"))
 
-    def team(self, context: Context) -> Team:
-        return Team(self._asker(context, "model"), self._asker(context, "reasoner"))
+    def team(self, context: Context) -> ModelTeam:
+        return ModelTeam(self._asker(context, "model"), self._asker(context, "reasoner"))
 
     def judge(self, context: Context) -> ModelJudge:
         return ModelJudge(self._asker(context, "judge"))
 
-    def embed(self, context: Context, texts: Sequence[str]) -> NDArray[np.float32]:
+    def embed(self, context: Context, texts: Sequence[str]) -> NDArray[np.float32] | None:
         assert self._embedder, "the settings name no embedding model"
         try:
             return self._embedder.embed(texts, caller_of(context))
         except ModelError as failure:
-            raise stop_for(context, failure) from None
+            stop_for(context, failure)
+            return None
 
     def _asker(self, context: Context, role: Role) -> Asker:
         model = self._roles.get(role, self._roles["model"])
-        return Asker(context, model, self.meter, self.unusable, self._answered)
+        return Asker(Host(context, model, self._accounts))
 
     def _servers(self) -> list[Model | Embedder]:
         return [*dict.fromkeys(self._roles.values()), *filter(None, [self._embedder])]

@@ -1,17 +1,18 @@
-"""The five agents. Each method is one call; the `agents` strategy decides who speaks next."""
+"""A language model as each of the five agents."""
 
 from collections.abc import Sequence
 from functools import partial
 
 from arcfast.models import Reply
 from arcfast.solver.candidate import Candidate, Draft
-from arcfast.solver.llm.asker import Asker, Question
 from arcfast.solver.llm.proposer import drafts_of, hypothesize
+from arcfast.solver.llm.questions import Asker, Question
 from arcfast.solver.llm.recovery import read_programs
-from arcfast.solver.llm.replies import Unusable, Verdict, read_note, read_verdict
+from arcfast.solver.llm.replies import Unusable, read_note, read_verdict
+from arcfast.solver.roles import Verdict
 
 
-class Team:
+class ModelTeam:
     def __init__(self, coder: Asker, reasoner: Asker) -> None:
         self._coder, self._reasoner = coder, reasoner
         self._task, self._settings = coder.context.task, coder.context.settings
@@ -22,7 +23,6 @@ class Team:
     def code(
         self, rule: str, earlier: Sequence[Candidate], advice: str, attempt: int, *, repeated: bool
     ) -> Draft | None:
-        """`attempt` counts this rule's programs from 0."""
         settings = self._settings.agents
         earlier = earlier[-settings.failures :]
         values = {"rule": rule, "earlier": earlier, "advice": advice, "repeated": repeated}
@@ -33,26 +33,24 @@ class Team:
                 {"task": self._task, **values},
                 partial(read_programs, count=1),
                 min(settings.coder_hottest, warmed),
+                for_program=True,
             )
         )
         return next(iter(drafts_of(answer, "coder", earlier[-1:])), None)
 
     def criticize(self, rule: str, candidate: Candidate) -> Verdict:
-        """`repair` or `rethink`."""
         values = {"task": self._task, "rule": rule, "candidate": candidate}
         temperature = self._settings.agents.critic_temperature
         answer = self._reasoner.ask_one(Question("criticize", values, _read_criticism, temperature))
         return answer.value if answer else Verdict("repair", "")
 
     def decompose(self, rule: str, best: Candidate) -> str:
-        """The rule as a few steps."""
         values = {"task": self._task, "rule": rule, "candidate": best}
         temperature = self._settings.agents.decomposer_temperature
         answer = self._reasoner.ask_one(Question("decompose", values, read_note, temperature))
         return answer.value if answer else rule
 
     def verify(self, candidate: Candidate) -> Verdict | None:
-        """`accept` or `reject`; None if unreadable."""
         read = partial(read_verdict, words=("accept", "reject"))
         temperature = self._settings.prompts.judge_temperature
         question = Question("verify", {"candidate": candidate}, read, temperature)

@@ -5,14 +5,25 @@ from importlib import import_module
 
 from arcfast.solver.candidate import Candidate
 from arcfast.solver.context import Context
-from arcfast.solver.result import StopReason
-from arcfast.solver.settings import StrategyName
+from arcfast.solver.native import NativeProposer
+from arcfast.solver.ranking import Conclusion
+from arcfast.solver.roles import Proposer, Roles
+from arcfast.solver.settings import Proposing, StrategyName
 
-# Takes candidates to start from, perhaps none. Returns FIT or EXHAUSTED; limits raise Stop.
-Strategy = Callable[[Context, Sequence[Candidate]], StopReason]
+# Takes candidates to start from, perhaps none. It ends when it is done or its proposer is spent.
+Strategy = Callable[[Context, Roles, Sequence[Candidate]], Conclusion]
 
 
 def load_strategy(name: StrategyName) -> Strategy:
     """Imports on demand, so that native search never waits for Numba or FAISS."""
     strategy: Strategy = import_module(f"{__name__}.{name}").run
     return strategy
+
+
+def proposer_for(context: Context, roles: Roles, how: Proposing = "prompt") -> Proposer:
+    """The one that was handed down, or else the model's, or else the native one."""
+    if roles.proposer:
+        return roles.proposer
+    if roles.models and context.settings.model:
+        return roles.models.proposer(context, how)
+    return NativeProposer(context)

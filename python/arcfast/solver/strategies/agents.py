@@ -6,10 +6,10 @@ from enum import Enum, auto
 
 import numpy as np
 
-from arcfast.solver.attempts import by_merit, leading
-from arcfast.solver.candidate import Candidate
+from arcfast.solver.candidate import Candidate, by_merit
 from arcfast.solver.context import Context
-from arcfast.solver.result import StopReason
+from arcfast.solver.ranking import Conclusion, ending
+from arcfast.solver.roles import Roles, Team
 
 _REPEATS = 3  # of one wrong output, after which a rule is given up
 
@@ -27,20 +27,24 @@ class State(Enum):
 _COSTS_A_CYCLE = {State.HYPOTHESIZER, State.CODER, State.CRITIC}
 
 
-def run(context: Context, start: Sequence[Candidate]) -> StopReason:
+def run(context: Context, roles: Roles, start: Sequence[Candidate]) -> Conclusion:
     if any(candidate.complete for candidate in start):
-        return StopReason.FIT
+        return Conclusion.of(True)
+    assert roles.models is not None, "the settings have checked"
     settings = context.settings.agents
     cycles = (
         settings.ensemble_cycles if context.settings.strategy == "ensemble" else settings.cycles
     )
-    machine, state = _Machine(context, start), State.HYPOTHESIZER
+    machine, state = _Machine(context, roles.models.team(context), start), State.HYPOTHESIZER
     while state is not State.DONE and (cycles or state not in _COSTS_A_CYCLE):
         cycles -= state in _COSTS_A_CYCLE
+        if context.budget.stopped:
+            break
         if not cycles and state in (State.CRITIC, State.HYPOTHESIZER, State.DECOMPOSER):
             break  # no Coder could follow, so the call would be wasted
         state = machine.act(state)
-    return StopReason.FIT if machine.fits else StopReason.EXHAUSTED
+    # The latest fit leads, since it is the repair that the Verifier asked for.
+    return Conclusion(ending(bool(machine.fits)), machine.fits[::-1], "the Verifier preferred it")
 
 
 @dataclass
@@ -59,10 +63,9 @@ class _Line:
 class _Machine:
     """Each state's method does its work and returns the next state."""
 
-    def __init__(self, context: Context, start: Sequence[Candidate]) -> None:
-        assert context.models is not None, "the settings have checked"
+    def __init__(self, context: Context, team: Team, start: Sequence[Candidate]) -> None:
         self._context, self._settings = context, context.settings.agents
-        self._team = context.models.team(context)
+        self._team = team
         self._near_miss = by_merit(start)[:1]
         self._waiting: list[str] = []
         self._dropped: list[str] = []
@@ -117,8 +120,6 @@ class _Machine:
         line = self._line
         if candidate.complete:
             self.fits.append(candidate)
-            # The latest leads, since it is the repair that the Verifier asked for.
-            self._context.ranking = leading(self.fits[::-1])
             return State.VERIFIER if len(self.fits) <= self._settings.rejections else State.DONE
         if candidate.fits:  # its error on a test input says all that a Critic could
             return State.CODER

@@ -2,99 +2,105 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import takewhile
+from dataclasses import replace
 
 from arcfast.optimize.problem import Request
-from arcfast.solver.attempts import by_merit
-from arcfast.solver.candidate import Candidate, Draft
+from arcfast.solver.candidate import Candidate, by_merit
 from arcfast.solver.context import Context
-from arcfast.solver.protocols import Proposer
-from arcfast.solver.result import StopReason
+from arcfast.solver.ranking import AGREEMENT, FIT, MISS, Conclusion, Vote, by_backing, ending
+from arcfast.solver.repair import Repairer
+from arcfast.solver.roles import Models, Proposer, Roles
+from arcfast.solver.settings import Proposing
 from arcfast.solver.strategies import load_strategy
-from arcfast.solver.sweep import sweep
 
 
-def run(context: Context, start: Sequence[Candidate]) -> StopReason:
-    reason = load_strategy("search")(context, start)
-    if context.models is None or context.settings.model is None or context.sure:
-        return reason
-    witnesses = _Witnesses(context)
-    _pursue(context, context.models.proposer(context), witnesses)
-    if context.settings.stronger and not context.sure:
-        _pursue(context, context.models.proposer(context, stronger=True), witnesses)
-    return StopReason.FIT if context.sure else StopReason.EXHAUSTED
+def run(context: Context, roles: Roles, start: Sequence[Candidate]) -> Conclusion:
+    native = load_strategy("search")(context, roles, start)
+    if roles.models is None or context.settings.model is None or native.sure:
+        return native
+    repairer = Repairer(context, native.leaders)
+    witnesses = _Witnesses(context, native.leaders)
+    for stronger in (False, True)[: 2 if context.settings.stronger else 1]:
+        if not witnesses.agreed and context.budget.grant_calls(1):
+            _prompt(context, roles.models, repairer, witnesses, stronger=stronger)
+    votes = [*native.votes, *witnesses.votes]
+    best = by_merit(context.candidates)[:1]
+    votes += [Vote(c.predictions, MISS, c) for c in best if c not in {v.author for v in votes}]
+    return replace(
+        native,
+        reason=ending(witnesses.agreed),
+        leaders=by_backing(votes),
+        basis=AGREEMENT if witnesses.votes else native.basis,
+        votes=votes,
+        sure=witnesses.agreed,
+    )
 
 
 class _Witnesses:
     """Fits that were found independently: no model is ever shown one."""
 
-    def __init__(self, context: Context) -> None:
-        self._context = context
-        self._native = context.ranking(context.candidates)
+    def __init__(self, context: Context, native: Sequence[Candidate]) -> None:
+        self.votes: list[Vote] = []
+        self.agreed = False
+        self._needed = context.settings.auto.agreement
         # Fits of one search share its bias, so each answer of theirs counts once.
-        self._votes = Counter({c.behaviour: 1 for c in self._native if c.complete})
+        self._counts = Counter({c.behaviour: 1 for c in native if c.complete})
 
     def add(self, fits: Sequence[Candidate]) -> None:
         """Takes the fits of one reply."""
-        self._votes.update({fit.behaviour for fit in fits})
-        self._context.sure = max(self._votes.values()) >= self._context.settings.auto.agreement
-
-    def rank(self, candidates: Sequence[Candidate]) -> list[Candidate]:
-        """Fits that agree; then a model's fits, and misses that beat the search's; then those."""
-        native, merited = set(self._native), by_merit(candidates)
-        fits = [c for c in merited if c.complete and c not in native]
-        better = takewhile(lambda c: c not in native, merited)
-        order = dict.fromkeys([*fits, *better, *self._native, *merited])
-        return sorted(order, key=lambda c: -max(1, self._votes[c.behaviour]))
+        for fit in {fit.behaviour: fit for fit in fits}.values():
+            self.votes.append(Vote(fit.predictions, FIT, fit))
+            self._counts[fit.behaviour] += 1
+            self.agreed |= self._counts[fit.behaviour] >= self._needed
 
 
-class _Fitted(Exception):
-    """Ends a search before a fit can become a parent."""
-
-
-def _pursue(context: Context, proposer: Proposer, witnesses: _Witnesses) -> None:
+def _prompt(
+    context: Context, models: Models, repairer: Repairer, witnesses: _Witnesses, *, stronger: bool
+) -> None:
     """Searches again after each fit, until fits agree or a search finds none."""
     settings = context.settings.auto
-    context.proposer = _Thrifty(context, proposer, witnesses)
-    context.judge = None  # agreement stands in for its calls
+    name = settings.strategy
+    how: Proposing = (
+        getattr(context.settings, name).proposer if name in ("swarm", "evolve") else "prompt"
+    )
+    model = models.proposer(context, how, stronger=stronger)
     for _ in range(settings.searches):
         misses = {c.behaviour: c for c in by_merit(context.candidates)[::-1] if not c.complete}
-        try:
-            near = by_merit(list(misses.values()))[: settings.near_misses]
-            load_strategy(settings.strategy)(context, near)
+        near = [c for c in by_merit(misses.values()) if model.can_use(c)][: settings.near_misses]
+        proposer = _UntilFit(model, repairer, witnesses)
+        # With no judge: agreement stands in for its calls.
+        load_strategy(name)(context, Roles(models, None, proposer), near)
+        if witnesses.agreed or model.spent or not proposer.fitted:
             return
-        except _Fitted:
-            if context.sure:
-                return
-        finally:
-            context.ranking = witnesses.rank
 
 
-class _Thrifty:
-    """A proposer that sweeps near misses' constants, and looks for fits, before another call."""
+class _UntilFit:
+    """Has near misses repaired before the next call, and is spent before a fit can be a parent."""
 
-    def __init__(self, context: Context, proposer: Proposer, witnesses: _Witnesses) -> None:
-        self._context, self._proposer, self._witnesses = context, proposer, witnesses
+    def __init__(self, proposer: Proposer, repairer: Repairer, witnesses: _Witnesses) -> None:
+        self.fitted = False
+        self._proposer, self._repairer, self._witnesses = proposer, repairer, witnesses
+
+    @property
+    def spent(self) -> bool:
+        return self.fitted or self._proposer.spent
+
+    def can_use(self, candidate: Candidate) -> bool:
+        return self._proposer.can_use(candidate)
 
     def hypothesize(self, count: int) -> list[str]:
         return self._proposer.hypothesize(count)
 
     def propose(
         self, requests: Sequence[Request[Candidate]], hypotheses: Sequence[str] = ()
-    ) -> list[list[Draft]]:
-        context = self._context
-        replies = self._proposer.propose(requests, hypotheses)
-        context.evaluate([draft for drafts in replies for draft in drafts])
-        fitted = False
-        for drafts in replies:
-            written = context.evaluate(drafts)
-            if not any(candidate.fits for candidate in written):
-                drafts += filter(None, (sweep(context, candidate) for candidate in written))
-            if fits := [candidate for candidate in context.evaluate(drafts) if candidate.complete]:
-                self._witnesses.add(fits)
-                fitted = True
-            if context.sure:
-                break
-        if fitted:
-            raise _Fitted
-        return replies
+    ) -> list[list[Candidate]]:
+        if self.spent:
+            return [[] for _ in requests]
+        broods = self._proposer.propose(requests, hypotheses)
+        for brood in sorted(broods, key=lambda brood: not any(c.complete for c in brood)):
+            if not self._witnesses.agreed and not any(candidate.fits for candidate in brood):
+                brood += self._repairer.repair(brood)
+            fits = [candidate for candidate in brood if candidate.complete]
+            self._witnesses.add(fits)
+            self.fitted |= bool(fits)
+        return broods

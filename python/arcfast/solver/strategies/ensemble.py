@@ -2,39 +2,54 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
 from itertools import cycle, islice
 
 import numpy as np
 
-from arcfast.solver.attempts import agree, by_merit, leading, same_grid
-from arcfast.solver.candidate import Candidate
+from arcfast.solver.candidate import Candidate, by_merit
 from arcfast.solver.context import Context
-from arcfast.solver.native import AllowanceSpent, NativeProposer
-from arcfast.solver.result import StopReason
+from arcfast.solver.native import NativeProposer
+from arcfast.solver.ranking import (
+    FIT,
+    MISS,
+    Conclusion,
+    Vote,
+    agree,
+    ending,
+    fits_first,
+    votes_by_rank,
+)
+from arcfast.solver.roles import Judge, Roles
 from arcfast.solver.settings import Member
 from arcfast.solver.strategies import load_strategy
 from arcfast.tasks import Grid
+from arcfast.tasks.grids import same_grid
 
 
-def run(context: Context, start: Sequence[Candidate]) -> StopReason:
+def run(context: Context, roles: Roles, start: Sequence[Candidate]) -> Conclusion:
     settings = context.settings.ensemble
     voters: dict[str, Candidate] = {}  # each run's best, by source
+    parts: dict[str, int] = {}
     for name in islice(cycle(settings.members), settings.runs):
         first = len(context.evaluated)
-        try:
-            _run_member(context, name, start)
-        finally:  # a run that a limit cuts short still votes
-            for best in context.ranking([*start, *context.evaluated[first:]])[:1]:
-                voters.setdefault(best.source, best)
-            _state_votes(context, list(voters.values()))
+        member = _run_member(context, roles, name, start)
+        own = dict.fromkeys([*start, *context.evaluated[first:]])
+        for best in [candidate for candidate in member.rank(own) if candidate in own][:1]:
+            voters.setdefault(best.source, best)  # a run that a limit cuts short still votes
+        parts |= member.search_parts
         fits = [voter for voter in voters.values() if voter.complete]
-        if len(fits) >= settings.fits:
+        if len(fits) >= settings.fits or context.budget.stopped:
             break
-    accepted = _hear_judge(context, list(voters.values()))
+    standing, accepted = _hear_judge(context, roles.judge, list(voters.values()))
+    ranked = fits_first([*standing, *by_merit(context.candidates)])
+    # The vote on each cell comes first, with twice the say of the best program.
+    votes = [v._replace(weight=v.weight / 2) for v in votes_by_rank(context.task, ranked)]
+    if any(_weight(context, voter) for voter in standing):
+        votes.insert(0, Vote(_count(context, standing), FIT if ranked[0].fits else MISS))
     enough = len(fits) >= settings.fits
-    context.sure = enough and accepted and agree(fits)
-    return StopReason.FIT if enough else StopReason.EXHAUSTED
+    sure = enough and accepted and agree(fits) and not context.budget.stopped
+    basis = "it is the best of one of the ensemble's runs"
+    return Conclusion(ending(enough), ranked, basis, votes, sure=sure, search_parts=parts)
 
 
 def vote(ballots: Sequence[tuple[Grid, float]]) -> Grid | None:
@@ -52,28 +67,32 @@ def vote(ballots: Sequence[tuple[Grid, float]]) -> Grid | None:
     return winner
 
 
-def _run_member(context: Context, name: Member, start: Sequence[Candidate]) -> None:
-    context.ranking = by_merit
+def _run_member(
+    context: Context, roles: Roles, name: Member, start: Sequence[Candidate]
+) -> Conclusion:
     if context.settings.model is None:
-        context.proposer = NativeProposer(context, context.settings.ensemble.evaluations)
-    with suppress(AllowanceSpent):
-        load_strategy(name)(context, start)
+        roles = roles._replace(
+            proposer=NativeProposer(context, context.settings.ensemble.evaluations)
+        )
+    return load_strategy(name)(context, roles, start)
 
 
-def _hear_judge(context: Context, voters: list[Candidate]) -> bool:
-    """Each rejection removes the voters behind the vote, if others remain. Gives the verdict."""
+def _hear_judge(
+    context: Context, judge: Judge | None, voters: list[Candidate]
+) -> tuple[list[Candidate], bool]:
+    """The voters left, and the verdict. A rejection removes those behind the vote, unless all."""
     for _ in range(context.settings.ensemble.rejections):
-        voted = [grid for grid in context.votes if grid is not None]
-        if not context.judge or len(voted) < len(context.votes) or context.judge.accepts(voted):
-            return True
+        voted = [grid for grid in _count(context, voters) if grid is not None]
+        if not judge or len(voted) < len(context.task.test_inputs) or judge.accepts(voted):
+            return voters, True
         groups = [[v for v in voters if v is voter or agree([v, voter])] for voter in voters]
         behind = (g for g in groups if all(map(same_grid, g[0].predictions, voted)))
         rejected = next(behind, max(groups, key=len))
-        voters = [voter for voter in voters if voter not in rejected]
-        if not any(_weight(context, voter) for voter in voters):
+        others = [voter for voter in voters if voter not in rejected]
+        if not any(_weight(context, voter) for voter in others):
             break
-        _state_votes(context, voters)
-    return not context.settings.ensemble.rejections
+        voters = others
+    return voters, not context.settings.ensemble.rejections
 
 
 def _weight(context: Context, voter: Candidate) -> float:
@@ -83,11 +102,9 @@ def _weight(context: Context, voter: Candidate) -> float:
     return settings.near_weight if voter.raw_fitness >= settings.near_fitness else 0
 
 
-def _state_votes(context: Context, voters: Sequence[Candidate]) -> None:
+def _count(context: Context, voters: Sequence[Candidate]) -> list[Grid | None]:
     weighted = [(voter, weight) for voter in voters if (weight := _weight(context, voter))]
-    context.votes = [
+    return [
         vote([(grid, w) for voter, w in weighted if (grid := voter.predictions[index]) is not None])
         for index in range(len(context.task.test_inputs))
     ]
-    context.ranking = leading(voters)
-    context.sure = False

@@ -4,40 +4,47 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from arcfast import _core
-from arcfast.optimize import Case, Evaluation, Problem, evolve
-from arcfast.solver.attempts import agree, by_merit
-from arcfast.solver.candidate import Candidate, Draft
+from arcfast.optimize import Case, Evaluation, Evolution, Problem
+from arcfast.solver.candidate import Candidate, Draft, by_merit
 from arcfast.solver.context import Context
 from arcfast.solver.measures import correctness, simplicity
-from arcfast.solver.result import StopReason
+from arcfast.solver.ranking import Conclusion, agree, ending
+from arcfast.solver.roles import Judge, Roles
+from arcfast.solver.strategies import proposer_for
 
 
-def run(context: Context, start: Sequence[Candidate]) -> StopReason:
+def run(context: Context, roles: Roles, start: Sequence[Candidate]) -> Conclusion:
     settings = context.settings.evolve
     [root] = context.evaluate([Draft(_core.Program(), "root")])
-    scorer = _Scorer(context, baseline=fmean(root.pair_accuracy))
-    context.ranking = scorer.rank
+    scorer = _Scorer(context, roles.judge, baseline=fmean(root.pair_accuracy))
+    proposer = proposer_for(context, roles, settings.proposer)
     problem = Problem(
         list(dict.fromkeys([root, *start])),
-        context.propose,
+        proposer.propose,
         scorer.evaluate,
         differs=lambda child, parent: child.behaviour != parent.behaviour,
     )
-    solutions = [m.candidate for m in evolve(problem, settings, context.random).solutions]
-    if len(solutions) < settings.solutions:
-        return StopReason.EXHAUSTED
-    context.sure = context.judge is not None and agree(solutions)
-    return StopReason.FIT
+    evolution = Evolution(problem, settings, context.random)
+    while not evolution.done and not proposer.spent:
+        evolution.step()
+    solutions = [member.candidate for member in evolution.solutions]
+    found = len(solutions) >= settings.solutions
+    return Conclusion(
+        ending(found),
+        scorer.rank(context.candidates),
+        "evolution ranks by correctness, transfer and simplicity",
+        sure=found and roles.judge is not None and agree(solutions),
+    )
 
 
 class _Scorer:
-    def __init__(self, context: Context, baseline: float) -> None:
-        self._context, self._baseline = context, baseline
+    def __init__(self, context: Context, judge: Judge | None, baseline: float) -> None:
+        self._context, self._judge, self._baseline = context, judge, baseline
         # Passing examples count as cases too, so that a fit can still be asked to generalise.
         self._cases = [Case(index) for index in range(len(context.task.examples))]
 
     def evaluate(self, candidates: Sequence[Candidate]) -> list[Evaluation]:
-        self._judge(candidates)
+        self._rate(candidates)
         return [
             Evaluation(self._score(c), solved=self._solves(c), cases=self._cases)
             for c in candidates
@@ -46,8 +53,8 @@ class _Scorer:
     def rank(self, candidates: Sequence[Candidate]) -> list[Candidate]:
         return sorted(by_merit(candidates), key=lambda c: (not c.fits, -self._score(c)))
 
-    def _judge(self, candidates: Sequence[Candidate]) -> None:
-        judge = self._context.judge
+    def _rate(self, candidates: Sequence[Candidate]) -> None:
+        judge = self._judge
         unjudged = [
             c
             for c in dict.fromkeys(candidates)
@@ -72,4 +79,4 @@ class _Scorer:
     def _solves(self, candidate: Candidate) -> bool:
         """Without a judge, a fit is all the evidence there can be."""
         confident = candidate.scores.get("transfer", 0) >= self._context.settings.evolve.confident
-        return candidate.complete and (confident or self._context.judge is None)
+        return candidate.complete and (confident or self._judge is None)

@@ -5,16 +5,19 @@ from collections.abc import Sequence
 from arcfast.optimize import Request
 from arcfast.solver.candidate import Candidate
 from arcfast.solver.context import Context
-from arcfast.solver.result import StopReason
+from arcfast.solver.ranking import Conclusion
+from arcfast.solver.roles import Roles
+from arcfast.solver.strategies import proposer_for
 
 _FAILURES_SHOWN = 3
 
 
-def run(context: Context, start: Sequence[Candidate]) -> StopReason:
-    best = max(start, key=_rank, default=None)
+def run(context: Context, roles: Roles, start: Sequence[Candidate]) -> Conclusion:
+    proposer = proposer_for(context, roles)
+    best = max(start, key=_height, default=None)
     failures: list[Candidate] = []
     for _ in range(context.settings.single.rounds + (best is None)):
-        if best and best.complete:
+        if proposer.spent or (best and best.complete):
             break
         radical = context.random.random() < context.settings.single.radical
         request: Request[Candidate] = (
@@ -22,13 +25,13 @@ def run(context: Context, start: Sequence[Candidate]) -> StopReason:
             if best
             else Request("fresh")
         )
-        for candidate in context.propose([request])[0]:
-            if best is None or _rank(candidate) >= _rank(best):
+        for candidate in proposer.propose([request])[0]:
+            if best is None or _height(candidate) >= _height(best):
                 best = candidate
             else:
                 failures.append(candidate)
-    return StopReason.FIT if best and best.complete else StopReason.EXHAUSTED
+    return Conclusion.of(best is not None and best.complete)
 
 
-def _rank(candidate: Candidate) -> tuple[bool, float]:
-    return candidate.complete, candidate.merit
+def _height(candidate: Candidate) -> tuple[bool, float]:
+    return candidate.complete, candidate.objective

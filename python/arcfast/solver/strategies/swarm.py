@@ -7,8 +7,11 @@ from arcfast import programs
 from arcfast.optimize import Evaluation, Problem, Request, Swarm
 from arcfast.solver.candidate import Candidate, Draft
 from arcfast.solver.context import Context
-from arcfast.solver.embedders import embed
-from arcfast.solver.result import StopReason, Waypoint
+from arcfast.solver.embedders import Positions
+from arcfast.solver.ranking import Conclusion, ending
+from arcfast.solver.result import Waypoint
+from arcfast.solver.roles import Proposer, Roles
+from arcfast.solver.strategies import proposer_for
 
 # Where each role starts if it is given no usable program, in the order of ROLES.
 _FALLBACKS = (
@@ -21,28 +24,31 @@ _FALLBACKS = (
 )
 
 
-def run(context: Context, start: Sequence[Candidate]) -> StopReason:
+def run(context: Context, roles: Roles, start: Sequence[Candidate]) -> Conclusion:
     if any(candidate.complete for candidate in start):
-        return StopReason.FIT
+        return Conclusion.of(True)
     settings = context.settings.swarm
-    hypotheses = context.proposer.hypothesize(settings.hypotheses) if settings.hypotheses else []
-    problem = Problem(
-        start, partial(_propose, context, hypotheses), _evaluate, partial(embed, context)
-    )
+    proposer = proposer_for(context, roles, settings.proposer)
+    hypotheses = proposer.hypothesize(settings.hypotheses) if settings.hypotheses else []
+    propose = partial(_propose, context, proposer, hypotheses, bool(start))
+    problem = Problem(start, propose, _evaluate, Positions(context, roles.models))
     swarm = Swarm(problem, settings, context.random)
-    try:
-        swarm.run()
-    finally:
-        context.paths = [
-            [Waypoint(member.candidate.id, x, y) for member, x, y in path] for path in swarm.paths()
-        ]
-    return StopReason.FIT if swarm.solutions else StopReason.EXHAUSTED
+    while not swarm.done and not proposer.spent:
+        swarm.step()
+    paths = [[Waypoint(m.candidate.id, x, y) for m, x, y in path] for path in swarm.paths()]
+    return Conclusion(ending(bool(swarm.solutions)), paths=paths)
 
 
 def _propose(
-    context: Context, hypotheses: Sequence[str], requests: Sequence[Request[Candidate]]
+    context: Context,
+    proposer: Proposer,
+    hypotheses: Sequence[str],
+    seated: bool,
+    requests: Sequence[Request[Candidate]],
 ) -> list[list[Candidate]]:
-    broods = context.propose(requests, hypotheses)
+    broods = proposer.propose(requests, hypotheses)
+    if proposer.spent and (seated or any(broods)):
+        return broods  # the swarm has somewhere to stand, and will not move again
     for request, brood in zip(requests, broods, strict=True):
         if request.aim == "fresh" and not brood:
             fallback = _FALLBACKS[(request.particle or 0) % len(_FALLBACKS)]
@@ -51,4 +57,4 @@ def _propose(
 
 
 def _evaluate(candidates: Sequence[Candidate]) -> list[Evaluation]:
-    return [Evaluation(candidate.merit, solved=candidate.complete) for candidate in candidates]
+    return [Evaluation(candidate.objective, solved=candidate.complete) for candidate in candidates]

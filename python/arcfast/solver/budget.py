@@ -1,0 +1,141 @@
+"""What a task may spend: time, model calls and native work. A limit stops a search, and never
+shapes it."""
+
+import math
+import threading
+import time
+
+from arcfast.solver.result import StopReason
+from arcfast.solver.settings import Settings
+
+# Replies that arrive as the time ends have been paid for, so their programs still get a moment.
+_LAST_MOMENT = 0.5
+
+
+def limits_of(settings: Settings) -> dict[str, float | None]:
+    """The limits on each task, under the stop reasons that they give; None where none applies."""
+    members = settings.ensemble.members if settings.strategy == "ensemble" else (settings.strategy,)
+    searches = "search" in members or settings.strategy == "auto"
+    breeds = settings.model is None and not {"search", "auto"}.issuperset(members)
+    timed = settings.time is not None
+    counted = searches and not (timed and searches_alone(settings))
+    return {
+        StopReason.TIME: settings.time,
+        StopReason.CALLS: settings.max_calls if settings.model else None,
+        StopReason.EFFORT: settings.search.effort if counted else None,
+        StopReason.EVALUATIONS: settings.native.evaluations if breeds and not timed else None,
+    }
+
+
+def searches_alone(settings: Settings) -> bool:
+    """Whether the native search is all that runs."""
+    return settings.strategy == "search" or (settings.strategy == "auto" and not settings.model)
+
+
+class Budget:
+    """Counts what one task has spent, and remembers the first reason to stop.
+
+    Nothing here raises. Once `stopped` is set, proposers give nothing and every loop ends, so a
+    strategy concludes from what it has.
+    """
+
+    def __init__(
+        self,
+        settings: Settings,
+        share: float | None = None,
+        interrupt: threading.Event | None = None,
+        *,
+        free: bool = False,
+    ) -> None:
+        """`share` is the task's part of a run's deadline. If `free`, it is not for model calls."""
+        self.calls = 0
+        self.evaluations = 0
+        self.stopped: StopReason | None = None
+        self.detail = ""
+        self.limits = limits_of(settings)
+        self._started = time.monotonic()
+        self._time = settings.time or math.inf
+        self._share_ends = math.inf if share is None else self._started + share
+        self._interrupt, self._free = interrupt, free
+        self._alone = searches_alone(settings)
+
+    @property
+    def elapsed(self) -> float:
+        return time.monotonic() - self._started
+
+    def remaining(self) -> float:
+        """Seconds that any wait may still last: infinite with no limit, and 0 once interrupted."""
+        return max(0.0, self._left())
+
+    def for_scoring(self) -> float:
+        """Seconds in which to run programs: what remains, or a last moment."""
+        left = self._left()
+        return max(0.0, left, min(_LAST_MOMENT, left + _LAST_MOMENT))
+
+    def for_search(self) -> float:
+        """Seconds for the native search, which leaves half to whatever follows it."""
+        if self._alone:
+            return self.remaining()
+        if self._free:
+            return min(self.remaining(), self._time / 2)
+        return self.remaining() / 2
+
+    def excuse(self, seconds: float) -> None:
+        """Takes a wait behind other tasks out of `--time`. A deadline does not move."""
+        self._started += seconds
+
+    @property
+    def interrupted(self) -> bool:
+        return self._interrupt is not None and self._interrupt.is_set()
+
+    @property
+    def time_reason(self) -> StopReason:
+        """Which limit on time comes first."""
+        own = self._started + self._time < self._share_ends
+        return StopReason.TIME if own else StopReason.DEADLINE
+
+    def stop(self, reason: StopReason, detail: str = "") -> None:
+        if self.stopped is None:
+            self.stopped, self.detail = reason, detail
+
+    def out_of_time(self) -> bool:
+        """Whether the time is over; if so, the task is stopped."""
+        if self.remaining():
+            return False
+        early = self.interrupted and time.monotonic() < self._ends
+        self.stop(StopReason.INTERRUPTED if early else self.time_reason)
+        return True
+
+    def allows_step(self) -> bool:
+        return not self.out_of_time() and self.stopped is None
+
+    def grant_calls(self, wanted: int) -> int:
+        """How many of `wanted` further calls may be made, replayed ones included.
+
+        Add those that are made to `calls`. With none left, the task is stopped.
+        """
+        if self._free:
+            self.stop(StopReason.DEADLINE)
+        limit = self.limits[StopReason.CALLS]
+        if limit is not None and self.calls >= limit:
+            self.stop(StopReason.CALLS)
+        if not self.allows_step():
+            return 0
+        return wanted if limit is None else min(wanted, int(limit) - self.calls)
+
+    def take_evaluations(self, wanted: int) -> bool:
+        """Whether that many native programs may be tried. The last brood may overshoot."""
+        if self.allows_step() and self.evaluations >= (
+            self.limits[StopReason.EVALUATIONS] or math.inf
+        ):
+            self.stop(StopReason.EVALUATIONS)
+        if self.stopped is None:
+            self.evaluations += wanted
+        return self.stopped is None
+
+    @property
+    def _ends(self) -> float:
+        return min(self._started + self._time, self._share_ends)
+
+    def _left(self) -> float:
+        return -math.inf if self.interrupted else self._ends - time.monotonic()

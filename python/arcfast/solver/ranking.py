@@ -1,0 +1,165 @@
+"""From a strategy's conclusion to ranked predictions, with their probabilities.
+
+A conclusion is a list of weighted votes. A grid's probability is the weight of the votes for it,
+over the weight of all the votes and of the doubt that any is right.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import NamedTuple
+
+from arcfast.solver.candidate import Candidate, by_merit
+from arcfast.solver.result import Prediction, StopReason, Waypoint
+from arcfast.tasks import Grid, Puzzle
+from arcfast.tasks.grids import same_grid
+
+# Weights beside a doubt of 1. They put the evidence in order, and are not fitted to any data.
+FIT = 3.0
+STATED = 0.5  # a model's own answer, which the examples do not confirm
+MISS = 0.05
+MOST_PREDICTIONS = 10
+AGREEMENT = "more independent evidence agrees with its predictions"
+
+GridKey = tuple[tuple[int, ...], bytes]
+
+
+class Vote(NamedTuple):
+    grids: Sequence[Grid | None]  # for each test input
+    weight: float
+    author: Candidate | None = None
+
+
+@dataclass(frozen=True)
+class Conclusion:
+    """What a strategy makes of its candidates, whether it ended by itself or was stopped."""
+
+    reason: StopReason
+    leaders: Sequence[Candidate] = ()  # best first; all others follow in order of merit
+    basis: str = ""  # what puts the leaders in that order, as a clause
+    votes: Sequence[Vote] = ()  # by default, `votes_by_rank`
+    doubt: float = 1.0
+    sure: bool = False
+    paths: Sequence[list[Waypoint]] = ()
+    search_parts: Mapping[str, int] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, found: bool) -> "Conclusion":
+        """For a strategy that has no order of its own."""
+        return cls(ending(found))
+
+    def rank(self, candidates: Iterable[Candidate]) -> list[Candidate]:
+        return list(dict.fromkeys([*self.leaders, *by_merit(candidates)]))
+
+
+def ending(found: bool) -> StopReason:
+    return StopReason.FIT if found else StopReason.EXHAUSTED
+
+
+def fits_first(candidates: Iterable[Candidate]) -> list[Candidate]:
+    """Otherwise in the order given."""
+    return sorted(dict.fromkeys(candidates), key=lambda candidate: not candidate.fits)
+
+
+def agree(candidates: Sequence[Candidate]) -> bool:
+    """Whether there are several, and all predict the same grid for every test input."""
+    return len(candidates) > 1 and all(
+        all(map(same_grid, candidates[0].predictions, other.predictions))
+        for other in candidates[1:]
+    )
+
+
+def grid_key(grid: Grid) -> GridKey:
+    return grid.shape, grid.tobytes()
+
+
+def votes_by_rank(task: Puzzle, ranked: Iterable[Candidate]) -> list[Vote]:
+    """For programs that are not independent: each new set of predictions has half the last's say.
+
+    So no number of weaker programs outvotes a better one.
+    """
+    votes: dict[tuple[GridKey | None, ...], Vote] = {}
+    for candidate in ranked:
+        key = tuple(None if grid is None else grid_key(grid) for grid in candidate.predictions)
+        idle = not candidate.fits and all(map(same_grid, candidate.predictions, task.test_inputs))
+        if key not in votes and any(key) and not idle:
+            weight = (FIT if candidate.fits else MISS) / 2 ** len(votes)
+            votes[key] = Vote(candidate.predictions, weight, candidate)
+            if len(votes) == MOST_PREDICTIONS:
+                break
+    return list(votes.values())
+
+
+def by_backing(votes: Sequence[Vote]) -> list[Candidate]:
+    """The votes' authors, by the weight behind their predictions, and then by merit."""
+    tallies = [_tally(votes, test) for test in range(len(votes[0].grids))] if votes else []
+
+    def backing(candidate: Candidate) -> float:
+        pairs = zip(tallies, candidate.predictions, strict=True)
+        return sum(tally[grid_key(grid)] for tally, grid in pairs if grid is not None)
+
+    authors = dict.fromkeys(vote.author for vote in votes if vote.author)
+    return sorted(by_merit(authors), key=backing, reverse=True)
+
+
+def predict(
+    task: Puzzle, ranked: Sequence[Candidate], votes: Sequence[Vote], doubt: float = 1.0
+) -> list[list[Prediction]]:
+    total = doubt + sum(vote.weight for vote in votes)
+    return [_predict(task, test, ranked, votes, total) for test in range(len(task.test_inputs))]
+
+
+def explain(ranked: Sequence[Candidate], basis: str) -> str:
+    """Why the first outranks the fittest; empty if it is the fittest."""
+    best, fittest = ranked[0], max(ranked, key=lambda candidate: candidate.raw_fitness)
+    if fittest.raw_fitness <= best.raw_fitness:
+        return ""
+    if best.exact_pairs > fittest.exact_pairs:
+        basis = f"it gets {best.exact_pairs} of the examples right, against {fittest.exact_pairs}"
+    elif "bits" in best.scores and "bits" in fittest.scores:
+        basis += f": {best.scores['bits']:.0f} bits, against {fittest.scores['bits']:.0f}"
+    elif best.merit >= fittest.merit:
+        basis = "it has the smaller penalty, or gives a grid for every test input"
+    return (
+        f"It outranks program {fittest.id}, whose fitness is {fittest.raw_fitness:.3f} "
+        f"against its {best.raw_fitness:.3f}, because {basis}."
+    )
+
+
+def _tally(votes: Sequence[Vote], test: int) -> dict[GridKey, float]:
+    weights: dict[GridKey, float] = defaultdict(float)
+    for vote in votes:
+        if (grid := vote.grids[test]) is not None:
+            weights[grid_key(grid)] += vote.weight
+    return weights
+
+
+def _predict(
+    task: Puzzle, test: int, ranked: Sequence[Candidate], votes: Sequence[Vote], total: float
+) -> list[Prediction]:
+    weights = _tally(votes, test)
+    grids = {grid_key(grid): grid for vote in votes if (grid := vote.grids[test]) is not None}
+    keys = sorted(weights, key=weights.__getitem__, reverse=True)[:MOST_PREDICTIONS]
+    # Two attempts are always due. The unchanged input is the least likely of the guesses.
+    given = task.test_inputs[test]
+    others = (candidate.predictions[test] for candidate in ranked)
+    spares = (grid for grid in others if grid is not None and not same_grid(grid, given))
+    for grid in chain(spares, [task.examples[0].output, given, (given + 1) % 10]):
+        if len(keys) >= 2:
+            break
+        if (key := grid_key(grid)) not in keys:
+            keys.append(key)
+            grids[key] = grid
+    authors: dict[GridKey, Candidate] = {}
+    for candidate in ranked:
+        if (made := candidate.predictions[test]) is not None and (key := grid_key(made)) in keys:
+            authors.setdefault(key, candidate)
+            if len(authors) == len(keys):
+                break
+    return [
+        Prediction(grids[key], weights[key] / total, author.source, author.id)
+        if (author := authors.get(key))
+        else Prediction(grids[key], weights[key] / total)
+        for key in keys
+    ]

@@ -1,0 +1,103 @@
+"""Who a strategy turns to: a proposer of programs, a judge, and a run's models."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arcfast.optimize.problem import Request
+from arcfast.solver.candidate import Candidate, Draft
+from arcfast.solver.context import Context
+from arcfast.solver.settings import Proposing
+from arcfast.tasks import Grid
+
+# Particle i specialises in ROLES[i % 6].
+ROLES = ("geometric", "color", "pattern", "object", "abstractor", "hybrid")
+
+
+class Proposer(Protocol):
+    @property
+    def spent(self) -> bool:
+        """Whether it will propose no more, as when the budget is stopped. Every loop ends then."""
+
+    def can_use(self, candidate: Candidate) -> bool:
+        """Whether it would build on this parent, rather than start afresh."""
+
+    def hypothesize(self, count: int) -> list[str]:
+        """Up to `count` competing rules in words; none from a proposer that has no words."""
+
+    def propose(
+        self, requests: Sequence[Request[Candidate]], hypotheses: Sequence[str] = ()
+    ) -> list[list[Candidate]]:
+        """Scored programs for each request, perhaps none. Particle i takes hypothesis i mod n."""
+
+
+class Judge(Protocol):
+    def transfer(self, candidates: Sequence[Candidate]) -> list[float]:
+        """How well each carries over to the test inputs, from 0 to 1; 0 if unreadable."""
+
+    def accepts(self, grids: Sequence[Grid]) -> bool:
+        """Whether these outputs, one for each test input, look right; true if unreadable."""
+
+
+class Verdict(NamedTuple):
+    word: str
+    reasons: str
+
+
+class Team(Protocol):
+    """The five agents. Each method is one call; the `agents` strategy decides who speaks next."""
+
+    def hypothesize(self, dropped: Sequence[str], criticism: str) -> list[str]: ...
+
+    def code(
+        self, rule: str, earlier: Sequence[Candidate], advice: str, attempt: int, *, repeated: bool
+    ) -> Draft | None:
+        """`attempt` counts this rule's programs from 0."""
+
+    def criticize(self, rule: str, candidate: Candidate) -> Verdict:
+        """`repair` or `rethink`."""
+
+    def decompose(self, rule: str, best: Candidate) -> str:
+        """The rule as a few steps."""
+
+    def verify(self, candidate: Candidate) -> Verdict | None:
+        """`accept` or `reject`; None if unreadable."""
+
+
+class Submission(NamedTuple):
+    """One attempt at the test inputs, from a conversation."""
+
+    grids: Sequence[Grid | None]
+    author: Candidate | None  # None if no program that stands alone gives them
+
+
+class Panel(Protocol):
+    """Independent conversations with a model that has an interpreter."""
+
+    def convene(self, count: int) -> list[list[Submission]]:
+        """Holds that many more, at once. Each gives up to two attempts, the likelier first."""
+
+
+class Models(Protocol):
+    """A run's language and embedding models, shared by its tasks."""
+
+    def proposer(
+        self, context: Context, how: Proposing = "prompt", *, stronger: bool = False
+    ) -> Proposer: ...
+
+    def team(self, context: Context) -> Team: ...
+
+    def judge(self, context: Context) -> Judge: ...
+
+    def embed(self, context: Context, texts: Sequence[str]) -> NDArray[np.float32] | None:
+        """A row for each text, from `Settings.embedder`; None if that stopped the budget."""
+
+
+class Roles(NamedTuple):
+    """A strategy that runs another may hand it other roles. Without a model, they are native."""
+
+    models: Models | None = None
+    judge: Judge | None = None
+    proposer: Proposer | None = None  # in place of the one that the settings name
