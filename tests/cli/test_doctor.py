@@ -1,3 +1,4 @@
+import json
 import socket
 
 import pytest
@@ -25,6 +26,11 @@ def test_each_model_is_checked_without_a_call_and_a_fault_gives_its_remedy(tmp_p
     assert lines["model"].startswith("ok") and "$2 in and $10 out" in lines["model"]
     assert lines["judge"].startswith("FAILED") and "ollama pull absent" in lines["judge"]
     assert "48 dimensions" in lines["embedder"] and not server.calls
+
+
+def test_json_is_one_object():
+    printed = json.loads(arcfast("doctor", "--json").stdout)
+    assert printed["ok"] and printed["checks"][1].keys() == {"subject", "ok", "detail"}
 
 
 def test_more_memory_gets_a_larger_model():

@@ -3,17 +3,29 @@
 import math
 import os
 import shutil
-import socket
-import subprocess
-import time
-from contextlib import closing, suppress
+from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import arcfast
 import pytest
-from arcfast.models import Caller, Embedder, Model, ModelSettings, Prompt, RunStopped, SpendMeter
+from arcfast.models import (
+    Caller,
+    Embedder,
+    Message,
+    Model,
+    ModelSettings,
+    Prompt,
+    RunStopped,
+    SpendMeter,
+    Tool,
+    ToolCall,
+    ToolResult,
+)
 from arcfast.solver import load_settings, solve_task
 from arcfast.solver.llm import RunModels
+
+from tests.support.real_servers import CHAT_TEMPLATE, ollama_server
 
 CALLER = Caller("task", lambda: math.inf)
 MODELS = {
@@ -31,28 +43,13 @@ COUNT = Prompt("Count from one to a hundred ", "in words.", temperature=0)
 
 
 @pytest.fixture(scope="module")
-def address(tmp_path_factory):
+def address():
     if not shutil.which("ollama"):
         give_up = pytest.fail if os.environ.get("CI") else pytest.skip
         give_up("needs `ollama` on the PATH; .ci/run shows how to install it")
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        address = f"http://127.0.0.1:{free.getsockname()[1]}"
-    home = tmp_path_factory.mktemp("ollama")
-    variables = {"HOME": home, "OLLAMA_HOST": address, "OLLAMA_NO_CLOUD": "1"}
-    with (home / "log").open("w") as log:
-        server = subprocess.Popen(
-            ["ollama", "serve"],
-            env={"PATH": os.environ["PATH"], **variables},
-            stdout=log,
-            stderr=log,
-        )
-    try:
+    with ollama_server() as address:
         install_models(address)
         yield address
-    finally:
-        server.terminate()
-        server.wait()
-        shutil.rmtree(home / ".ollama", ignore_errors=True)
 
 
 def install_models(address):
@@ -60,16 +57,12 @@ def install_models(address):
     from huggingface_hub import snapshot_download
 
     with ollama.Client(address) as client:
-        for _ in range(300):
-            with suppress(ConnectionError):
-                client.list()
-                break
-            time.sleep(0.1)
         for name, repository in MODELS.items():
             folder = Path(snapshot_download(repository, allow_patterns=FILES))
             files = [path for path in folder.rglob("*") if path.is_file()]
             blobs = {str(path.relative_to(folder)): client.create_blob(path) for path in files}
             client.create(name, files=blobs, parameters={"num_thread": 1})
+        client.create("smol-tools", from_="smol", template=CHAT_TEMPLATE)
 
 
 def ask(model, address, prompt, **more):
@@ -86,6 +79,35 @@ def test_each_protocol_keeps_to_the_limit_and_counts_tokens(address, provider, p
     assert reply.text.strip()
     assert (reply.finish, reply.usage.output) == ("cut_off", 4)
     assert 10 < reply.usage.input < 100
+
+
+@pytest.mark.parametrize(
+    ("model", "path", "more"),
+    [
+        ("ollama:smol-tools", "", {}),
+        ("openai:smol-tools", "/v1", {}),
+        ("openai:smol-tools", "/v1", {"api": "responses"}),
+        ("anthropic:smol-tools", "", {}),
+        ("ollama:smol", "", {}),  # its template has no tools, which Ollama's own API tells
+        ("openai:smol", "/v1", {}),  # and this one shows by rejecting them
+    ],
+)
+def test_a_conversation_reaches_the_model_whole(address, model, path, more):
+    """The model is too small to call a tool, so a call is put into its first reply."""
+    tool = Tool(
+        "python", "Runs code.", {"type": "object", "properties": {"code": {"type": "string"}}}
+    )
+    prompt = Prompt("Count ", "to ten.", tools=(tool,))
+    given = {"base_url": address + path, "price": (0, 0), "max_tokens": 4, "window": 4096}
+    with closing(Model(ModelSettings(model=model, **given, **more), SpendMeter())) as connected:
+        first = connected.ask(prompt, CALLER)
+        call = ToolCall("call00001", "python", {"code": "1" * 20})
+        told = Message("Go on.", results=(ToolResult(call, "2" * 40),))
+        second = connected.ask(prompt.then(replace(first, calls=(call,)), told), CALLER)
+        assert connected.abilities(CALLER).tools == model.endswith("tools")
+    assert first.usage.input > 50  # with the tool's description
+    assert 60 < second.usage.input - first.usage.input < 200  # each digit is a token
+    assert second.text.strip()
 
 
 def test_a_prompt_beyond_the_window_is_refused_not_cut(address):

@@ -1,6 +1,8 @@
+import json
+
 import typer
 
-from arcfast.cli.options import BaseUrl, Config, Embedder, Model, Price, parse_price
+from arcfast.cli.options import BaseUrl, Config, Embedder, JsonFlag, Model, Price, parse_price
 from arcfast.text import printable
 
 
@@ -10,6 +12,7 @@ def doctor(
     embedder: Embedder = None,
     config: Config = None,
     price: Price = None,
+    as_json: JsonFlag = False,
 ) -> None:
     """Check the sandbox, the vector path and the models, and recommend a local model.
 
@@ -26,8 +29,13 @@ def doctor(
     settings = load_settings(
         config, model=model, base_url=base_url, embedder=embedder, price=parse_price(price)
     )
-    healthy = True
-    for subject, ok, detail in examine(settings):
-        print(f"{'ok' if ok else 'FAILED':8}{subject:10}{printable(detail)}", flush=True)
-        healthy &= ok
+    findings = []
+    for finding in examine(settings):
+        findings.append(finding)
+        if not as_json:
+            subject, ok, detail = finding
+            print(f"{'ok' if ok else 'FAILED':8}{subject:10}{printable(detail)}", flush=True)
+    healthy = all(finding.ok for finding in findings)
+    if as_json:
+        print(json.dumps({"ok": healthy, "checks": [finding._asdict() for finding in findings]}))
     raise typer.Exit(0 if healthy else 1)
