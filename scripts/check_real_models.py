@@ -80,11 +80,12 @@ def window(options: argparse.Namespace) -> bool:
     """Two calls whose default limit is far beyond the window, then a prompt that is beyond it."""
     with (
         on_llama(options, SMALL_WINDOW) as where,
-        closing(Model(ModelSettings(**where), SpendMeter())) as model,
+        closing(Model(ModelSettings(**where, effort="none"), SpendMeter())) as model,
     ):
         abilities = model.abilities(CALLER)
-        questions = ["Name a colour, in one word.", "What is 2 + 2? Be brief.", "1 2 " * 999]
-        replies = [model.ask(Prompt("/no_think\n", question), CALLER) for question in questions]
+        questions = ["Name a colour, in one word.", "Give 2 + 2, as one digit.", "1 2 " * 999]
+        filler = "1 " * 75 + "\n"  # leaves room for a few words, so that the replies are short
+        replies = [model.ask(Prompt(filler, question), CALLER) for question in questions]
     print(f"  {abilities}", *replies, sep="\n  ")
     *short, long = replies
     answered = all(reply.usage and (reply.text or reply.thinking) for reply in short)
@@ -98,12 +99,12 @@ def tools(options: argparse.Namespace) -> bool:
 
 def llama_tools(options: argparse.Namespace) -> bool:
     with on_llama(options, 2048) as where:
-        return converse(ModelSettings(**where, max_tokens=200))
+        return converse(ModelSettings(**where, max_tokens=60, effort="none"))
 
 
 def converse(settings: ModelSettings) -> bool:
     """The model calls a tool and repeats the result, which is made up: no code is run."""
-    question = "Call the python tool with print(secret), then tell me the number. /no_think"
+    question = "Call the python tool with print(secret), then tell me the number."
     prompt = Prompt("", question, temperature=0, tools=(CALCULATOR,))
     with closing(Model(settings, SpendMeter(), 1024)) as model:
         for _ in range(3):

@@ -116,6 +116,24 @@ def test_what_a_server_rejects_is_left_out(fault, abilities):
     assert (bool(server.calls[1].tools), bool(server.calls[1].pictures)) == abilities
 
 
+def test_llama_cpp_shows_the_model_its_calls_even_if_the_template_drops_them():
+    pages = {
+        "/v1/models": {"data": [{"id": "any.gguf", "owned_by": "llamacpp"}]},
+        "/props": {
+            "chat_template_caps": {"supports_tools": True, "supports_tool_calls": False},
+            "default_generation_settings": {"n_ctx": 4096},
+        },
+    }
+    script = by_turn(Say("", code="look()"), "Done.")
+    with connected("openai", script, server=ABLE, pages=pages, effort="none") as (model, server):
+        talk(model, 2)
+        assert model.abilities(CALLER) == (16384, 4096, True, False)
+    body = server.calls[1].body
+    _, said, told = body["messages"]
+    assert "look()" in said["content"] and "ran look()" in told["content"] and body["tools"]
+    assert body["chat_template_kwargs"] == {"enable_thinking": False}
+
+
 def test_reasoning_stays_behind_for_a_server_that_rejects_it():
     def script(call):
         rejected = Fault(400, "'messages.1': property 'reasoning' is unsupported")

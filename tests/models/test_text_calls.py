@@ -61,6 +61,12 @@ def test_a_tagged_call_counts_even_if_it_is_wrong_so_that_the_model_is_told():
     assert [call[1:] for call in calls] == [("python", {}), ("show", {"grid": 1})]
 
 
+def test_invented_results_are_dropped_with_all_that_builds_on_them():
+    invented = f"So. {CALL}<tool_response>4</tool_response> Then {CALL.replace('x', 'y')}"
+    text, [call] = extract(invented, TOOLS)
+    assert (text, call.arguments) == ("So.", {"code": CODE})
+
+
 def test_bare_code_is_the_only_parameter():
     assert arguments("print(1)", "python", TOOLS) == {"code": "print(1)"}
     assert arguments('{"code": "pri', "python", TOOLS) == {}

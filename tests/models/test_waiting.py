@@ -104,6 +104,23 @@ def test_an_interrupt_ends_a_pause():
         assert len(server.calls) == 1
 
 
+def test_calls_that_overfill_a_shared_window_go_one_by_one():
+    together, inside = threading.Barrier(4, timeout=10), []
+
+    def script(call):
+        if call.number < 4:
+            together.wait()
+        inside.append(call)
+        time.sleep(0.02)
+        alone = inside == [call] and call.number >= 4
+        inside.remove(call)
+        return "Done." if alone else Fault(500, "Context size has been exceeded.")
+
+    with connected("openai", script, concurrency=4) as (model, _), ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(lambda _: model.ask(PROMPT, CALLER).text, range(4))) == ["Done."] * 4
+        assert model._slots._count == 1
+
+
 def test_concurrency_is_limited():
     inside, most = [], []
 

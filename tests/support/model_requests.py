@@ -169,7 +169,8 @@ def _openai_content(role, content, text_type, image_type):
 
 def _chat(body):
     limits = "max_tokens max_completion_tokens"
-    fields(body, "model messages", f"{_OPENAI_FIELDS} {limits} reasoning_effort stream_options")
+    others = "reasoning_effort stream_options chat_template_kwargs"
+    fields(body, "model messages", f"{_OPENAI_FIELDS} {limits} {others}")
     require(body.get("stream") or "stream_options" not in body, "stream_options needs stream")
     parts = []
     for message in body["messages"]:

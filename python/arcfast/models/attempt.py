@@ -69,13 +69,15 @@ class Attempt:
         return found if self.tries(features.EFFORT) else None
 
     def fitted_prompt(self) -> Prompt:
-        """Without pictures, or with its tools put into words, if the model needs that."""
+        """Without pictures, or with tools and calls put into words, if the model needs that."""
         prompt = self.prompt
         pictured = prompt.pictures or any(message.all_pictures for _, message in prompt.turns)
         if pictured and not self.tries(features.PICTURES):
             prompt = prompt.without_pictures()
         if prompt.tools and not self.tries(features.TOOLS):
-            prompt = text_calls.in_words(prompt)
+            return text_calls.turns_in_words(text_calls.tools_in_words(prompt))
+        if prompt.tools and prompt.turns and not self.tries(features.PAST_CALLS):
+            return text_calls.turns_in_words(prompt)
         return prompt
 
     def add(self, pieces: list[str], piece: str | None) -> None:

@@ -39,6 +39,10 @@ class Unreachable(Transient):
         super().__init__(message, unbilled=True)
 
 
+class Crowded(Transient):
+    """The calls in flight do not fit in the server together."""
+
+
 class Garbled(Transient):
     """What came is not in the protocol."""
 

@@ -13,6 +13,7 @@ from email.utils import parsedate_to_datetime
 
 from arcfast.models.attempt import Attempt
 from arcfast.models.errors import (
+    Crowded,
     Declined,
     Lacking,
     ModelError,
@@ -64,7 +65,9 @@ _BLOCKED = _words(
     "invalid_prompt|prohibited_content|inappropriate content|flagged|bio_policy|policy_violation",
     r"^status 4\d\d.*moderation",
 )
-_BAD_SAMPLE = _words("tool_use_failed", "(parsing|to parse) tool call", "output_parse_failed")
+_BAD_SAMPLE = _words(
+    "tool_use_failed", "(parsing|to parse) (tool call|input at pos)", "output_parse_failed"
+)
 _PLAIN_REJECTION = _words("not support", "unsupported", "requires --", "unexpected endpoint")
 
 _PROMPT_TOO_LONG = _words(
@@ -157,6 +160,8 @@ def _about_the_request(words: str, passing: bool, attempt: Attempt) -> ModelErro
     """A fault that another request need not meet."""
     if _BLOCKED.search(words):
         return Declined("refused")
+    if _SHARED_WINDOW_FULL.search(words):
+        return Crowded(summarise(words))
     if too_large := _too_large(words, attempt):
         return too_large
     if words.startswith(("status 401", "status 402")) or _BAD_SAMPLE.search(words):
@@ -175,8 +180,7 @@ def _too_large(words: str, attempt: Attempt) -> ModelError | None:
     if affordable := _number(_AFFORDABLE, words):
         return Oversized(affordable) if THRIFTY_REPLY <= affordable < asked else None
     window, prompt, fits = _number(_WINDOW, words), _number(_PROMPT, words), asked
-    passed = _WINDOW_PASSED.search(words) and not _SHARED_WINDOW_FULL.search(words)
-    if passed and (window or not _LIMIT_PASSED.search(words)):
+    if _WINDOW_PASSED.search(words) and (window or not _LIMIT_PASSED.search(words)):
         if window and prompt:
             fits = window - prompt
         elif window:

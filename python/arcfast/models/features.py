@@ -22,6 +22,7 @@ TOOLS = Feature(
     "tools",
     rf"{_LACKS}[^.]{{0,40}}{_TOOL}|{_TOOL}[^.]{{0,40}}({_LACKS}|requires|not (enabled|permitted))",
 )
+PAST_CALLS = Feature("earlier tool calls", rf"tool_calls[^.]{{0,40}}{_LACKS}")
 PICTURES = Feature("pictures", r"image|multi-?modal|\bvision")
 STREAM = Feature("streaming", r"\bstream(ing)?\b")
 STREAM_USAGE = Feature("usage in streams", r"stream_options|include_usage")
@@ -31,6 +32,7 @@ TOKEN_FIELD = Feature(
     rf"^(?=.*max_(completion_)?tokens)(?=.*({_LACKS}|not permitted))",
 )
 EFFORT = Feature("effort", r"effort|support (thinking|reasoning)")
+THINKING_SWITCH = Feature("the chat template's switch for thinking", r"chat_template_kwargs")
 SUMMARIES = Feature("summaries of reasoning", r"summar|\bdisplay")
 PAST_REASONING = Feature(
     "earlier reasoning",

@@ -15,6 +15,7 @@ from arcfast.models.meter import POLL_SECONDS, SpendMeter
 from arcfast.models.patience import Patience, complete
 from arcfast.models.providers import PROBE_SECONDS, Provider, provider_for
 from arcfast.models.settings import ModelSettings
+from arcfast.models.slots import Slots
 from arcfast.timing import span
 
 _CACHING_SECONDS = 15  # the longest wait for another call to fill the cache
@@ -35,14 +36,14 @@ class Model:
         self.tariff = self._account.tariff
         self._meter, self._prompt_tokens = meter, prompt_tokens
         self._patience = Patience(settings, meter)
-        self._slots = threading.Semaphore(settings.concurrency or (16 if settings.hosted else 6))
-        self._connecting = threading.Semaphore()
+        self._slots = Slots(settings.concurrency or (16 if settings.hosted else 6), meter)
+        self._connecting = Slots(1, meter)
         self._provider: Provider | None = None
         self._cached: dict[int, threading.Event] = {}
 
     def connect(self, caller: Caller) -> Provider:
         """Raises RunStopped, with the remedy, if calls are bound to fail. Costs nothing."""
-        with self._holding(self._connecting, caller):
+        with self._connecting.holding(caller):
             if self._provider is None:
                 provider = provider_for(self.settings, self._prompt_tokens)
                 try:
@@ -86,7 +87,7 @@ class Model:
         on_begun: Callable[[], None],
         caller: Caller,
     ) -> Reply:
-        with self._holding(self._slots, caller):
+        with self._slots.holding(caller):
             grant = self._account.reserve(caller, prompt, max_tokens)
             attempt = Attempt(prompt, grant.max_tokens, provider.lacking, on_begun)
             try:
@@ -115,13 +116,3 @@ class Model:
             yield begun.set
         finally:
             begun.set()
-
-    @contextmanager
-    def _holding(self, semaphore: threading.Semaphore, caller: Caller) -> Iterator[None]:
-        self._meter.check(caller)
-        while not semaphore.acquire(timeout=POLL_SECONDS):
-            self._meter.check(caller)
-        try:
-            yield
-        finally:
-            semaphore.release()

@@ -28,6 +28,7 @@ _PARAMETER = re.compile(
 )
 _PARAMETER_END = re.compile(r"</(?:parameter|arg_value)>")
 _MARKS = r"</?(?:tool_calls?|function_calls?)>|\[TOOL_CALLS\]|<\|python_tag\|>"
+_RESULT = "<tool_response>"
 _HOLE = "\0"  # stands where a call was, until its wrapping has gone too
 _WRAPPED = re.compile(rf"```\w{{0,16}}\s{{0,8}}{_HOLE}\s{{0,8}}```|{_MARKS}|{_HOLE}")
 _LISTED = re.compile(rf"\[\s{{0,8}}{_HOLE}[{_HOLE},\s]{{0,256}}\]")
@@ -47,13 +48,16 @@ def extract(text: str, tools: Sequence[Tool]) -> tuple[str, list[ToolCall]]:
     spoken, kept, position = text[start:end], [], 0
     calls: list[ToolCall] = []
     for found in _find(spoken, tools):
+        if calls and _RESULT in spoken[position : found.start]:
+            break
         kept += [spoken[position : found.start], _HOLE]
         position = found.end
         if found.call not in calls:  # models often show a call, and then make it
             calls.append(found.call)
     if not calls:
         return text, []
-    rest = _WRAPPED.sub("", _LISTED.sub(_HOLE, "".join(kept) + spoken[position:]))
+    kept.append(spoken[position:].partition(_RESULT)[0])  # a weak model goes on to invent results
+    rest = _WRAPPED.sub("", _LISTED.sub(_HOLE, "".join(kept)))
     return (text[:start] + rest + text[end:]).strip(), calls
 
 
@@ -70,15 +74,20 @@ def arguments(given: object, name: str, tools: Sequence[Tool]) -> dict[str, Any]
     return {names[0]: given} if bare and len(names) == 1 else {}
 
 
-def in_words(prompt: Prompt) -> Prompt:
+def tools_in_words(prompt: Prompt) -> Prompt:
     """The same conversation, for a server that takes no tools."""
     listed = "\n".join(json.dumps(tool._asdict()) for tool in prompt.tools)
     guide = (
         f"You have these tools:\n{listed}\n\nTo call one, end your reply with the following, and "
         f"wait for its result.\n{_tagged(ToolCall('', 'NAME', {'PARAMETER': 'VALUE'}))}\n\n"
     )
+    return replace(prompt, shared=guide + prompt.shared, tools=())
+
+
+def turns_in_words(prompt: Prompt) -> Prompt:
+    """The same conversation, for a server that would not show the model its earlier calls."""
     turns = tuple((_reply_in_words(reply), _results_in_words(told)) for reply, told in prompt.turns)
-    return replace(prompt, shared=guide + prompt.shared, tools=(), turns=turns)
+    return replace(prompt, turns=turns)
 
 
 def _tagged(call: ToolCall) -> str:
@@ -93,7 +102,7 @@ def _reply_in_words(reply: Reply) -> Reply:
 
 
 def _results_in_words(message: Message) -> Message:
-    results = [f"<tool_response>\n{result.text}\n</tool_response>" for result in message.results]
+    results = [f"{_RESULT}\n{result.text}\n</tool_response>" for result in message.results]
     return Message("\n".join([*results, message.text]).strip(), tuple(message.all_pictures))
 
 

@@ -39,6 +39,8 @@ def request(settings: ModelSettings, family: Family, attempt: Attempt) -> dict[s
         mark = _CLAUDE_MARK
     if effort := effort_for(settings, family, attempt):
         body["reasoning_effort"] = effort
+    if settings.effort == "none" and attempt.tries(features.THINKING_SWITCH):
+        body["extra_body"] = {"chat_template_kwargs": {"enable_thinking": False}}
     thought = any("chat" in reply.native for reply, _ in prompt.turns)
     body["messages"] = _messages(prompt, mark, thought and attempt.tries(features.PAST_REASONING))
     body[settings.token_field or _token_field(settings, attempt)] = attempt.max_tokens

@@ -1,6 +1,7 @@
 """OpenAI and compatible servers: OpenRouter, Gemini, vLLM, llama.cpp and others."""
 
 import os
+from contextlib import suppress
 from datetime import date
 from typing import Any
 
@@ -16,6 +17,7 @@ from arcfast.models.settings import ModelSettings
 
 # What servers call the window in their lists of models.
 _WINDOW_KEYS = ("max_model_len", "context_length", "context_window", "max_context_length", "n_ctx")
+_TEMPLATE_SERVERS = ("llamacpp", "vllm", "sglang")  # which pass arguments to a chat template
 _LISTED_NAMES = 5  # in the message for a name that is not among them
 
 
@@ -45,8 +47,11 @@ class Chat(sdk.SdkProvider):
             self.limit(window=record.get(key))
         self.limit(max_tokens=record.get("max_completion_tokens"))
         self.limit(max_tokens=(record.get("top_provider") or {}).get("max_completion_tokens"))
-        self.stops_at_window = record.get("owned_by") == "llamacpp"
-        self._learn(record, listing)
+        self._has(features.THINKING_SWITCH, record.get("owned_by") in _TEMPLATE_SERVERS)
+        if record.get("owned_by") == "llamacpp":
+            await self._learn_from_llama_cpp()
+        else:
+            self._learn(record)
         if str(record.get("shutdown_date") or "9") < date.today().isoformat():
             self.doubt = f"{self.settings.model} was retired on {record['shutdown_date']}"
 
@@ -76,8 +81,20 @@ class Chat(sdk.SdkProvider):
             self._distrust(f"{self.settings.host} lists no model {name} (it has {listed}{more})")
         return {}
 
-    def _learn(self, record: Event, listing: Event) -> None:
-        """From the fields of OpenRouter, Mistral and llama.cpp, or else from the name."""
+    async def _learn_from_llama_cpp(self) -> None:
+        """It takes tools whatever the model's template does with them, even if that is nothing."""
+        self.stops_at_window, facts = True, dict[str, Any]()
+        root = self.settings.address.rstrip("/").removesuffix("/v1")
+        with suppress(openai.APIStatusError, ValueError, TypeError):
+            facts |= await self._client.get(f"{root}/props", cast_to=dict[str, Any])
+        template = facts.get("chat_template_caps") or {}
+        self._has(features.TOOLS, template.get("supports_tools", True))
+        self._has(features.PAST_CALLS, template.get("supports_tool_calls", True))
+        self._has(features.PICTURES, (facts.get("modalities") or {}).get("vision"))
+        self.limit(window=(facts.get("default_generation_settings") or {}).get("n_ctx"))
+
+    def _learn(self, record: Event) -> None:
+        """From the fields of OpenRouter and Mistral, or else from the name."""
         sees: object = self._family.sees
         if modalities := (record.get("architecture") or {}).get("input_modalities"):
             sees = "image" in modalities
@@ -86,8 +103,6 @@ class Chat(sdk.SdkProvider):
         if isinstance(capabilities := record.get("capabilities"), dict):
             sees = capabilities.get("vision", sees)
             self._has(features.TOOLS, capabilities.get("function_calling", True))
-        if self.stops_at_window and len(models := listing.get("models") or []) == 1:
-            sees = "multimodal" in (models[0].get("capabilities") or ())
         self._has(features.PICTURES, sees)
 
     async def _exchange(self, attempt: Attempt) -> None:
