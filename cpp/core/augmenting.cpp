@@ -20,17 +20,19 @@ constexpr Bytes16 kIndex16 = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 
 // the row `kTileSide` steps further in any others.
 
 void number_lanes(Bytes16& lanes) { lanes = kIndex16; }
+void repeat(Bytes16& lanes, Cell value) { lanes = Bytes16{} + value; }
 void load_row(Bytes16& row, const Cell* from) { simd::load(row, from); }
 void load_tile_row(Bytes16& row, const Cell* from, std::ptrdiff_t) { load_row(row, from); }
 void store_row(const Bytes16& row, Cell* to) { std::memcpy(to, &row, sizeof row); }
 
-void look_up(const Bytes16& table, Bytes16& cells) {
+// `changes` has the bits to flip in each value below 16, so that larger values are left alone.
+void look_up(const Bytes16& changes, Bytes16& cells) {
 #ifdef __aarch64__
-  cells = Bytes16(vqtbx1q_u8(uint8x16_t(cells), uint8x16_t(table), uint8x16_t(cells)));
+  cells ^= Bytes16(vqtbl1q_u8(uint8x16_t(changes), uint8x16_t(cells)));
 #else
   const Bytes16 given = cells;
   for (Cell value = 0; value < kLongestPalette; ++value)
-    cells = given == value ? Bytes16{} + table[value] : cells;
+    cells ^= Bytes16(given == value) & changes[value];
 #endif
 }
 
@@ -44,6 +46,9 @@ void reverse(Bytes16& cells) {
 [[ARCFAST_AVX2]] void number_lanes(Bytes32& lanes) {
   lanes = Bytes32(_mm256_set_m128i(__m128i(kIndex16 + 16), __m128i(kIndex16)));
 }
+[[ARCFAST_AVX2]] void repeat(Bytes32& lanes, Cell value) {
+  lanes = Bytes32(_mm256_set1_epi8(value));
+}
 [[ARCFAST_AVX2]] void load_row(Bytes32& row, const Cell* from) {
   row = Bytes32(_mm256_loadu_si256(reinterpret_cast<const __m256i*>(from)));
 }
@@ -54,10 +59,10 @@ void reverse(Bytes16& cells) {
 [[ARCFAST_AVX2]] void store_row(const Bytes32& row, Cell* to) {
   _mm256_storeu_si256(reinterpret_cast<__m256i*>(to), __m256i(row));
 }
-[[ARCFAST_AVX2]] void look_up(const Bytes16& table, Bytes32& cells) {
-  const __m256i found =
-      _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(__m128i(table)), __m256i(cells));
-  cells = cells < kLongestPalette ? Bytes32(found) : cells;
+[[ARCFAST_AVX2]] void look_up(const Bytes16& changes, Bytes32& cells) {
+  // A shuffle gives 0 where the top bit is set, and this sum sets it from 16 up.
+  const __m256i index = _mm256_adds_epu8(__m256i(cells), _mm256_set1_epi8(128 - kLongestPalette));
+  cells ^= Bytes32(_mm256_shuffle_epi8(_mm256_broadcastsi128_si256(__m128i(changes)), index));
 }
 [[ARCFAST_AVX2]] void reverse(Bytes32& cells) {
   const __m256i backwards = _mm256_broadcastsi128_si256(__m128i(15 - kIndex16));
@@ -71,10 +76,10 @@ template <int lane>
 
 #endif
 
-// Writes the cells through the table, and in reverse order if asked. A grid that is shorter than a
-// vector overwrites up to a vector on either side.
+// Writes the cells through the palette, and in reverse order if asked. A grid that is shorter than
+// a vector overwrites up to a vector on either side.
 template <class Bytes>
-[[gnu::always_inline]] inline void recolor(const Grid& grid, const Bytes16& table, bool reversed,
+[[gnu::always_inline]] inline void recolor(const Grid& grid, const Bytes16& changes, bool reversed,
                                            Cell* to) {
   constexpr int kLanes = sizeof(Bytes);
   const Cell* from = grid.begin();
@@ -83,14 +88,18 @@ template <class Bytes>
     copy_cells(from, size, to);
     from = to;
   }
-  for (int next = 0; next < size; next += kLanes) {
-    const int first = std::min(next, std::max(size - kLanes, 0));
+  const auto convert = [&](std::ptrdiff_t first) __attribute__((always_inline)) {
     Bytes cells;
     load_row(cells, from + first);
-    look_up(table, cells);
+    look_up(changes, cells);
     if (reversed) reverse(cells);
     store_row(cells, to + (reversed ? size - kLanes - first : first));
-  }
+  };
+  // The last vector overlaps the one before.
+  const std::ptrdiff_t last = std::max(size - kLanes, 0);
+#pragma GCC unroll 2
+  for (std::ptrdiff_t first = 0; first < last; first += kLanes) convert(first);
+  convert(last);
 }
 
 // Four rounds of interleaving transpose 16x16 bytes, in each half of the vectors.
@@ -118,11 +127,12 @@ template <class Bytes, bool near_limit>
 [[gnu::always_inline]] inline void place(const Cell* from, std::ptrdiff_t step, bool transposed,
                                          Point shape, Frame frame) {
   constexpr int kLanes = sizeof(Bytes);
-  const Bytes fill = Bytes{} + frame.fill;
-  Bytes lanes;
+  Bytes fill, lanes, edge;
+  repeat(fill, frame.fill);
   number_lanes(lanes);
   for (int left = (shape.col - 1) & -kLanes; left >= 0; left -= kLanes) {
-    const auto inside = lanes < Cell(std::min(shape.col - left, kLanes));
+    repeat(edge, std::min(shape.col - left, kLanes));
+    const auto inside = lanes < edge;
     Cell* to = frame.cells + left;
     const auto put = [&](const Bytes& row) __attribute__((always_inline)) {
       const Bytes padded = inside ? row : fill;
@@ -166,13 +176,13 @@ void Augmenter::operator()(const Grid& grid, const Augmentation& change, const F
   Cell* const cells = recolored_.data() + margin;
 
   simd::widest([&]<class Bytes>() {
-    Bytes16 table;
-    simd::load(table, change.palette);
-    table = kIndex16 < Cell(change.colors) ? table : kIndex16;
+    Bytes16 palette;
+    simd::load(palette, change.palette);
+    const Bytes16 changes = (palette ^ kIndex16) & Bytes16(kIndex16 < Cell(change.colors));
     // Reversing all the cells mirrors both ways, and reading the rows upward mirrors them back.
     const bool reversed = change.turn & kMirrorsColumns;
     const bool upward = reversed != bool(change.turn & kMirrorsRows);
-    recolor<Bytes>(grid, table, reversed, cells);
+    recolor<Bytes>(grid, changes, reversed, cells);
     const Cell* const first = cells + (upward ? grid.size() - width : 0);
     const std::ptrdiff_t step = upward ? -width : width;
     const bool transposed = change.turn & kTransposes;

@@ -50,14 +50,18 @@ template <class Bytes>
 // One cell is right or wrong in both colour and pixel.
 void score_single_cells(const Cell* __restrict cells, std::size_t count, Cell wanted,
                         Scores scores) {
-  constexpr FitnessParts kRight{1, 1, 1}, kWrong{1, 0, 0};
+  static constexpr FitnessParts kRight{1, 1, 1}, kWrong{1, 0, 0};
   if (scores.in_parts) {
     for (std::size_t i = 0; i < count; ++i) scores.set(i, cells[i] == wanted ? kRight : kWrong);
     return;
   }
   widest_comparison([=]<class>() {
+    // As bits, since the compiler would branch to choose between doubles.
+    const auto wrong = std::bit_cast<std::uint64_t>(kWrong.total());
+    const auto change = std::bit_cast<std::uint64_t>(kRight.total()) ^ wrong;
+    double* __restrict totals = scores.values;
     for (std::size_t i = 0; i < count; ++i)
-      scores.values[i] = std::int64_t{cells[i]} == wanted ? kRight.total() : kWrong.total();
+      totals[i] = std::bit_cast<double>(wrong ^ (change & -std::uint64_t{cells[i] == wanted}));
   });
 }
 

@@ -3,9 +3,11 @@
 #include <cstdio>
 #include <random>
 
+#include "core/augmenting.hpp"
 #include "core/components.hpp"
 #include "core/fitness.hpp"
 #include "core/hash.hpp"
+#include "core/narrowing.hpp"
 #include "ops/classic/classic.hpp"
 
 namespace arcfast::classic {
@@ -80,6 +82,24 @@ std::uint64_t try_fitness() {
   return digest(fitness_parts(random_grid<Cell>(below(2) ? shape : random_shape()), target));
 }
 
+std::uint64_t try_augmenting() {
+  const Grid grid = random_grid<Cell>(random_shape());
+  const Grid palette = random_grid<Cell>({1, kLongestPalette});
+  Grid frame(80, 80, 0);
+  Augmenter()(grid, {below(8), palette.begin(), below(11)},
+              {frame.begin(), {80, 80}, 99, frame.end()});
+  return digest(frame);
+}
+
+std::uint64_t try_narrowing() {
+  const WideGrid grid = random_grid<Wide>(random_shape());
+  Grid bytes(grid.height(), grid.width(), 0);
+  narrow({reinterpret_cast<const char*>(grid.begin()), grid.height(), grid.width(),
+          8 * grid.width(), 8, 1 << below(4), true},
+         bytes.begin());
+  return digest(bytes);
+}
+
 void print(const std::string& name, auto attempt) {
   std::uint64_t hash = 0;
   for (int i = 0; i < 500; ++i) hash = mix(hash, attempt());
@@ -93,6 +113,8 @@ int main() {
   using namespace arcfast;
   using namespace arcfast::classic;
   print("fitness", try_fitness);
+  print("augmenting", try_augmenting);
+  print("narrowing", try_narrowing);
   print("label", try_labels<Cell>);
   print("label, int64", try_labels<Wide>);
   for (auto section :

@@ -51,7 +51,11 @@ def _batch(count: int, height: int, width: int, layout: str, _: ExitStack) -> Co
     stack = random_stack(count, height, width)
     given, target = LAYOUTS[layout](stack), stack[0].copy()
     theirs = Rival("NumPy", lambda: numpy_forms.fitness_batch(np.asarray(given), target))
-    rivals = [theirs] if layout == "lists" or count == 1 else [theirs, _reading(given)]
+    rivals = [theirs]
+    if stack[0].nbytes < np.float64().nbytes:
+        rivals.append(limit("writing the scores", partial(np.full, count, 0.5)))
+    elif layout != "lists" and count > 1:
+        rivals.append(_reading(given))
     return Contest(lambda: kernels.fitness_batch(given, target, threads=1), rivals, count)
 
 

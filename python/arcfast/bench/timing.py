@@ -10,6 +10,7 @@ from arcfast.bench.case import Case, Run
 from arcfast.errors import ArcfastError
 
 _SAMPLE_SECONDS = 0.001
+_LONG_RUN_SECONDS = 0.05
 _CASE_SECONDS = 0.3
 _PART_SECONDS = 0.05
 _LEAST_ROUNDS = 3
@@ -37,6 +38,11 @@ class Measurement:
 
 def _sample(run: Run) -> float:
     """The seconds for one run, out of enough runs to fill a sample."""
+    # A short run first would pay for the caches and the heap that the last contestant left.
+    start = time.perf_counter()
+    run()
+    if (elapsed := time.perf_counter() - start) >= _LONG_RUN_SECONDS:
+        return elapsed
     start, runs = time.perf_counter(), 0
     while True:
         run()
