@@ -134,6 +134,12 @@ def test_llama_cpp_shows_the_model_its_calls_even_if_the_template_drops_them():
     assert body["chat_template_kwargs"] == {"enable_thinking": False}
 
 
+def test_a_tools_name_is_freed_of_a_templates_marks():
+    say = Say("", calls=[("functions.python<|channel|>commentary", "print(1)")])
+    [call] = ask("openai", say, prompt=OPENING, server=ABLE)[0].calls
+    assert (call.name, call.arguments) == ("python", {"code": "print(1)"})
+
+
 def test_reasoning_stays_behind_for_a_server_that_rejects_it():
     def script(call):
         rejected = Fault(400, "'messages.1': property 'reasoning' is unsupported")

@@ -101,7 +101,15 @@ def test_a_fault_that_needs_the_user_stops_every_call(protocol, fault, remedy):
 
 
 @pytest.mark.parametrize("provider", PROVIDERS)
-@pytest.mark.parametrize("page", [{"error": "Unexpected endpoint"}, Raw("<html>A chat</html>")])
+@pytest.mark.parametrize(
+    "page",
+    [
+        {"error": "Unexpected endpoint"},
+        {"error": "What?"},
+        {"hello": "world"},
+        Raw("<html>A chat</html>"),
+    ],
+)
 def test_a_server_that_answers_everything_alike_is_a_wrong_address(provider, page):
     paths = ["/v1/models", "/v1/models/scripted", "/api/show"]
     script = in_turn(page if isinstance(page, Raw) else Raw(page))

@@ -45,4 +45,4 @@ def claude_record(thinking, efforts="", **more):
         "thinking": {"types": table("adaptive enabled disabled between_tools", thinking)},
         "effort": {"supported": bool(efforts)} | table("low medium high xhigh max", efforts),
     }
-    return {"/v1/models/scripted": {"capabilities": capabilities, **more}}
+    return {"/v1/models/scripted": {"id": "scripted", "capabilities": capabilities, **more}}

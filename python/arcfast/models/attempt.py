@@ -2,12 +2,12 @@
 
 import json
 import time
-from collections.abc import Callable, Set
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from arcfast.models import features, text_calls
-from arcfast.models.exchange import Finish, Prompt, Reply, ToolCall, Usage
+from arcfast.models.exchange import Finish, Prompt, Reply, Tool, ToolCall, Usage
 from arcfast.models.features import Feature
 from arcfast.models.settings import Effort
 
@@ -32,6 +32,10 @@ class PartialCall:
     id: str = ""
     name: str = ""
     arguments: list[str] = field(default_factory=list)  # pieces of JSON
+
+    def read(self, tools: Sequence[Tool]) -> ToolCall:
+        name = text_calls.plain_name(self.name)
+        return ToolCall(self.id, name, text_calls.arguments("".join(self.arguments), name, tools))
 
 
 class Attempt:
@@ -122,12 +126,7 @@ class Attempt:
         assert self.finish
         text, thinking = "".join(self.text), "".join(self.thinking)
         tools = self.prompt.tools
-        calls = [
-            ToolCall(
-                call.id, call.name, text_calls.arguments("".join(call.arguments), call.name, tools)
-            )
-            for call in self.calls
-        ]
+        calls = [call.read(tools) for call in self.calls]
         if self.finish == "complete" and not text.strip() and not calls:
             # A server that misses the end of the thinking files the answer under it.
             text, thinking = thinking, ""

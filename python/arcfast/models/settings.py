@@ -146,6 +146,7 @@ CALL_LIMITS = {
     "max_tokens",
     "token_field",
     "tier",
+    "pictures",
     "api",
     "window",
     "concurrency",

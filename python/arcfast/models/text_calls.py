@@ -69,9 +69,16 @@ def arguments(given: object, name: str, tools: Sequence[Tool]) -> dict[str, Any]
                 given = _DECODER.decode(given)
     if isinstance(given, dict):
         return given
-    names = [key for tool in tools if tool.name == name for key in tool.parameters["properties"]]
+    names = [
+        key for tool in tools if tool.name == name for key in tool.parameters.get("properties", ())
+    ]
     bare = isinstance(given, str) and given.lstrip()[:1] not in ("", "{")
     return {names[0]: given} if bare and len(names) == 1 else {}
+
+
+def plain_name(name: str) -> str:
+    """Without a namespace before it, or a template's marks after it."""
+    return re.split(r"[^\w.-]", name.strip())[0].rpartition(".")[2] or "unnamed"
 
 
 def tools_in_words(prompt: Prompt) -> Prompt:
@@ -141,7 +148,7 @@ def _object(text: str, start: re.Match[str], tools: Sequence[Tool]) -> _Found | 
                 return None
     if not isinstance(name, str) or not re.fullmatch(_NAME, name):
         return None
-    name = name.rpartition(".")[2]  # as in functions.python
+    name = plain_name(name)
     if not tagged and all(tool.name != name for tool in tools):
         return None
     return _Found(begin, end, ToolCall("", name, arguments(value, name, tools)))

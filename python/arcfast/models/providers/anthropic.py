@@ -57,7 +57,10 @@ class Chat(sdk.SdkProvider):
 
     async def open(self) -> None:
         name = self.settings.name
-        record = await self._look_up(self._client.models.with_streaming_response.retrieve(name))
+        request = self._client.models.with_streaming_response.retrieve(name)
+        record = await self._look_up(
+            request, "id", "capabilities", "lifecycle", "max_tokens", "data"
+        )
         if isinstance(record, ServerError):
             # A compatible server may lack this address, and says so in other words.
             said = str(record.body)

@@ -60,18 +60,25 @@ class Provider(ABC):
         """Sets the attempt's `finish`, or raises a ModelError."""
         try:
             await self._exchange(attempt)
+            if attempt.finish is None and attempt.overran:
+                attempt.finish, attempt.usage = "cut_off", None
+            if attempt.finish is None:
+                raise Garbled("the reply broke off")
         except ServerError as error:
             attempt.given_up, attempt.finish = error.status < 300, None
-            raise faults.interpret(self.settings, error, attempt) from None
-        except Garbled as garbled:
-            if self._foreign:
-                raise RunStopped(self.doubt or str(garbled), unbilled=True) from None
+            failure = faults.interpret(self.settings, error, attempt)
+            if attempt.given_up and isinstance(failure, Transient):
+                self._stop_if_foreign(attempt)
+            raise failure from None
+        except Garbled:
+            self._stop_if_foreign(attempt)
             raise
         self._foreign = False
-        if attempt.finish is None and attempt.overran:
-            attempt.finish, attempt.usage = "cut_off", None
-        if attempt.finish is None:
-            raise Transient("the reply broke off")
+
+    def _stop_if_foreign(self, attempt: Attempt) -> None:
+        """Nonsense with status 200 passes, unless the server has never said anything else."""
+        if self._foreign and self.doubt and not attempt.used_tokens:
+            raise RunStopped(self.doubt, unbilled=True) from None
 
     def _has(self, feature: Feature, supported: object) -> None:
         if feature is features.PICTURES and self.settings.pictures is not None:

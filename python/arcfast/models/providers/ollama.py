@@ -56,6 +56,12 @@ class _Connection:
         try:
             async with self.post("/api/show") as chunks:
                 shown = await read_document(chunks)
+            if not shown.keys() & {"capabilities", "model_info", "details", "template"}:
+                raise Garbled(str(shown))
+        except ServerError as error:
+            if error.status >= 300:
+                raise
+            raise RunStopped(faults.wrong_address(self._settings, str(error.body))) from None
         except Garbled as garbled:
             raise RunStopped(faults.wrong_address(self._settings, str(garbled))) from None
         capabilities, facts = shown.get("capabilities") or [], shown.get("model_info") or {}

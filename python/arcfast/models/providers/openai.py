@@ -36,7 +36,7 @@ class Chat(sdk.SdkProvider):
         self.pays_to_cache = self._family.marks_cache or self._family.is_claude
 
     async def open(self) -> None:
-        listing = await self._look_up(self._client.models.with_streaming_response.list())
+        listing = await self._look_up(self._client.models.with_streaming_response.list(), "data")
         if isinstance(listing, ServerError):
             listing = {}
             await self._check_for_missing_version()
@@ -62,7 +62,7 @@ class Chat(sdk.SdkProvider):
         address = self.settings.address.rstrip("/")
         if not address.endswith("/v1"):
             client = self._client.with_options(base_url=f"{address}/v1")
-            listing = await self._look_up(client.models.with_streaming_response.list())
+            listing = await self._look_up(client.models.with_streaming_response.list(), "data")
             if not isinstance(listing, ServerError) and "data" in listing:
                 self.doubt = faults.wrong_address(self.settings, "its models are listed under /v1")
 

@@ -32,11 +32,11 @@ class SdkProvider(Provider):
         async with self._answer(request) as chunks:
             await read_reply(chunks, attempt, reader)
 
-    async def _look_up(self, request: Request) -> Event | ServerError:
-        """For records of models, which many servers lack and some keys may not read."""
+    async def _look_up(self, request: Request, *keys: str) -> Event | ServerError:
+        """For a page about models, with some of these keys. Many servers lack it, or guard it."""
         try:
             async with self._answer(request) as chunks:
-                return await read_document(chunks)
+                page = await read_document(chunks)
         except Garbled as garbled:
             self._is_foreign(str(garbled))
             return {}
@@ -44,7 +44,12 @@ class SdkProvider(Provider):
             bad_key = error.status == 401 and "scope" not in str(error.body)
             if bad_key or error.status in _BUSY or faults.is_wrong_address(error):
                 raise
+            if error.status < 300:
+                self._is_foreign(str(error.body))
             return error
+        if not page.keys() & keys:
+            self._is_foreign(str(page))
+        return page
 
     @asynccontextmanager
     async def _answer(self, request: Request) -> AsyncIterator[AsyncIterator[bytes]]:

@@ -17,14 +17,15 @@ Reader = Callable[[Event], bool | None]  # gives True at the reply's end
 
 DONE: Event = {"done": "[DONE]"}  # stands for the line that ends OpenAI's streams
 
-_LONGEST_EVENT = 16 << 20  # bytes; a list of models, or a whole reply, takes a few million
+_LONGEST_EVENT = 16 << 20  # bytes; a whole reply takes a few million
+_LONGEST_DOCUMENT = 256 << 20  # a batch of embeddings takes tens of millions
 _BYTES_PER_TOKEN = 2048  # with an event's wrapping; more is a stream that only repeats itself
 _IGNORED = (b":", b"event:", b"id:", b"retry:")
 
 
 async def read_reply(chunks: AsyncIterator[bytes], attempt: Attempt, reader: Reader) -> None:
     """Stops at the reply's end, or once it is past its limit."""
-    parser, left = _Parser(), _LONGEST_EVENT + _BYTES_PER_TOKEN * attempt.max_tokens
+    parser, left = _Parser(_LONGEST_EVENT), _LONGEST_EVENT + _BYTES_PER_TOKEN * attempt.max_tokens
 
     def ends(event: Event) -> bool:
         attempt.on_begun()
@@ -43,7 +44,7 @@ async def read_reply(chunks: AsyncIterator[bytes], attempt: Attempt, reader: Rea
 
 async def read_document(chunks: AsyncIterator[bytes]) -> Event:
     """A bare list comes as {"data": list}."""
-    parser, events = _Parser(), []
+    parser, events = _Parser(_LONGEST_DOCUMENT), []
     async for chunk in chunks:
         if events := parser.feed(chunk):
             break
@@ -59,8 +60,8 @@ def _is_error(event: Event) -> bool:
 
 
 class _Parser:
-    def __init__(self) -> None:
-        self._line = bytearray()
+    def __init__(self, longest: int) -> None:
+        self._longest, self._line = longest, bytearray()
         self._document = bytearray()  # lines that are not yet a whole object
         self._in_event = False
 
@@ -71,7 +72,7 @@ class _Parser:
             line, self._line = bytes(self._line + piece).strip(), bytearray()
             events += self._take(line)
         self._line += rest
-        if len(self._line) + len(self._document) > _LONGEST_EVENT:
+        if len(self._line) + len(self._document) > self._longest:
             raise Transient("a line of the reply never ended")
         return events
 
