@@ -12,6 +12,8 @@ _SUBMODULES = ("dsl", "kernels", "optimize", "programs")
 _HOMES = {
     "ArcfastError": "errors",
     "InputError": "errors",
+    "Result": "solver",
+    "RunView": "runs.view",
     "Sandbox": "sandbox",
     "Task": "tasks",
     "augment": "augmentation",
@@ -31,7 +33,9 @@ if TYPE_CHECKING:
     from arcfast.errors import InputError as InputError
     from arcfast.runs.api import solve as solve
     from arcfast.runs.evaluation import evaluate as evaluate
+    from arcfast.runs.view import RunView as RunView
     from arcfast.sandbox import Sandbox as Sandbox
+    from arcfast.solver import Result as Result
     from arcfast.tasks import Task as Task
     from arcfast.tasks import load_tasks as load_tasks
 else:

@@ -7,7 +7,7 @@ from arcfast.errors import InputError
 from arcfast.report.compare import compare_runs, paired_interval
 from arcfast.report.compare_text import comparison_text
 
-from tests.support.command import arcfast
+from tests.support.command import arcfast, write_json
 from tests.support.staged import candidate, mirror_tasks, result, stage_run
 
 TASKS = mirror_tasks(6)
@@ -70,7 +70,7 @@ def test_bad_arguments_are_named(tmp_path):
     a, b = run(tmp_path / "a", {0}, TASKS[:1]), run(tmp_path / "b", {0}, TASKS[1:])
     with pytest.raises(InputError, match="no task is in all of"):
         compare_runs([a, b])
-    with pytest.raises(InputError, match="not a run's folder"):
+    with pytest.raises(InputError, match="has neither a submission"):
         compare_runs([a, tmp_path])
     assert "at least two" in arcfast("compare", a, status=2).stderr
 
@@ -81,3 +81,18 @@ def test_the_interval_covers_the_true_difference(win, loss):
     low, high = np.transpose([paired_interval(row) for row in draws.tolist()])
     assert np.mean((low <= win - loss) & (win - loss <= high)) > 0.93
     assert np.mean(high - low) < 4 * np.sqrt((win + loss + 0.01) / 100)
+
+
+def test_another_solvers_submission_stands_beside_a_run(tmp_path):
+    attempts = {t.id: [{"attempt_1": [], "attempt_2": t.answers[0].tolist()}] for t in TASKS[:3]}
+    theirs, ours = write_json(tmp_path / "theirs.json", attempts), run(tmp_path / "a", {0, 5})
+    comparison = compare_runs([ours, theirs])
+    gain = comparison.sides[1].difference
+    assert (comparison.sides[1].score, gain.won, gain.lost) == (0.5, ["t1", "t2"], ["t5"])
+    assert "50.00%" in comparison_text(comparison, with_ids=False)
+
+    truth = write_json(tmp_path / "truth.json", [task.to_dict() for task in TASKS])
+    both = ["compare", ours / "submission.json", theirs, "--json"]
+    assert "--truth" in arcfast(*both, status=2).stderr
+    sides = json.loads(arcfast(*both, "--truth", truth).stdout)["sides"]
+    assert [side["score"] for side in sides] == [2 / 6, 3 / 6]

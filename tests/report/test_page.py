@@ -15,6 +15,7 @@ from arcfast.solver.result import Waypoint
 from arcfast.tasks.picture import PALETTE
 from playwright.sync_api import expect
 
+from tests.support.page import MARKUP, READ_CELLS, section
 from tests.support.staged import (
     candidate,
     mirror_tasks,
@@ -24,21 +25,10 @@ from tests.support.staged import (
     stage_run,
 )
 
-MARKUP = "</script><img src=x onerror=alert(1)><!-- $script ${x} &amp; %41 +é"
-READ_CELLS = """picture => {
-  const {width, height} = picture.viewBox.baseVal, paths = [...picture.querySelectorAll("path[fill]")];
-  const color = (x, y) => paths.find(p => p.isPointInFill(new DOMPoint(x + 0.5, y + 0.5))).getAttribute("fill");
-  return Array.from({length: height}, (_, y) => Array.from({length: width}, (_, x) => color(x, y)));
-}"""  # noqa: E501
-
 
 @pytest.fixture(scope="module")
 def verdicts(tmp_path_factory):
     return stage_every_verdict(tmp_path_factory.mktemp("run"))
-
-
-def section(page, name):
-    return page.get_by_role("region", name=name, exact=True)
 
 
 def stage_family(folder, task, size, text="text", padding=0):

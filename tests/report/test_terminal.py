@@ -9,7 +9,8 @@ import numpy as np
 import pytest
 from arcfast.errors import InputError
 from arcfast.report.show import show_text
-from arcfast.report.standing import STOPS, Verdict, verdict_of
+from arcfast.report.verdicts import Verdict, verdict_of
+from arcfast.runs.standing import STOPS
 from arcfast.runs.view import RunView
 from arcfast.solver import StopReason
 from arcfast.tasks import Task

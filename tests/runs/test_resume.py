@@ -9,13 +9,15 @@ import pytest
 from arcfast import InputError, load_tasks, solve
 from arcfast.runs.database import FORMAT
 from arcfast.runs.folder import choose_folder
+from arcfast.runs.records import pack_result
 from arcfast.runs.run import open_run
 from arcfast.runs.view import RunView, scores_of
 from arcfast.runs.writing import StorageError
 from arcfast.solver import StopReason, load_settings
 
-from tests.support.command import make_task, noise, write_json, write_tasks
+from tests.support.command import arcfast, make_task, noise, write_json, write_tasks
 from tests.support.runs import QUICK, contents, solve_all, valid_submission, views
+from tests.support.staged import candidate, result, stage_run
 
 
 def test_the_submission_is_complete_before_any_work(source, out):
@@ -37,7 +39,7 @@ def test_the_store_gives_back_what_the_solver_found(workers, source, out):
         np.testing.assert_equal(
             vars(kept), vars(made) | {"program": made.source, "seconds": kept.seconds}
         )
-    np.testing.assert_equal(stored.attempts, direct.attempts)
+    assert stored.to_dict() == direct.to_dict() | {"seconds": stored.seconds}
     assert (stored.authors, stored.programs) == (direct.authors, direct.programs)
     assert direct.programs[0] in (out / "programs/t1.py").read_text()
 
@@ -178,3 +180,30 @@ def test_a_run_stored_by_any_earlier_version_opens_and_resumes(fixture, out):
         json.loads((out / "submission.json").read_text())["t0"][0]["attempt_1"]
         == (make_task(0)["test"][0]["output"])
     )
+
+
+def schema(folder):
+    with closing(sqlite3.connect(folder / "run.db")) as sql:
+        tables = sql.execute("SELECT name FROM sqlite_master ORDER BY name").fetchall()
+        columns = [sql.execute(f"PRAGMA table_info({name})").fetchall() for (name,) in tables]
+        return sql.execute("PRAGMA user_version").fetchone()[0], columns
+
+
+def test_format_1_is_read_as_it_is_and_migrated_only_by_a_resume(workers, source, tmp_path, out):
+    shutil.copytree(Path(__file__).parent / "stored/format-1", out)
+    before = (out / "run.db").read_bytes()
+    exported = arcfast("export", out).stdout
+    assert "attempt 2" in arcfast("show", out, "t1").stdout
+    assert (out / "run.db").read_bytes() == before
+    with pytest.raises(InputError, match="other settings"):
+        solve_all(workers, source, out, **QUICK)
+    assert schema(out)[0] == 1
+
+    with RunView(out) as view:
+        settings = load_settings(**view.latest_command().settings)
+    tasks = load_tasks(write_tasks(source, 3))
+    with open_run(out, tasks, settings) as run:
+        run.record("t2", pack_result(result(tasks[2], [candidate(tasks[2], np.fliplr)]), 1))
+    *old, new = arcfast("export", out).stdout.splitlines()
+    assert old == exported.splitlines() and json.loads(new)["predictions"][0][0]["probability"] > 0
+    assert schema(out) == schema(stage_run(tmp_path / "new", tasks, []))

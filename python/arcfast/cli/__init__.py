@@ -13,7 +13,7 @@ from typing import Annotated
 import typer
 
 from arcfast import __version__
-from arcfast.cli import bench, compare, doctor, eval, report, score, show, solve
+from arcfast.cli import bench, compare, doctor, eval, export, merge, report, score, show, solve
 from arcfast.cli.interrupts import interruptible
 from arcfast.errors import ArcfastError, InputError
 from arcfast.text import printable
@@ -25,6 +25,8 @@ COMMANDS: list[Callable[..., None]] = [
     show.show,
     report.report,
     compare.compare,
+    export.export,
+    merge.merge,
     bench.bench,
     doctor.doctor,
 ]

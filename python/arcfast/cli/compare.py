@@ -3,20 +3,24 @@ from typing import Annotated
 
 import typer
 
-from arcfast.cli.options import JsonFlag
+from arcfast.cli.options import JsonFlag, option
 
 
 def compare(
     runs: Annotated[
-        list[Path], typer.Argument(metavar="DIR DIR...", help="Runs; the first is the baseline.")
+        list[Path],
+        typer.Argument(
+            metavar="DIR DIR...", help="Runs or submissions; the first is the baseline."
+        ),
     ],
     pool_seeds: Annotated[
         bool, typer.Option("--pool-seeds", help="Average the runs that differ only in --seed.")
     ] = False,
+    truth: Annotated[str | None, option("TASKS", "The answers, if no run has them.")] = None,
     ids: Annotated[bool, typer.Option("--ids", help="Name the tasks won and lost.")] = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Set runs side by side on the tasks that they share.
+    """Set runs, or other solvers' submissions, side by side on the tasks that they share.
 
     Differences are in points of score, with a paired 95% confidence interval.
 
@@ -30,5 +34,5 @@ def compare(
     from arcfast.report.compare import compare_runs
     from arcfast.report.compare_text import comparison_json, comparison_text
 
-    comparison = compare_runs(runs, pool_seeds)
+    comparison = compare_runs(runs, pool_seeds, truth)
     print(comparison_json(comparison) if as_json else comparison_text(comparison, ids))

@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from arcfast.report.words import counted
 from arcfast.runs.run import Run
-from arcfast.runs.tally import Tally
+from arcfast.runs.standing import STOPS, Tally
 from arcfast.solver import StopReason
 from arcfast.text import printable
 
@@ -26,13 +27,15 @@ def say(message: str) -> None:
 def announce(run: Run, models: "RunModels | None") -> None:
     tally = run.tally
     if run.resumed:
-        say(f"Resuming {run.path}: {len(tally.finished)} of {_tasks(tally.total)} finished")
+        say(
+            f"Resuming {run.path}: {len(tally.finished)} of {counted(tally.total, 'task')} finished"
+        )
     else:
-        say(f"Solving {_tasks(tally.total)} in {run.path}")
+        say(f"Solving {counted(tally.total, 'task')} in {run.path}")
     if run.changed:
-        say(f"{_tasks(len(run.changed))} changed since the last command and will be solved afresh")
+        say(f"{counted(len(run.changed), 'task')} changed, and will be solved afresh")
     if run.earlier_tasks:
-        say(f"The submission also keeps {_tasks(run.earlier_tasks)} from earlier commands")
+        say(f"The submission also keeps {counted(run.earlier_tasks, 'task')} from earlier commands")
     if models and models.meter.cap is not None:
         spent = models.meter.totals.dollars
         say(f"Spend cap ${models.meter.cap:g} (--max-cost); ${spent:.2f} spent so far")
@@ -71,23 +74,16 @@ def explain_unfinished(run: Run, models: "RunModels | None") -> None:
         causes = ", ".join(f"{count} {cause}" for cause, count in models.unusable.most_common())
         say(f"Unusable replies: {causes}")
     for reason, count in Counter(tally.stopped.values()).items():
-        line = f"{_tasks(count)} {_STOPPED[reason]}"
+        line = f"{counted(count, 'task')} stopped because {STOPS[reason]}"
         if reason is StopReason.COST:
             line += f", and {run.never_reached_model()} of them never reached the model"
         say(f"{line}: {detail}" if (detail := tally.details[reason]) else line)
     if tally.failed:
-        say(f"{_tasks(len(tally.failed))} failed")
+        say(f"{counted(len(tally.failed), 'task')} failed")
     if unstarted := tally.total - tally.visited:
-        say(f"{_tasks(unstarted)} had no result by the deadline")
+        say(f"{counted(unstarted, 'task')} had no result by the deadline")
     if tally.unfinished:
-        say(f"{_tasks(tally.unfinished)} unfinished; the same command resumes the run")
-
-
-_STOPPED = {
-    StopReason.COST: "stopped at the spend cap",
-    StopReason.SUSPENDED: "stopped at a model call that kept failing",
-    StopReason.INTERRUPTED: "stopped early",
-}
+        say(f"{counted(tally.unfinished, 'task')} unfinished; the same command resumes the run")
 
 
 def _status(tally: Tally, meter: "SpendMeter | None") -> str:
@@ -99,7 +95,3 @@ def _status(tally: Tally, meter: "SpendMeter | None") -> str:
         cap = "" if meter.cap is None else f" of ${meter.cap:g}"
         parts += [f"{calls:,} calls", f"{read + written:,} tokens", f"${dollars:.2f}{cap}"]
     return ", ".join(parts)
-
-
-def _tasks(count: int) -> str:
-    return f"{count:,} task{'s' * (count != 1)}"

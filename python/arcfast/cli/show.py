@@ -1,8 +1,9 @@
+import json
 from typing import Annotated
 
 import typer
 
-from arcfast.cli.options import TASKS_HELP
+from arcfast.cli.options import TASKS_HELP, JsonFlag
 
 
 def show(
@@ -11,6 +12,7 @@ def show(
         str | None, typer.Argument(metavar="[ID]", help="Without it, several tasks are listed.")
     ] = None,
     digits: Annotated[bool, typer.Option("--digits", help="Write digits on the colours.")] = False,
+    as_json: JsonFlag = False,
 ) -> None:
     """Draw a task, or a run's result for it.
 
@@ -21,6 +23,10 @@ def show(
       arcfast show arc1/train 007bbfb7
       arcfast show my-run 007bbfb7
     """
-    from arcfast.report.show import show_text
+    from arcfast.report.show import show_records, show_text
 
-    print(show_text(tasks, task_id, digits))
+    if as_json:
+        for record in show_records(tasks, task_id):
+            print(json.dumps(record))
+    else:
+        print(show_text(tasks, task_id, digits))

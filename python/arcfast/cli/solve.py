@@ -11,6 +11,7 @@ from arcfast.cli.options import (
     BaseUrl,
     Config,
     Embedder,
+    JsonFlag,
     Model,
     Price,
     ProfileFlag,
@@ -49,6 +50,7 @@ def solve(
     max_cost: Annotated[float | None, option("USD", "For the run; 5 for hosted models.")] = None,
     price: Price = None,
     profile: ProfileFlag = False,
+    as_json: JsonFlag = False,
 ) -> None:
     """Solve tasks, and write a submission, programs and a report.
 
@@ -118,5 +120,5 @@ def solve(
                 raise
             progress.explain_unfinished(run, driver.models)
     only = chosen[0].id if len(chosen) == 1 else None
-    print(conclude(folder, only, ends=started + (duration or math.inf)))
+    print(conclude(folder, only, started + (duration or math.inf), as_json))
     raise typer.Exit(1 if run.tally.unfinished else 0)

@@ -1,17 +1,19 @@
-"""Sets runs side by side on the tasks that they share."""
+"""Sets runs and submissions side by side on the tasks that they share."""
 
 import json
 import math
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from statistics import NormalDist, fmean
 from typing import Any, NamedTuple
 
 from arcfast.errors import InputError
-from arcfast.report.standing import CUT_SHORT, latest_command
-from arcfast.runs.view import RunView, TaskView, scores_of
+from arcfast.runs.standing import is_finished
+from arcfast.runs.view import RunView, TaskView, is_run
+from arcfast.tasks import Answers, Attempts, load_answers, load_submission
+from arcfast.tasks.scoring import mark_attempts, warn_of
 
 CONFIDENCE = 0.95
 
@@ -31,7 +33,7 @@ class Side:
     """One run's figures on the shared tasks, or their mean over several seeds."""
 
     folders: list[str]
-    strategy: str
+    strategy: str | None  # None for a bare submission, whose only total is "right"
     model: str | None
     score: float | None  # None where no answer is known
     difference: Difference | None  # None for the baseline too
@@ -45,26 +47,33 @@ class Comparison(NamedTuple):
     sides: list[Side]
 
 
-class _Run(NamedTuple):
-    folder: Path
-    command: dict[str, Any]  # the settings and limits
-    tasks: dict[str, TaskView]
+class _Source(NamedTuple):
+    path: Path
+    attempts: Mapping[str, Attempts]
+    command: dict[str, Any]  # a run's settings and limits; empty for a bare submission
+    views: Mapping[str, TaskView]
 
 
-def compare_runs(folders: Sequence[Path], pool_seeds: bool = False) -> Comparison:
-    """The first run is the baseline. A task without a result scores zero."""
-    runs = list(map(_read, folders))
-    shared = _on_shared_tasks(runs)
-    groups: dict[object, list[_Run]] = defaultdict(list)
-    for index, run in enumerate(shared):
-        unseeded = json.dumps(run.command | {"seed": None}, sort_keys=True)
-        groups[unseeded if pool_seeds else index].append(run)
+def compare_runs(
+    paths: Sequence[Path], pool_seeds: bool = False, truth: str | None = None
+) -> Comparison:
+    """The first is the baseline. A task without a result scores zero.
+
+    The answers come from the runs, or from the tasks that `truth` names.
+    """
+    sources = list(map(_read, paths))
+    answers = _shared_answers(sources, truth)
+    groups: dict[object, list[_Source]] = defaultdict(list)
+    for index, source in enumerate(sources):
+        unseeded = json.dumps(source.command | {"seed": None}, sort_keys=True)
+        groups[unseeded if pool_seeds and source.command else index].append(source)
+        missing = [task_id for task_id in answers if task_id not in source.attempts]
+        warn_of(f"missing from {source.path}, scored zero", missing)
     first, *others = groups.values()
-    baseline = _task_scores(first)
-    sides = [_side(first, {}), *(_side(group, baseline) for group in others)]
-    everything = {task_id for run in runs for task_id in run.tasks}
-    count = len(shared[0].tasks)
-    return Comparison(count, len(baseline), len(everything) - count, sides)
+    baseline = _task_scores(first, answers)
+    sides = [_side(first, answers, {}), *(_side(group, answers, baseline) for group in others)]
+    left_out = {task_id for source in sources for task_id in source.attempts} - answers.keys()
+    return Comparison(len(answers), len(baseline), len(left_out), sides)
 
 
 def paired_interval(differences: Sequence[float]) -> tuple[float, float]:
@@ -80,45 +89,59 @@ def paired_interval(differences: Sequence[float]) -> tuple[float, float]:
     return max(-1.0, mean - margin), min(1.0, mean + margin)
 
 
-def _read(folder: Path) -> _Run:
-    with RunView(folder) as run:
-        command = latest_command(run)
-        tasks = {view.task.id: view for view in run.tasks()}
-    return _Run(folder, command.settings | command.limits, tasks)
+def _read(path: Path) -> _Source:
+    if not is_run(path):
+        return _Source(path, load_submission(path), {}, {})
+    with RunView(path) as run:
+        command = run.latest_command()
+        views = {view.task.id: view for view in run.tasks()}
+    attempts = {task_id: view.attempts for task_id, view in views.items()}
+    return _Source(path, attempts, command.settings | command.limits, views)
 
 
-def _on_shared_tasks(runs: Sequence[_Run]) -> list[_Run]:
-    """Each run on the tasks that all have, marked against one set of answers."""
-    tasks = {}
-    for task_id in runs[0].tasks:
-        copies = [run.tasks[task_id].task for run in runs if task_id in run.tasks]
+def _shared_answers(sources: Sequence[_Source], truth: str | None) -> dict[str, Answers]:
+    """For the tasks that every run has; with no run, for all of the truth."""
+    given = load_answers(truth) if truth else {}
+    runs = [source.views for source in sources if source.command]
+    if not runs and not truth:
+        raise InputError("submissions hold no answers; name the tasks with --truth")
+    answers = {} if runs else given
+    for task_id in runs[0] if runs else ():
+        copies = [views[task_id].task for views in runs if task_id in views]
         if len(copies) == len(runs) and len({t.puzzle.content_hash() for t in copies}) == 1:
-            tasks[task_id] = max(copies, key=lambda t: sum(a is not None for a in t.answers))
-    if not tasks:
-        raise InputError(f"no task is in all of {', '.join(str(run.folder) for run in runs)}")
-    return [
-        run._replace(tasks={key: replace(run.tasks[key], task=t) for key, t in tasks.items()})
-        for run in runs
-    ]
+            known = [given.get(task_id, ()), *(task.answers for task in copies)]
+            answers[task_id] = max(known, key=lambda each: sum(a is not None for a in each))
+    if not answers:
+        raise InputError(f"no task is in all of {', '.join(str(s.path) for s in sources)}")
+    return answers
 
 
-def _task_scores(group: Sequence[_Run]) -> dict[str, float]:
+def _marks(source: _Source, task_id: str, answers: Mapping[str, Answers]) -> list[bool]:
+    return mark_attempts(source.attempts.get(task_id, ()), answers[task_id])
+
+
+def _task_scores(group: Sequence[_Source], answers: Mapping[str, Answers]) -> dict[str, float]:
     """Each scored task's share of right outputs, over all the group's runs."""
-    marks: dict[str, list[bool]] = defaultdict(list)
-    for run in group:
-        if scores := scores_of(list(run.tasks.values())):
-            for task_id, task_marks in scores.marks.items():
-                marks[task_id] += task_marks
-    return {task_id: fmean(task_marks) for task_id, task_marks in marks.items()}
+    return {
+        task_id: fmean(marks)
+        for task_id in answers
+        if (marks := [mark for source in group for mark in _marks(source, task_id, answers)])
+    }
 
 
-def _side(group: Sequence[_Run], baseline: dict[str, float]) -> Side:
-    scores = _task_scores(group)
-    figures = [_figures(view) for run in group for view in run.tasks.values()]
+def _side(
+    group: Sequence[_Source], answers: Mapping[str, Answers], baseline: dict[str, float]
+) -> Side:
+    scores = _task_scores(group, answers)
+    figures = [
+        _figures(_marks(source, task_id, answers), source.views.get(task_id))
+        for source in group
+        for task_id in answers
+    ]
     return Side(
-        folders=[str(run.folder) for run in group],
-        strategy=group[0].command["strategy"],
-        model=group[0].command["model"],
+        folders=[str(source.path) for source in group],
+        strategy=group[0].command.get("strategy"),
+        model=group[0].command.get("model"),
         score=fmean(scores.values()) if scores else None,
         difference=_difference(scores, baseline) if baseline else None,
         totals={name: math.fsum(f[name] for f in figures) / len(group) for name in figures[0]},
@@ -135,12 +158,14 @@ def _difference(scores: dict[str, float], baseline: dict[str, float]) -> Differe
     )
 
 
-def _figures(view: TaskView) -> dict[str, float]:
-    marks = view.marks
+def _figures(marks: Sequence[bool], view: TaskView | None) -> dict[str, float]:
+    right = bool(marks) and all(marks)
+    if view is None:
+        return {"right": right}
     return {
-        "right": bool(marks) and all(marks),
+        "right": right,
         "fit": view.fits,
-        "unfinished": view.stop_reason is None or view.stop_reason in CUT_SHORT,
+        "unfinished": not is_finished(view.stop_reason),
         "evaluations": view.evaluations,
         "cpu_seconds": view.cpu_seconds,
         **view.spend._asdict(),

@@ -45,8 +45,12 @@ def _table(columns: list[dict[str, str]]) -> list[str]:
 def _column(side: Side) -> dict[str, str]:
     totals, gain, scored = side.totals, side.difference, side.score is not None
     places = int(len(side.folders) > 1)  # a mean over seeds is seldom whole
+
+    def total(name: str, places: int = 0) -> str:
+        return f"{totals[name]:,.{places}f}" if name in totals else ""
+
     return {
-        "strategy": one_line(side.strategy),
+        "strategy": one_line(side.strategy or ""),
         "model": one_line(side.model or ""),
         "mean of": counted(len(side.folders), "seed") if places else "",
         "score": f"{side.score:.2%}" if scored else "",
@@ -56,13 +60,13 @@ def _column(side: Side) -> dict[str, str]:
         else "",
         "tasks won": f"{len(gain.won):,}" if gain else "",
         "tasks lost": f"{len(gain.lost):,}" if gain else "",
-        "tasks right": f"{totals['right']:,.{places}f}" if scored else "",
-        "tasks that fit": f"{totals['fit']:,.{places}f}",
-        "unfinished": f"{totals['unfinished']:,.{places}f}" if totals["unfinished"] else "",
-        "evaluations": f"{totals['evaluations']:,.0f}",
-        "model calls": f"{totals['calls']:,.0f}",
-        "tokens in": f"{totals['input_tokens']:,.0f}",
-        "tokens out": f"{totals['output_tokens']:,.0f}",
-        "dollars": f"{totals['dollars']:,.2f}",
-        "CPU seconds": f"{totals['cpu_seconds']:,.1f}",
+        "tasks right": total("right", places) if scored else "",
+        "tasks that fit": total("fit", places),
+        "unfinished": total("unfinished", places) if totals.get("unfinished") else "",
+        "evaluations": total("evaluations"),
+        "model calls": total("calls"),
+        "tokens in": total("input_tokens"),
+        "tokens out": total("output_tokens"),
+        "dollars": total("dollars", 2),
+        "CPU seconds": total("cpu_seconds", 1),
     }

@@ -22,7 +22,7 @@ _PAGE = Path(__file__).with_name("page")
 _SCRIPTS = (
     *("dom", "format", "data", "code", "grids", "charts"),
     *("budget", "list", "overview"),
-    *("tree", "progress", "candidate", "explorer", "task", "main"),
+    *("tree", "progress", "conversation", "candidate", "explorer", "steps", "task", "main"),
 )
 _STYLES = ("base", "overview", "grids", "charts")
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from arcfast.errors import ArcfastError
 from arcfast.report.document import write_report
-from arcfast.report.summary import summary_text
+from arcfast.report.summary import summary_json, summary_text
 from arcfast.runs.run import Run
 from arcfast.runs.view import RunView
 
@@ -15,13 +15,13 @@ _SECONDS_FOR_GRIDS = 0.0004  # for one task, on a page without its search
 _SECONDS_AFTER_INTERRUPT = 0.6
 
 
-def conclude(folder: Path, only: str | None, ends: float) -> str:
+def conclude(folder: Path, only: str | None, ends: float, as_json: bool = False) -> str:
     """Writes the report by the moment `ends`, and gives the summary. `only` is a task to draw."""
     with RunView(folder) as run:
         views = run.tasks()
         ends -= _SECONDS_TO_EXIT + _SECONDS_FOR_GRIDS * len(views)
         write_report(run, views, ends=ends)
-        return summary_text(run, views, only)
+        return (summary_json if as_json else summary_text)(run, views, only)
 
 
 def report_in_haste(run: Run) -> None:

@@ -3,21 +3,28 @@
 import time
 from collections.abc import Mapping
 
-from arcfast.report.standing import Verdict, account_of, latest_command, verdict_of
 from arcfast.report.totals import totals_of
+from arcfast.report.verdicts import Verdict, account_of, verdict_of
 from arcfast.report.words import counted
 from arcfast.runs.records import CandidateRow
-from arcfast.runs.view import RunView, TaskView
-from arcfast.tasks import is_right
+from arcfast.runs.view import Command, RunView, TaskView
+from arcfast.solver import StopReason, load_settings
+from arcfast.solver.budget import limits_of
+from arcfast.tasks.grids import same_grid
 from arcfast.tasks.picture import PALETTE
 
 _LONGEST_ACCOUNT = 2000
 _LONGEST_SOURCES = 60
-_LIMITS = {"time": "{:g} s", "calls": "{:,} calls", "evaluations": "{:,} evaluations"}
+_LIMITS = {
+    StopReason.TIME: "{:g} s",
+    StopReason.CALLS: "{:,} calls",
+    StopReason.EFFORT: "search effort {:g}",
+    StopReason.EVALUATIONS: "{:,} evaluations",
+}
 
 
 def run_entry(run: RunView, views: list[TaskView]) -> dict[str, object]:
-    command = latest_command(run)
+    command = run.latest_command()
     settings = command.settings
     sources = ", ".join(_without_ids(source) for source in command.sources)
     facts = [
@@ -25,11 +32,7 @@ def run_entry(run: RunView, views: list[TaskView]) -> dict[str, object]:
         f"strategy {settings['strategy']}",
         settings["model"] or "no model",
         f"seed {settings['seed']}",
-        *(
-            f"{_LIMITS[k].format(v)} a task"
-            for k, v in command.limits.items()
-            if v and k in _LIMITS
-        ),
+        *_budget(command),
     ]
     return {
         "name": run.folder.resolve().name,
@@ -54,9 +57,9 @@ def task_entry(view: TaskView, rows: Mapping[int, CandidateRow]) -> dict[str, ob
         found(author)
         for attempts, authors, answer in outcomes
         for attempt, author in zip(attempts, authors, strict=True)
-        if answer is not None and is_right([attempt], answer)
+        if same_grid(attempt, answer)
     ]
-    first_fit = next((number for number, row in rows.items() if row.fits), None)
+    first_fit = min((r.id for r in rows.values() if r.fits), key=found, default=None)
     return {
         "id": view.task.id,
         "verdict": verdict_of(view),
@@ -70,6 +73,23 @@ def task_entry(view: TaskView, rows: Mapping[int, CandidateRow]) -> dict[str, ob
         "calls": view.spend.calls,
         "dollars": view.spend.dollars,
     }
+
+
+def _budget(command: Command) -> list[str]:
+    """Format 1 also stored limits that did not apply, so the solver is asked which do."""
+    settings, limits = command.settings, command.limits
+    applying = limits_of(
+        load_settings(
+            **{name: settings[name] for name in ("strategy", "model", "ensemble")},
+            time=limits.get(StopReason.TIME),
+            max_calls=limits.get(StopReason.CALLS),
+        )
+    )
+    return [
+        f"{wording.format(limits[reason])} a task"
+        for reason, wording in _LIMITS.items()
+        if limits.get(reason) and applying[reason] is not None
+    ]
 
 
 def _without_ids(source: str) -> str:

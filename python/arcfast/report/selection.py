@@ -1,9 +1,9 @@
 """Which of a task's candidates its page shows, when there is no room for all."""
 
-import json
 from collections import deque
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
+from operator import attrgetter
 
 from arcfast.runs.records import CandidateRow
 
@@ -13,16 +13,16 @@ class Family:
 
     def __init__(self, rows: Sequence[CandidateRow]) -> None:
         self.rows = {row.id: row for row in rows}
-        self.records: list[CandidateRow] = []  # each was the best so far when it was found
-        for row in rows:
-            if not self.records or _merit(row) > _merit(self.records[-1]):
+        self.records: list[CandidateRow] = []  # each was the fittest so far when it was found
+        for row in sorted(rows, key=attrgetter("seconds")):
+            if not self.records or row.fitness > self.records[-1].fitness:
                 self.records.append(row)
 
-    def by_interest(self, chosen: Sequence[int]) -> list[int]:
-        """Those behind the attempts, the records, the ancestors of both, and the rest by merit."""
-        first = [number for number in chosen if number in self.rows]
+    def by_interest(self, leaders: Iterable[int | None]) -> list[int]:
+        """The solver's leaders, the records, the ancestors of both, and the rest by fitness."""
+        first = [number for number in leaders if number is not None and number in self.rows]
         first += [row.id for row in reversed(self.records)]
-        rest = (row.id for row in sorted(self.rows.values(), key=_merit, reverse=True))
+        rest = sorted(self.rows, key=lambda number: self.rows[number].fitness, reverse=True)
         return list(dict.fromkeys(chain(first, self._ancestors(first), rest)))
 
     def links(self, number: int, shown: Collection[int]) -> list[tuple[int, int]]:
@@ -37,7 +37,10 @@ class Family:
         return list(links.items())
 
     def _parents(self, number: int) -> list[int]:
-        return [p for p in json.loads(self.rows[number].parents) if p < number and p in self.rows]
+        parents = self.rows[number].parents.strip("[]").split(",")  # quicker than json.loads
+        return [
+            p for p in map(int, filter(str.isdecimal, parents)) if p < number and p in self.rows
+        ]
 
     def _ancestors(self, numbers: Sequence[int]) -> Iterator[int]:
         """Nearest first."""
@@ -48,7 +51,3 @@ class Family:
                     seen.add(parent)
                     queue.append(parent)
                     yield parent
-
-
-def _merit(row: CandidateRow) -> tuple[bool, float]:
-    return row.fits, row.fitness

@@ -1,74 +1,104 @@
 """A task, or a run's result for it, as text for the terminal."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from difflib import get_close_matches
-from pathlib import Path
+from typing import Any, TypeVar
 
 from arcfast.errors import InputError
-from arcfast.report.standing import account_of, verdict_of
+from arcfast.report.export import result_record
+from arcfast.report.sample import Sample, sample_of
 from arcfast.report.terminal import draw
+from arcfast.report.verdicts import account_of, verdict_of
 from arcfast.report.words import counted, one_line
-from arcfast.runs.folder import DATABASE
-from arcfast.runs.view import RunView, TaskView
+from arcfast.runs.view import RunView, TaskView, is_run
 from arcfast.solver import Candidate
 from arcfast.tasks import Task, load_tasks
-from arcfast.tasks.picture import Panel, Row, attempt_panels, example_rows, question_rows
+from arcfast.tasks.picture import MOST_ROWS, Panel, Row, attempt_panels, example_rows, question_rows
 from arcfast.text import printable
+
+T = TypeVar("T")
+
+_ATTEMPTS = 2
 
 
 def show_text(source: str, task_id: str | None, digits: bool) -> str:
     """`source` names tasks or a run. With several tasks and no id, lists them."""
-    if not _is_run(source) and task_id is None and _is_run(source.rpartition(":")[0]):
-        source, _, task_id = source.rpartition(":")
-    if _is_run(source):
-        return _run_text(Path(source), task_id, digits)
-    tasks = {task.id: task for task in load_tasks(source)}
-    if task_id is None and len(tasks) > 1:
-        return "\n".join(_listed(task.id, _size(task)) for task in tasks.values())
-    task = tasks[_chosen(source, list(tasks), task_id)]
-    rows = example_rows(task.puzzle) + question_rows(task.puzzle, task.answers)
-    return f"{one_line(task.id)}: {_size(task)}\n\n{draw(rows, digits)}".rstrip()
+    source, task_id = _split(source, task_id)
+    if is_run(source):
+        return _run_text(source, task_id, digits)
+    tasks = _picked(source, {task.id: task for task in load_tasks(source)}, task_id)
+    if len(tasks) > 1:
+        return "\n".join(_listed(task.id, _size(task)) for task in tasks)
+    [task] = tasks
+    sample = sample_of(task)
+    picture = draw(_sampled(sample, example_rows(task), question_rows(task, task.answers)), digits)
+    lines = [f"{one_line(task.id)}: {_size(task)}\n", picture, *_undrawn(task, sample)]
+    return "\n".join(lines).rstrip()
+
+
+def show_records(source: str, task_id: str | None) -> Iterator[dict[str, Any]]:
+    """The same tasks as `Task.to_dict` gives them, or the same results as `export` does."""
+    source, task_id = _split(source, task_id)
+    if is_run(source):
+        with RunView(source) as run:
+            yield from (result_record(run, view) for view in _views(run, task_id))
+    else:
+        tasks = _picked(source, {task.id: task for task in load_tasks(source)}, task_id)
+        yield from ({"id": task.id} | task.to_dict() for task in tasks)
 
 
 def answer_text(view: TaskView) -> str:
     """The test inputs with their attempts, and the best program."""
-    return "\n".join([draw(_answer_rows(view)), *_program(view), account_text(view)])
+    rows = _sampled(sample_of(view.task), [], _answer_rows(view, _ATTEMPTS))
+    return "\n".join([draw(rows), *_program(view), account_text(view)])
 
 
 def account_text(view: TaskView) -> str:
     return f"{one_line(view.task.id)}: {verdict_of(view)}. {one_line(account_of(view))}"
 
 
-def _is_run(source: str) -> bool:
-    try:
-        return bool(source) and (Path(source) / DATABASE).is_file()
-    except OSError:  # a long list of ids is too long for a file name
-        return False
+def _split(source: str, task_id: str | None) -> tuple[str, str | None]:
+    folder, _, name = source.rpartition(":")
+    named = task_id is None and not is_run(source) and is_run(folder)
+    return (folder, name) if named else (source, task_id)
 
 
-def _run_text(folder: Path, task_id: str | None, digits: bool) -> str:
+def _run_text(folder: str, task_id: str | None, digits: bool) -> str:
     with RunView(folder) as run:
-        views = {view.task.id: view for view in run.tasks()}
-        if task_id is None and len(views) != 1:
-            return "\n".join(_listed(name, verdict_of(view)) for name, view in views.items())
-        view = views[_chosen(str(folder), list(views), task_id)]
-        best = run.candidates(view.task.id, view.chosen[:1])
-    rows = example_rows(view.task.puzzle)
-    notes = []
-    for candidate in best:
-        _add_misses(rows, view.task, candidate)
-        notes = _notes(candidate)
-    picture = draw(rows + _answer_rows(view), digits)
-    return "\n".join([picture, *_program(view), *notes, account_text(view)])
+        views = _views(run, task_id)
+        if len(views) != 1:
+            return "\n".join(_listed(view.task.id, verdict_of(view)) for view in views)
+        [view] = views
+        best = next(iter(run.candidates(view.task.id, view.chosen[:1])), None)
+    examples, sample = example_rows(view.task), sample_of(view.task, best)
+    if best:
+        _add_misses(examples, view.task, best)
+    picture = draw(_sampled(sample, examples, _answer_rows(view)), digits)
+    notes = [*_undrawn(view.task, sample), *_program(view), *_notes(view, best)]
+    return "\n".join([picture, *notes, account_text(view)])
 
 
-def _chosen(source: str, ids: Sequence[str], task_id: str | None) -> str:
+def _views(run: RunView, task_id: str | None) -> list[TaskView]:
+    return _picked(str(run.folder), {view.task.id: view for view in run.tasks()}, task_id)
+
+
+def _picked(source: str, by_id: Mapping[str, T], task_id: str | None) -> list[T]:
     if task_id is None:
-        return ids[0]
-    if task_id not in ids:
-        hint = "".join(f"; did you mean {name!r}?" for name in get_close_matches(task_id, ids, 1))
+        return list(by_id.values())
+    if task_id not in by_id:
+        hint = "".join(f"; did you mean {n!r}?" for n in get_close_matches(task_id, by_id, 1))
         raise InputError(f"{source}: has no task {task_id!r}{hint}")
-    return task_id
+    return [by_id[task_id]]
+
+
+def _sampled(sample: Sample, examples: Sequence[Row], tests: Sequence[Row]) -> list[Row]:
+    drawn = [examples[index] for index in sample.examples] if examples else []
+    return drawn + [tests[index] for index in sample.tests]
+
+
+def _undrawn(task: Task, sample: Sample) -> list[str]:
+    count = len(task.examples) + len(task.test_inputs) - len(sample.examples) - len(sample.tests)
+    return [f"Not drawn: {counted(count, 'more pair')}.\n"] if count else []
 
 
 def _listed(task_id: str, description: str) -> str:
@@ -80,10 +110,16 @@ def _size(task: Task) -> str:
     return f"{counted(examples, 'example')}, {counted(tests, 'test input')}"
 
 
-def _answer_rows(view: TaskView) -> list[Row]:
-    rows = question_rows(view.task.puzzle, view.task.answers)
-    for row, attempts, answer in zip(rows, view.attempts, view.task.answers, strict=False):
-        row.panels.extend(attempt_panels(attempts, answer))
+def _answer_rows(view: TaskView, most: int | None = None) -> list[Row]:
+    """With the `most` likeliest predictions, or with the attempts if that is all there is."""
+    rows = question_rows(view.task, view.task.answers)
+    for index, (row, answer) in enumerate(zip(rows, view.task.answers, strict=True)):
+        if view.predictions:
+            for rank, (grid, chance, *_) in enumerate(view.predictions[index][:most], start=1):
+                caption = f"{'attempt' if rank <= _ATTEMPTS else 'rank'} {rank}"
+                row.panels.append(Panel(caption, grid, answer, f"{chance:.1%} likely"))
+        elif view.attempts:
+            row.panels.extend(attempt_panels(view.attempts[index], answer))
     return rows
 
 
@@ -98,6 +134,11 @@ def _program(view: TaskView) -> list[str]:
     return [printable(source).rstrip() + "\n" for source in view.programs[:1]]
 
 
-def _notes(best: Candidate) -> list[str]:
-    errors = [f"The program fails: {error}" for error in dict.fromkeys(best.errors) if error]
-    return [printable(note).strip() + "\n" for note in (best.explanation, *errors) if note]
+def _notes(view: TaskView, best: Candidate | None) -> list[str]:
+    notes = [view.why, *view.warnings]
+    if best:
+        errors = [f"The program fails: {error}" for error in dict.fromkeys(best.errors) if error]
+        notes = [best.explanation, *errors[:MOST_ROWS], *notes]
+    if view.search_parts:
+        notes.append(f"Parts of the search that ran: {', '.join(view.search_parts)}.")
+    return [printable(note).strip() + "\n" for note in notes if note]

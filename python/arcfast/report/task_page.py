@@ -1,19 +1,19 @@
 """The data behind one task's page, cut down to the room that it has."""
 
-import json
 import math
 import os
 import zlib
 from base64 import b64encode
 from collections.abc import Sequence
-from statistics import fmean
 from typing import Any, TypeVar
 
+from arcfast.report.sample import Sample, sample_of
 from arcfast.report.selection import Family
+from arcfast.report.steps import step_drawings
 from arcfast.runs.records import to_json
 from arcfast.runs.view import RunView, TaskView
 from arcfast.solver import Candidate
-from arcfast.solver.protocols import Entry
+from arcfast.solver.transcript import Turn
 
 T = TypeVar("T")
 
@@ -29,15 +29,24 @@ def packed(document: object) -> str:
     return b64encode(zlib.compress(to_json(document).encode(), level=4)).decode()
 
 
-def essentials(view: TaskView) -> dict[str, Any]:
+def essentials(view: TaskView, sample: Sample | None = None) -> dict[str, Any]:
     """The least that a page holds."""
     task = view.task
+    examples, tests = sample or sample_of(task)
+    shown = len(tests)  # always the first ones
+    predictions = [[(p.grid, p.probability, p.author) for p in r] for r in view.predictions[:shown]]
     return {
-        "examples": task.examples,
-        "tests": task.test_inputs,
-        "answers": task.answers,
-        "attempts": view.attempts,
+        "examples": [task.examples[index] for index in examples],
+        "exampleNumbers": [index + 1 for index in examples],
+        "totalExamples": len(task.examples),
+        "tests": task.test_inputs[:shown],
+        "totalTests": len(task.test_inputs),
+        "answers": task.answers[:shown],
+        "predictions": predictions or [[[grid] for grid in pair] for pair in view.attempts[:shown]],
         "program": _clipped("".join(view.programs[:1]), _LONGEST_BARE_PROGRAM),
+        "why": view.why,
+        "parts": view.search_parts,
+        "warnings": [_clipped(warning, _SHORTEST_TEXT) for warning in view.warnings],
     }
 
 
@@ -45,37 +54,59 @@ class TaskPage:
     def __init__(self, run: RunView, view: TaskView) -> None:
         self._run, self._view = run, view
         self.family = Family(run.candidate_rows(view.task.id))
-        self._exchanges = run.exchanges(view.task.id)
+        self._talks = run.conversations(view.task.id)
         self._paths = run.paths(view.task.id)
 
     def pack(self, room: float) -> str:
         """Drops the least interesting candidates and calls until it fits, then shortens texts."""
-        # A call packs to about the length of its reply. A close guess saves packing twice.
-        each = _BYTES_A_CANDIDATE + fmean([len(e.reply) for e in self._exchanges.values()] or [0])
+        # A call packs to about the length of its replies. A close guess saves packing twice.
+        replied = sum(len(turn.text) for turns in self._talks.values() for turn in turns)
+        each = _BYTES_A_CANDIDATE + replied / (len(self._talks) or 1)
         count = max(1, int(min(_MOST_CANDIDATES, room / each)))
-        order = self.family.by_interest(self._view.chosen)[:count]
-        found = {c.id: c for c in self._run.candidates(self._view.task.id, set(order))}
-        candidates = [found[number] for number in order if number in found]
+        candidates = self._by_interest(count)
+        sample = sample_of(self._view.task, candidates[0] if candidates else None)
+        fixed = essentials(self._view, sample) | {"steps": self._steps(candidates[:1], sample)}
         longest = int(min(2**31, max(_SHORTEST_TEXT, 2 * room)))
-        while len(text := packed(self._document(candidates, count, longest))) > room:
+        while True:
+            text = packed(fixed | {"search": self._search(candidates, sample, count, longest)})
+            if len(text) <= room or (count == 1 and longest == _SHORTEST_TEXT):
+                return text
             scale = 0.9 * room / len(text)
             if count > 1:
-                count = max(1, int(scale * min(count, max(len(candidates), len(self._exchanges)))))
-            elif longest > _SHORTEST_TEXT:
-                longest = max(_SHORTEST_TEXT, int(scale * longest / 2))
+                count = max(1, int(scale * min(count, max(len(candidates), len(self._talks)))))
             else:
-                break
-        return text
+                longest = max(_SHORTEST_TEXT, int(scale * longest / 2))
 
-    def _document(self, candidates: Sequence[Candidate], count: int, longest: int) -> object:
+    def _by_interest(self, count: int) -> list[Candidate]:
+        view = self._view
+        authors = (one.author for ranked in view.predictions for one in ranked)
+        order = self.family.by_interest([*view.chosen, *authors])[:count]
+        found = {c.id: c for c in self._run.candidates(view.task.id, set(order))}
+        return [found[number] for number in order if number in found]
+
+    def _steps(self, best: Sequence[Candidate], sample: Sample) -> object:
+        """On the first example, the first that the program misses, and the first test input."""
+        if not best:
+            return []
+        task = self._view.task
+        missed = [index for index in sample.examples if best[0].pair_accuracy[index] < 1]
+        grids = {f"Example {index + 1}": task.examples[index].input for index in [0, *missed[:1]]}
+        return step_drawings(best[0].source, grids | {"Test 1": task.test_inputs[0]})
+
+    def _search(
+        self, candidates: Sequence[Candidate], sample: Sample, count: int, longest: int
+    ) -> object:
         shown = {candidate.id: candidate for candidate in candidates[:count]}
         rows, points = list(self.family.rows.values()), _POINTS_A_CANDIDATE * count
         steps = points // max(1, len(self._paths))
-        search = {
+        return {
             "total": len(rows),
             "best": next(iter(shown), None),
             "chosen": self._view.chosen,
-            "candidates": [self._candidate(shown[n], shown, longest) for n in sorted(shown)],
+            "candidates": [
+                _candidate(shown[n], sample, longest) | {"links": self.family.links(n, shown)}
+                for n in sorted(shown)
+            ],
             "records": [(round(r.seconds, 4), round(r.fitness, 4)) for r in self.family.records],
             "cloud": [(round(r.seconds, 4), round(r.fitness, 3)) for r in _thinned(rows, points)],
             "waypoints": sum(map(len, self._paths)),
@@ -83,44 +114,62 @@ class TaskPage:
                 [(number, round(x, 4), round(y, 4)) for number, x, y in _thinned(path, steps)]
                 for path in self._paths
             ],
-        }
-        return essentials(self._view) | {"search": search | self._calls(shown, count, longest)}
-
-    def _candidate(self, candidate: Candidate, shown: dict[int, Candidate], longest: int) -> object:
-        plain = ("id", "step", "origin", "fits", "exchange", "outputs", "predictions")
-        texts = ("source", "explanation", "change")
-        return {
-            **{name: getattr(candidate, name) for name in plain},
-            **{name: _clipped(getattr(candidate, name), longest) for name in texts},
-            "errors": [error and _clipped(error, longest) for error in candidate.errors],
-            "seconds": round(candidate.seconds, 4),
-            "fitness": round(candidate.fitness, 4),
-            "scores": {k: round(v, 3) for k, v in candidate.scores.items() if math.isfinite(v)},
-            "parents": candidate.parents,
-            "links": self.family.links(candidate.id, shown),
-        }
+        } | self._calls(shown, count, longest)
 
     def _calls(self, shown: dict[int, Candidate], count: int, longest: int) -> dict[str, object]:
         """The calls behind the shown candidates, and the latest others. Prompts share a prefix."""
-        wanted = [c.exchange for c in shown.values() if c.exchange in self._exchanges]
-        kept = set(list(dict.fromkeys([*wanted, *reversed(list(self._exchanges))]))[:count])
-        entries = {key: entry for key, entry in self._exchanges.items() if key in kept}
-        prefix = os.path.commonprefix([entry.request for entry in entries.values()])  # noqa: RUF071
+        wanted = [c.exchange for c in shown.values() if c.exchange in self._talks]
+        kept = set(list(dict.fromkeys([*wanted, *reversed(list(self._talks))]))[:count])
+        talks = {key: turns for key, turns in self._talks.items() if key in kept}
+        prefix = os.path.commonprefix([turns[0].said for turns in talks.values()])  # noqa: RUF071
         return {
-            "totalCalls": len(self._exchanges),
+            "totalCalls": len(self._talks),
             "promptPrefix": _clipped(prefix, longest),
-            "calls": [_call(key, entry, len(prefix), longest) for key, entry in entries.items()],
+            "calls": [
+                {
+                    "key": key,
+                    "turns": [
+                        _turn(turn, longest)
+                        for turn in (first._replace(said=first.said[len(prefix) :]), *later)
+                    ],
+                }
+                for key, (first, *later) in talks.items()
+            ],
         }
 
 
-def _call(key: str, entry: Entry, prefix: int, longest: int) -> object:
-    reply = json.loads(entry.reply)
+def _candidate(candidate: Candidate, sample: Sample, longest: int) -> dict[str, object]:
+    places = [*sample.examples, *(len(candidate.outputs) + index for index in sample.tests)]
+    errors = (candidate.errors[place] for place in places)
     return {
-        "key": key,
-        "model": reply["model"],
-        "finish": reply["finish"],
-        "prompt": _clipped(entry.request[prefix:], longest),
-        "reply": _clipped(reply["text"], longest),
+        **{name: getattr(candidate, name) for name in ("id", "step", "origin", "fits", "exchange")},
+        **{
+            name: _clipped(getattr(candidate, name), longest)
+            for name in ("source", "explanation", "change")
+        },
+        "outputs": [candidate.outputs[index] for index in sample.examples],
+        "predictions": candidate.predictions[: len(sample.tests)],
+        "errors": [error and _clipped(error, longest) for error in errors],
+        "seconds": round(candidate.seconds, 4),
+        "fitness": round(candidate.fitness, 4),
+        "scores": {k: round(v, 3) for k, v in candidate.scores.items() if math.isfinite(v)},
+        "parents": candidate.parents,
+    }
+
+
+def _turn(turn: Turn, longest: int) -> object:
+    return {
+        "model": turn.model,
+        "finish": turn.finish,
+        **{name: _clipped(getattr(turn, name), longest) for name in ("said", "thinking", "text")},
+        "cells": [
+            {
+                "code": _clipped(code, longest),
+                "output": _clipped(output, longest),
+                "pictures": grids,
+            }
+            for code, output, grids in turn.cells
+        ],
     }
 
 

@@ -58,7 +58,7 @@ def _painter() -> Paint | None:
 def _captions(panel: Panel) -> list[str]:
     height, width = panel.grid.shape
     judgement = panel.judgement + " (*)" * bool(panel.wrong_cells.any())
-    return list(filter(None, [f"{panel.caption} {height}x{width}", judgement]))
+    return list(filter(None, [f"{panel.caption} {height}x{width}", judgement, panel.remark]))
 
 
 def _full(panel: Panel, paint: Paint | None, digits: bool) -> _Block:
@@ -82,7 +82,7 @@ def _compact(panel: Panel, paint: Paint) -> Iterator[_Block]:
     """Half a character a cell. With no room for marks, they get a picture of their own."""
     captions, wrong = _captions(panel), panel.wrong_cells
     if wrong.any():
-        yield _captioned(_halves(panel.grid, PALETTE, paint), captions[:1])
+        yield _captioned(_halves(panel.grid, PALETTE, paint), [captions[0], *captions[2:]])
         yield _captioned(_halves(wrong, (_GREY, _WHITE), paint), [f"{wrong.sum()} wrong"])
     else:
         yield _captioned(_halves(panel.grid, PALETTE, paint), captions)

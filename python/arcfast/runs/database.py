@@ -13,16 +13,18 @@ from arcfast.errors import InputError
 from arcfast.runs.writing import StorageError
 from arcfast.timing import span
 
-FORMAT = 1
+FORMAT = 2
+# From each older format to the next. Reading needs none of them, and leaves the file as it is.
+_MIGRATIONS = {1: "ALTER TABLE results ADD COLUMN ranking TEXT NOT NULL DEFAULT 'null'"}
 _APPLICATION_ID = int.from_bytes(b"ARCF")
 _SCHEMA = Path(__file__).with_name("schema.sql")
 # A file in write-ahead mode wants a log even to be read, and so a writable folder.
 _NO_LOG = ("SQLITE_READONLY_DIRECTORY", "SQLITE_CANTOPEN")
 _JSON_COLUMNS = {
-    "commands": "sources, settings, limits",
-    "tasks": "start",
-    "task_grids": "grids",
-    "results": "attempts, programs, authors, chosen, paths",
+    "commands": {"sources", "settings", "limits"},
+    "tasks": {"start"},
+    "task_grids": {"grids"},
+    "results": {"attempts", "programs", "authors", "chosen", "paths", "ranking"},
 }
 
 
@@ -52,8 +54,12 @@ class Database:
                 raise
 
     def query(self, sql: str, *parameters: object) -> list[sqlite3.Row]:
-        with self._lock, self._explaining():
-            return self._connection.execute(sql, parameters).fetchall()
+        with self._lock:
+            try:
+                return self._connection.execute(sql, parameters).fetchall()
+            except Exception:
+                with self._explaining():  # entered only now, as it costs more than a small query
+                    raise
 
     def value(self, sql: str, *parameters: object) -> Any:
         """The first column of the first row, or None."""
@@ -67,6 +73,14 @@ class Database:
             connection.execute(f"PRAGMA synchronous = {'FULL' if paid_for else 'NORMAL'}")
             connection.execute("BEGIN")
             yield connection
+
+    def migrate(self) -> None:
+        """Brings the file to the current format, in one transaction."""
+        if (found := self.value("PRAGMA user_version")) < FORMAT:
+            with self.transaction() as sql:
+                for older in range(found, FORMAT):
+                    sql.execute(_MIGRATIONS[older])
+                sql.execute(f"PRAGMA user_version = {FORMAT}")
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:
@@ -139,7 +153,9 @@ class Database:
     def _check_format(self) -> None:
         if self.value("PRAGMA application_id") != _APPLICATION_ID:
             raise InputError(f"{self.path} is not an arcfast run")
-        if (found := self.value("PRAGMA user_version")) > FORMAT:
+        if (found := self.value("PRAGMA user_version")) < 1:
+            raise Damaged(self.path, "it has no format")
+        if found > FORMAT:
             raise InputError(
                 f"{self.path} has the newer format {found}, and this arcfast reads {FORMAT}; "
                 "upgrade arcfast or use another folder"
@@ -156,9 +172,9 @@ class Database:
             raise Damaged(self.path, " ".join(verdict.split()))
         with self.decoding():
             for table, columns in _JSON_COLUMNS.items():
-                for row in self._connection.execute(f"SELECT {columns} FROM {table}"):
-                    for text in row:
-                        json.loads(text)
+                for row in self._connection.execute(f"SELECT * FROM {table}"):
+                    for name in columns.intersection(row.keys()):
+                        json.loads(row[name])
             for (batch,) in self._connection.execute("SELECT batch FROM details"):
                 zlib.decompress(batch)
 

@@ -3,13 +3,13 @@
 import json
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
-from functools import partial
+from statistics import fmean
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from arcfast.solver.candidate import Candidate
-from arcfast.solver.result import Result
+from arcfast.solver.result import Prediction, Result
 from arcfast.tasks import Example, Grid, Puzzle, Task
 from arcfast.tasks.submission import attempts_json
 from arcfast.text import storable
@@ -53,6 +53,7 @@ class ResultRow(NamedTuple):
     authors: str
     chosen: str
     paths: str
+    ranking: str
 
 
 class PackedResult(NamedTuple):
@@ -65,19 +66,20 @@ def _pack_grid(grid: Grid) -> tuple[int, str]:
     return grid.shape[1], grid.tobytes().translate(_TO_DIGITS).decode()
 
 
+def _unpack_grid(width: int, digits: str) -> Grid:
+    cells = digits.encode().translate(_FROM_DIGITS)
+    return np.ndarray((len(cells) // width, width), np.uint8, cells)
+
+
 def _unpack_grids(packed: Iterable[Any]) -> tuple[Any, ...]:
-    return tuple(
-        grid
-        and np.frombuffer(grid[1].encode().translate(_FROM_DIGITS), np.uint8).reshape(-1, grid[0])
-        for grid in packed
-    )
+    return tuple([grid and _unpack_grid(*grid) for grid in packed])
 
 
 def _plain(value: Grid | np.generic) -> object:
     return _pack_grid(value) if isinstance(value, np.ndarray) else value.item()
 
 
-to_json = partial(json.dumps, separators=(",", ":"), default=_plain, check_circular=False)
+to_json = json.JSONEncoder(separators=(",", ":"), default=_plain, check_circular=False).encode
 
 
 def pack_task(task: Task) -> str:
@@ -97,7 +99,7 @@ def pack_result(result: Result, cpu_seconds: float) -> PackedResult:
         sure=bool(result.sure),
         fits=result.fits,
         fitness=result.best.fitness if result.best else 0.0,
-        accuracy=float(np.mean(result.best.pair_accuracy)) if result.best else 0.0,
+        accuracy=fmean(result.best.pair_accuracy) if result.best else 0.0,
         evaluations=int(result.evaluations),
         calls=result.calls,
         seconds=result.seconds,
@@ -107,8 +109,47 @@ def pack_result(result: Result, cpu_seconds: float) -> PackedResult:
         authors=to_json(result.authors),
         chosen=to_json(result.chosen),
         paths=to_json(result.paths),
+        ranking=_pack_ranking(result),
     )
     return PackedResult(row, pack_candidates(result.candidates), result.warnings)
+
+
+def _pack_ranking(result: Result) -> str:
+    """Holds its own sources, so that it outlasts the candidates of a journal that restarts."""
+    sources: dict[str | None, int] = {}
+    predictions = [
+        [
+            (p.grid, p.probability, sources.setdefault(p.source, len(sources)), p.author)
+            for p in ranked
+        ]
+        for ranked in result.predictions
+    ]
+    return to_json(
+        {
+            "predictions": predictions,
+            "sources": [source and storable(source) for source in sources],
+            "why": storable(result.why),
+            "search_parts": dict(result.search_parts),
+            "warnings": list(map(storable, result.warnings)),
+        }
+    )
+
+
+def unpack_ranking(packed: str, *, with_authors: bool) -> dict[str, Any]:
+    """Fields of a `Result`, by name; none for a result of format 1."""
+    if not (fields := json.loads(packed)):
+        return {}
+    sources = fields.pop("sources")
+    fields["predictions"] = [
+        [
+            Prediction(
+                _unpack_grid(*grid), chance, sources[source], author if with_authors else None
+            )
+            for grid, chance, source, author in ranked
+        ]
+        for ranked in fields["predictions"]
+    ]
+    return dict(fields)
 
 
 def pack_candidates(candidates: Sequence[Candidate]) -> Batch:

@@ -11,8 +11,8 @@ from arcfast.runs.database import Database
 from arcfast.runs.folder import DATABASE, Folder
 from arcfast.runs.identity import reopens
 from arcfast.runs.records import PackedResult, ResultRow
+from arcfast.runs.standing import Tally
 from arcfast.runs.store import Store
-from arcfast.runs.tally import Tally
 from arcfast.solver import Settings, StopReason
 from arcfast.solver.budget import limits_of
 from arcfast.tasks import Task

@@ -1,4 +1,4 @@
--- Format 1. A change here needs a new FORMAT, and older files must still open.
+-- Format 2. A change here needs a new FORMAT and a migration, and older files must still open.
 
 -- Each invocation of `arcfast solve` on this folder. The last has the current settings.
 CREATE TABLE commands (
@@ -42,7 +42,10 @@ CREATE TABLE results (
     programs TEXT NOT NULL, -- JSON, as are the rest
     authors TEXT NOT NULL,
     chosen TEXT NOT NULL,
-    paths TEXT NOT NULL
+    paths TEXT NOT NULL,
+    -- The ranked predictions, their programs, and what else the solver says of them. It is null
+    -- for a result of format 1.
+    ranking TEXT NOT NULL DEFAULT 'null'
 );
 
 CREATE TABLE candidates (

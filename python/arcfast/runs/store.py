@@ -40,6 +40,7 @@ class Store:
         self._started = time.time()
         shape = settings.without_limits()
         self.resumed = self._continues(shape)
+        database.migrate()  # only now, so that a refused command leaves the format as it was
         with database.transaction() as sql:
             self._command = sql.execute(
                 "INSERT INTO commands (started, version, sources, settings, limits)"

@@ -1,10 +1,11 @@
 """Reads a run without changing it, also while it is being written."""
 
 import json
-import sqlite3
+import os
 from collections import defaultdict
 from collections.abc import Container, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -12,10 +13,11 @@ from arcfast.errors import InputError
 from arcfast.runs.database import Database
 from arcfast.runs.folder import DATABASE
 from arcfast.runs.journal import ENTRY_COLUMNS, decode_entry
-from arcfast.runs.records import CandidateRow, unpack_candidates, unpack_task
+from arcfast.runs.records import CandidateRow, unpack_candidates, unpack_ranking, unpack_task
 from arcfast.solver.candidate import Candidate
 from arcfast.solver.protocols import Entry
-from arcfast.solver.result import Result, StopReason, Waypoint, bare_predictions
+from arcfast.solver.result import Prediction, Result, StopReason, Waypoint, bare_predictions
+from arcfast.solver.transcript import Turn, conversations
 from arcfast.tasks import Attempts, Scores, Task
 from arcfast.tasks.files import Decoder
 from arcfast.tasks.scoring import mark_attempts
@@ -24,7 +26,16 @@ SPEND_COLUMNS = (
     "count(*), ifnull(sum(input_tokens), 0), ifnull(sum(output_tokens), 0), total(dollars)"
 )
 _PLAIN_COLUMNS = ("detail", "fitness", "accuracy", "evaluations", "calls", "seconds", "cpu_seconds")
-_SHARED_WITH_RESULT = ("detail", "sure", "evaluations", "calls", "seconds")
+_SHARED_WITH_RESULT = (
+    "detail",
+    "sure",
+    "evaluations",
+    "calls",
+    "seconds",
+    "why",
+    "search_parts",
+    "warnings",
+)
 
 
 class Spend(NamedTuple):
@@ -57,6 +68,7 @@ class TaskView:
     stop_reason: StopReason | None = None  # None until it has a result
     detail: str = ""
     attempts: Attempts = ()
+    predictions: Sequence[Sequence[Prediction]] = ()  # empty for a result of format 1
     programs: tuple[str, ...] = ()  # those behind the attempts, best first
     authors: Sequence[tuple[int | None, int | None]] = ()  # as in Result
     chosen: Sequence[int] = ()
@@ -68,26 +80,41 @@ class TaskView:
     calls: int = 0  # that the search asked for; `spend` counts retries too
     seconds: float = 0.0
     cpu_seconds: float = 0.0
+    why: str = ""  # as in Result, like the next two
+    search_parts: Mapping[str, int] = field(default_factory=dict)
+    warnings: Sequence[str] = ()
 
-    @property
+    @cached_property
     def marks(self) -> list[bool]:
         """Whether each known answer was found; empty if none is known."""
         return mark_attempts(self.attempts, self.task.answers)
 
 
-class RunView:
-    """A context manager. Each method reads the run as it is at that moment."""
+def is_run(folder: str | os.PathLike[str]) -> bool:
+    return bool(os.fspath(folder)) and os.path.isfile(Path(folder, DATABASE))  # noqa: PTH113 (a long name)
 
-    def __init__(self, folder: Path) -> None:
-        if not (folder / DATABASE).is_file():
+
+class RunView:
+    """The run in a folder. Each method reads it as it is at that moment.
+
+    Use it in a `with` block, or call `close`.
+    """
+
+    def __init__(self, folder: str | os.PathLike[str]) -> None:
+        self.folder = Path(folder)
+        if self.folder.name == DATABASE and self.folder.is_file():
+            self.folder = self.folder.parent
+        if not is_run(self.folder):
             raise InputError(f"{folder} is not a run's folder: it has no {DATABASE}")
-        self.folder = folder
-        self._database = Database(folder / DATABASE, writable=False)
+        self._database = Database(self.folder / DATABASE, writable=False)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self._database.close()
 
     def commands(self) -> list[Command]:
@@ -95,7 +122,13 @@ class RunView:
         rows = self._database.query(
             f"SELECT {', '.join(Command._fields)} FROM commands ORDER BY id"
         )
-        return [Command(row[0], row[1], row[2], *map(json.loads, row[3:])) for row in rows]
+        with self._database.decoding():
+            return [Command(row[0], row[1], row[2], *map(json.loads, row[3:])) for row in rows]
+
+    def latest_command(self) -> Command:
+        if not (commands := self.commands()):
+            raise InputError(f"the run in {self.folder} has not begun")
+        return commands[-1]
 
     def spend(self) -> Spend:
         return Spend(*self._database.query(f"SELECT {SPEND_COLUMNS} FROM charges")[0])
@@ -104,22 +137,30 @@ class RunView:
         """In the order given to the run."""
         return self._task_views("TRUE")
 
-    def task(self, task_id: str) -> TaskView:
+    def task(self, task: Task | str) -> TaskView:
+        """One task, or the task of an id, with its result."""
+        task_id = task if isinstance(task, str) else task.id
         if not (found := self._task_views("task = ?", task_id)):
             raise InputError(f"the run in {self.folder} has no task {task_id!r}")
         return found[0]
 
-    def result(self, task_id: str) -> Result | None:
-        """As `arcfast.solve` returns it, except that every program is Python source."""
+    def result(self, task: Task | str) -> Result | None:
+        """As `arcfast.solve` returns it, except that every program is Python source.
+
+        None if the task has no result yet. Format 1 stored no probabilities, so they are 0.
+        """
         with self._database.snapshot():
-            view = self.task(task_id)
+            view = self.task(task)
+            task_id = view.task.id
             if view.stop_reason is None:
                 return None
             candidates = self.candidates(task_id)
             sources = {candidate.id: candidate.source for candidate in candidates}
             return Result(
                 task_id=task_id,
-                predictions=bare_predictions(view.attempts, view.authors, sources),
+                predictions=list(map(list, view.predictions))
+                or bare_predictions(view.attempts, view.authors, sources),
+                answers=view.task.answers,
                 candidates=candidates,
                 chosen=list(view.chosen),
                 stop_reason=view.stop_reason,
@@ -152,16 +193,28 @@ class RunView:
     def paths(self, task_id: str) -> list[list[Waypoint]]:
         """One for each particle, if a swarm worked on the task."""
         paths = self._database.value("SELECT paths FROM results WHERE task = ?", task_id) or "[]"
-        return [list(map(Waypoint._make, path)) for path in json.loads(paths)]
+        with self._database.decoding():
+            return [list(map(Waypoint._make, path)) for path in json.loads(paths)]
 
     def exchanges(self, task_id: str) -> Mapping[str, Entry]:
         """Model requests and replies, under the keys that `Candidate.exchange` holds."""
+        return {key: one for key, one in self._journal(task_id).items() if one.kind == "reply"}
+
+    def conversations(self, task_id: str) -> Mapping[str, Sequence[Turn]]:
+        """Under the same keys, with each turn's cells. A single prompt has one turn."""
+        if not (journal := self._journal(task_id)):
+            return {}
+        with self._database.decoding():
+            return conversations(journal)
+
+    def _journal(self, task_id: str) -> dict[str, Entry]:
         rows = self._database.query(
-            f"SELECT key, {ENTRY_COLUMNS} FROM journal WHERE task = ? AND kind = 'reply'"
+            f"SELECT key, {ENTRY_COLUMNS} FROM journal WHERE task = ? AND kind IN ('reply', 'cell')"
             " ORDER BY rowid",
             task_id,
         )
-        return {key: decode_entry(columns) for key, *columns in rows}
+        with self._database.decoding():
+            return {key: decode_entry(columns) for key, *columns in rows}
 
     def _task_views(self, condition: str, *parameters: object) -> list[TaskView]:
         charges = self._database.query(
@@ -175,7 +228,7 @@ class RunView:
             *parameters,
         )
         with self._database.decoding():
-            return [_task_view(row, spends[row["id"]]) for row in rows]
+            return [_task_view(dict(row), spends[row["id"]]) for row in rows]
 
 
 def scores_of(tasks: list[TaskView]) -> Scores | None:
@@ -184,11 +237,18 @@ def scores_of(tasks: list[TaskView]) -> Scores | None:
     return Scores(marks) if marks else None
 
 
-def _task_view(row: sqlite3.Row, spend: Spend) -> TaskView:
+def _task_view(row: dict[str, Any], spend: Spend) -> TaskView:
     task = unpack_task(row["id"], row["grids"])
     if row["stop_reason"] is None:
         return TaskView(task, spend, row["error"])
-    attempts = [tuple(pair.values()) for pair in Decoder().decode(row["attempts"])[0]]
+    chosen = json.loads(row["chosen"])  # empty if the candidates were numbered anew
+    ranking = unpack_ranking(row.get("ranking", "null"), with_authors=bool(chosen))
+    if ranking:
+        attempts = [(first.grid, second.grid) for first, second, *_ in ranking["predictions"]]
+        authors = [(first.author, second.author) for first, second, *_ in ranking["predictions"]]
+    else:
+        attempts = [tuple(pair.values()) for pair in Decoder().decode(row["attempts"])[0]]
+        authors = [(a, b) for a, b in json.loads(row["authors"]) or [(None, None)] * len(attempts)]
     return TaskView(
         task,
         spend,
@@ -196,9 +256,10 @@ def _task_view(row: sqlite3.Row, spend: Spend) -> TaskView:
         StopReason(row["stop_reason"]),
         attempts=attempts,
         programs=tuple(json.loads(row["programs"])),
-        authors=[(a, b) for a, b in json.loads(row["authors"]) or [(None, None)] * len(attempts)],
-        chosen=json.loads(row["chosen"]),
+        authors=authors,
+        chosen=chosen,
         fits=bool(row["fits"]),
         sure=bool(row["sure"]),
         **{name: row[name] for name in _PLAIN_COLUMNS},
+        **ranking,
     )

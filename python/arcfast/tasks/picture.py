@@ -43,6 +43,7 @@ class Panel(NamedTuple):
     caption: str
     grid: Grid
     target: Grid | None = None  # what it should have been
+    remark: str = ""
 
     @property
     def wrong_cells(self) -> Grid:

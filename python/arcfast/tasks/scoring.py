@@ -66,9 +66,9 @@ def score_submission(submission: Mapping[str, Attempts], truth: Mapping[str, Ans
     marks = {name: mark_attempts(submission.get(name, ()), truth[name]) for name in truth}
     if not any(marks.values()):
         raise InputError("the truth has no test answers; give a solutions file or tasks with them")
-    _warn("missing from the submission, scored zero", [n for n in truth if n not in submission])
-    _warn("not in the truth, ignored", [name for name in submission if name not in truth])
-    _warn(
+    warn_of("missing from the submission, scored zero", [n for n in truth if n not in submission])
+    warn_of("not in the truth, ignored", [name for name in submission if name not in truth])
+    warn_of(
         "with another number of test inputs than the truth",
         [
             name
@@ -76,14 +76,14 @@ def score_submission(submission: Mapping[str, Attempts], truth: Mapping[str, Ans
             if name in submission and len(submission[name]) != len(truth[name])
         ],
     )
-    _warn(
+    warn_of(
         "with test inputs that the truth has no answer for, which are left out",
         [name for name in truth if len(marks[name]) < len(truth[name])],
     )
     return Scores({name: task for name, task in marks.items() if task})
 
 
-def _warn(problem: str, task_ids: Sequence[str]) -> None:
+def warn_of(problem: str, task_ids: Sequence[str]) -> None:
     if task_ids:
         named = ", ".join(map(repr, task_ids[:5])) + (", ..." if len(task_ids) > 5 else "")
         log.warning("%d task%s %s: %s", len(task_ids), "s" * (len(task_ids) > 1), problem, named)

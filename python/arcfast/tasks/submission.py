@@ -25,6 +25,7 @@ Attempts: TypeAlias = Sequence[Sequence[Grid]]
 
 SUBMISSION = "submission.json"
 KEYS = ("attempt_1", "attempt_2")
+PLACEHOLDERS = (np.zeros((1, 1), np.uint8), np.ones((1, 1), np.uint8))
 _CSV_COLUMNS = ("output_id", "output")
 _CSV_ID = re.compile(r"(.+)_(\d{1,4})")
 _MOST_TESTS = 10_000  # bounds the index that a file may give an attempt
@@ -44,7 +45,7 @@ def attempts_json(attempts: Attempts) -> str:
 @cache
 def placeholder_json(test_count: int) -> str:
     """A valid entry for a task that has no result yet."""
-    return attempts_json([(np.zeros((1, 1), np.uint8), np.ones((1, 1), np.uint8))] * test_count)
+    return attempts_json([PLACEHOLDERS] * test_count)
 
 
 def is_placeholder(entry: Any) -> bool:

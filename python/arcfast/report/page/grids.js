@@ -1,6 +1,8 @@
 // Draws grids. A grid is [width, digits], row after row.
 
 const DARK_COLORS = "019"; // those that need white ink
+const EMPTY_CELL = "#3a3d46";
+const LONGEST_RULED = 48; // beyond it, cells are so small that lines would hide their colours
 
 function heightOf([width, digits]) {
   return digits.length / width;
@@ -20,11 +22,27 @@ function wrongCells(grid, target) {
   return [...grid[1]].flatMap((digit, index) => (digit === target[1][index] ? [] : index));
 }
 
-function bareGrid(grid, attributes = {}) {
-  const outlines = run.palette.map(() => "");
-  [...grid[1]].forEach((digit, index) => (outlines[digit] += `M${placeOf(grid, index)}h1v1h-1z`));
-  const paths = outlines.map((d, digit) => d && svg("path", { d, fill: run.palette[digit] }));
-  return svg("svg", { viewBox: `0 0 ${grid[0]} ${heightOf(grid)}`, ...attributes }, paths);
+// A rectangle for each run of one colour in a row. A cell's shade is its character less "0".
+function bareGrid(grid, attributes = {}, colorOf = (shade) => run.palette[shade]) {
+  const [width, cells] = grid;
+  const outlines = new Map();
+  for (let start = 0, end = 1; start < cells.length; start = end++) {
+    while (end % width && cells[end] === cells[start]) end++;
+    const [shade, length] = [cells.charCodeAt(start) - "0".charCodeAt(0), end - start];
+    const outline = `M${placeOf(grid, start)}h${length}v1h${-length}z`;
+    outlines.set(shade, (outlines.get(shade) ?? "") + outline);
+  }
+  const paths = [...outlines].map(([shade, d]) =>
+    svg("path", { d, fill: shade < 0 ? EMPTY_CELL : colorOf(shade) }),
+  );
+  return svg("svg", { viewBox: `0 0 ${width} ${heightOf(grid)}`, ...attributes }, paths);
+}
+
+function ruledGrid(label, grid, colorOf) {
+  const attributes = { class: "grid", style: `--columns: ${grid[0]}`, role: "img" };
+  const picture = bareGrid(grid, { ...attributes, "aria-label": label }, colorOf);
+  picture.append(rulesOf(grid));
+  return picture;
 }
 
 function rulesOf(grid) {
@@ -53,10 +71,9 @@ function marksOf(grid, wrong) {
 function numeralsOf([width, digits]) {
   const texts = [];
   for (let row = 0; row * width < digits.length; row++) {
-    const cells = [...digits.slice(row * width, (row + 1) * width)].map((digit, x) => ({
-      digit,
-      x,
-    }));
+    const cells = [...digits.slice(row * width, (row + 1) * width)]
+      .map((digit, x) => ({ digit, x }))
+      .filter(({ digit }) => digit >= "0");
     for (const [fill, dark] of [
       ["#fff", true],
       ["#000", false],
@@ -76,16 +93,10 @@ function judgement(wrong) {
 }
 
 // A captioned grid, marked against `target` if there is one.
-function panel(caption, grid, target) {
+function panel(caption, grid, target, ...remarks) {
   const wrong = target && wrongCells(grid, target);
-  const label = `${caption} ${sizeOf(grid)}`;
-  const picture = bareGrid(grid, {
-    class: "grid",
-    style: `--columns: ${grid[0]}`,
-    role: "img",
-    "aria-label": label,
-  });
-  picture.append(rulesOf(grid), marksOf(grid, wrong ?? []), numeralsOf(grid));
+  const picture = ruledGrid(`${caption} ${sizeOf(grid)}`, grid);
+  picture.append(marksOf(grid, wrong ?? []), numeralsOf(grid));
   return html(
     "figure",
     {},
@@ -97,6 +108,7 @@ function panel(caption, grid, target) {
       " ",
       html("small", {}, sizeOf(grid)),
       target && judgement(wrong),
+      remarks,
     ),
   );
 }
@@ -126,5 +138,5 @@ function pairs(data, extent, ...children) {
   const grids = [...data.examples.flat(), ...data.tests, ...data.answers].filter(Boolean);
   const [, longest] = range(grids.flatMap((grid) => [grid[0], heightOf(grid)]));
   const style = `--extent: ${extent}px; --longest: ${longest}`;
-  return html("div", { class: "pairs", style }, children);
+  return html("div", { class: longest > LONGEST_RULED ? "pairs fine" : "pairs", style }, children);
 }

@@ -26,15 +26,12 @@ function fitnessChart(explorer, end, width) {
 
 function fitnessCard(explorer, task) {
   const { cloud, total } = explorer.search;
-  const together = new Set(explorer.search.candidates.map(({ step }) => step)).size === 1;
   const end = Math.max(task.seconds, range(cloud.map(([time]) => time))[1]);
   return card(
     "Fitness over time",
     fitted((width) => fitnessChart(explorer, end, width), { style: "min-height: 170px" }),
     note(
-      together
-        ? "These all came from one step, and are dated at its end. "
-        : "The line follows the best so far. ",
+      "The line follows the fittest so far, by when each was found. ",
       cloud.length < total &&
         `The dots are ${WHOLE.format(cloud.length)} of ${counted(total, "candidate")}, evenly spaced.`,
     ),

@@ -1,6 +1,7 @@
 // A task's page.
 
 const GRID_EXTENT = 190;
+const ATTEMPTS = 2;
 
 function switchButton(label, name) {
   const flip = ({ currentTarget }) =>
@@ -46,31 +47,68 @@ function taskHeader(task) {
   );
 }
 
+function someOf(shown, total, noun, which) {
+  return shown < total && note(`${shown} of ${counted(total, noun)} are drawn${which}.`);
+}
+
 // The best program's output is drawn only where it misses.
 function examplesCard(data, best) {
   const examples = data.examples.map(([input, output], n) => {
     const made = best?.outputs[n];
     const misses = best && String(made) !== String(output);
     const outcome = misses && outcomePanel("program", made, best.errors[n], output);
-    return pair(`Example ${n + 1}`, panel("input", input), panel("output", output), outcome);
+    const title = `Example ${data.exampleNumbers[n]}`;
+    return pair(title, panel("input", input), panel("output", output), outcome);
   });
-  return card("Examples", pairs(data, GRID_EXTENT, examples));
+  const which = ", first those that the best program misses";
+  return card(
+    "Examples",
+    pairs(data, GRID_EXTENT, examples),
+    someOf(examples.length, data.totalExamples, "example", best ? which : ""),
+  );
+}
+
+// A run of format 1 has only the attempts, without probabilities.
+function predictionPanel([grid, probability, author], rank, answer) {
+  const caption = `${rank < ATTEMPTS ? "attempt" : "rank"} ${rank + 1}`;
+  const chance = probability > 0 && probability < 0.001 ? "<0.1%" : percent(probability);
+  const facts = [probability != null && `${chance} likely`, author != null && `candidate ${author}`];
+  const remarks = facts.map((fact) => fact && html("span", { class: "chance" }, fact));
+  return panel(caption, grid, answer, remarks);
 }
 
 function testsCard(data) {
+  const drawn = (n, from, to) =>
+    (data.predictions[n] ?? [])
+      .slice(from, to)
+      .map((one, k) => predictionPanel(one, from + k, data.answers[n]));
   const tests = data.tests.map((input, n) => {
-    const answer = data.answers[n];
-    const attempts = (data.attempts[n] ?? []).map((grid, k) =>
-      panel(`attempt ${k + 1}`, grid, answer),
-    );
-    return pair(
-      `Test ${n + 1}`,
-      panel("input", input),
-      answer && panel("answer", answer),
-      attempts,
-    );
+    const answer = data.answers[n] && panel("answer", data.answers[n]);
+    return pair(`Test ${n + 1}`, panel("input", input), answer, drawn(n, 0, ATTEMPTS));
   });
-  return card("Attempts", pairs(data, GRID_EXTENT, tests));
+  const further = () =>
+    data.predictions.map(
+      (ranked, n) => ranked.length > ATTEMPTS && pair(`Test ${n + 1}`, drawn(n, ATTEMPTS)),
+    );
+  return card(
+    "Attempts",
+    pairs(data, GRID_EXTENT, tests),
+    data.predictions.some((ranked) => ranked.length > ATTEMPTS) &&
+      folded("Further predictions", () => pairs(data, GRID_EXTENT, further())),
+    someOf(tests.length, data.totalTests, "test input", ""),
+  );
+}
+
+function partsNote(parts) {
+  const ran = Object.entries(parts).sort((a, b) => b[1] - a[1]);
+  const total = ran.reduce((sum, [, work]) => sum + work, 0);
+  const shares = ran.map(([name, work]) => `${name} ${Math.round((100 * work) / total) || "<1"}%`);
+  return ran.length > 0 && note(`Parts of the search that ran, by work: ${shares.join(", ")}.`);
+}
+
+function programCard(data, program) {
+  const why = data.why && html("p", { class: "prose why" }, data.why);
+  return card("Best program", programOf(program), why, partsNote(data.parts));
 }
 
 function omissions(task, search) {
@@ -85,7 +123,7 @@ function omissions(task, search) {
   );
   if (!parts.length) return null;
   return note(
-    `Left out to keep this file small: ${parts.join(" and ")}. Those behind the attempts, each new best and their ancestors are kept first. `,
+    `Left out to keep this file small: ${parts.join(" and ")}. Those behind the predictions, each new best and their ancestors are kept first. `,
     command("--full", task.id),
     " keeps up to 2,000 of each.",
   );
@@ -97,15 +135,17 @@ function taskPage(task, data) {
   const program = best ?? (data.program && { source: data.program });
   return [
     taskHeader(task),
+    data.warnings.map((warning) => html("p", { class: "prose failure" }, warning)),
     examplesCard(data, best),
     html(
       "div",
       { class: "solution" },
       testsCard(data),
-      program && card("Best program", programOf(program)),
+      program && programCard(data, program),
     ),
+    data.steps?.length > 0 && stepsCard(data, best),
     best && explorerSection(task, data),
-    search?.calls.length > 0 && callsCard(search),
+    search?.calls.length > 0 && callsCard(data),
     html("footer", {}, omissions(task, search)),
   ];
 }

@@ -1,15 +1,31 @@
-"""How far a command has got."""
+"""Why a task stopped, whether that finishes it, and so how far a command has got."""
 
 from dataclasses import dataclass, field
 
 from arcfast.solver import StopReason
 
-_UNFINISHED = (StopReason.COST, StopReason.SUSPENDED, StopReason.INTERRUPTED)
+STOPS = {
+    StopReason.FIT: "it found a fit",
+    StopReason.EXHAUSTED: "it had nothing left to try",
+    StopReason.EVALUATIONS: "it used up its evaluations",
+    StopReason.EFFORT: "it used up its effort",
+    StopReason.TIME: "it used up its time",
+    StopReason.CALLS: "it used up its model calls",
+    StopReason.COST: "the run reached its spend cap",
+    StopReason.DEADLINE: "it used up its share of the deadline",
+    StopReason.SUSPENDED: "a model call kept failing, or no reply was usable",
+    StopReason.INTERRUPTED: "it was interrupted",
+}
+
+
+def is_finished(reason: StopReason | None) -> bool:
+    """A task that used up its own time or calls is finished."""
+    return reason not in (None, StopReason.COST, StopReason.SUSPENDED, StopReason.INTERRUPTED)
 
 
 @dataclass
 class Tally:
-    """Ids by state. A task that used up its time or calls is finished."""
+    """The ids of a command's tasks, by state."""
 
     total: int
     finished: set[str] = field(default_factory=set)
@@ -28,7 +44,7 @@ class Tally:
 
     def count(self, task_id: str, reason: StopReason, fits: bool, detail: str = "") -> None:
         self._forget(task_id)
-        if reason in _UNFINISHED:
+        if not is_finished(reason):
             self.stopped[task_id] = reason
             self.details[reason] = detail
         else:

@@ -1,13 +1,14 @@
-"""Where a run and each of its tasks stand."""
+"""What a task's result comes to, as a verdict and in a sentence."""
 
 from enum import StrEnum
 from statistics import fmean
 
-from arcfast.errors import InputError
-from arcfast.runs.view import Command, RunView, TaskView
+import numpy as np
+
+from arcfast.runs.standing import STOPS
+from arcfast.runs.view import TaskView
 from arcfast.solver import StopReason
 
-CUT_SHORT = (StopReason.COST, StopReason.SUSPENDED, StopReason.INTERRUPTED)
 _NEAR_ACCURACY = 0.9
 
 
@@ -20,26 +21,6 @@ class Verdict(StrEnum):
     MISS = "miss"
     ERROR = "error"
     WAITING = "no result"
-
-
-STOPS = {
-    StopReason.FIT: "it found a fit",
-    StopReason.EXHAUSTED: "it had nothing left to try",
-    StopReason.EVALUATIONS: "it used up its evaluations",
-    StopReason.EFFORT: "it used up its effort",
-    StopReason.TIME: "it used up its time",
-    StopReason.CALLS: "it used up its model calls",
-    StopReason.COST: "the run reached its spend cap",
-    StopReason.DEADLINE: "it used up its share of the deadline",
-    StopReason.SUSPENDED: "a model call kept failing",
-    StopReason.INTERRUPTED: "it was interrupted",
-}
-
-
-def latest_command(run: RunView) -> Command:
-    if not (commands := run.commands()):
-        raise InputError(f"the run in {run.folder} has not begun")
-    return commands[-1]
 
 
 def verdict_of(view: TaskView) -> Verdict:
@@ -80,7 +61,7 @@ def _is_near(view: TaskView) -> bool:
     if view.accuracy < _NEAR_ACCURACY:
         return False
     copying = fmean(
-        (given == wanted).mean() if given.shape == wanted.shape else 0.0
+        np.count_nonzero(given == wanted) / given.size if given.shape == wanted.shape else 0.0
         for given, wanted in view.task.examples
     )
     return view.accuracy >= (1 + copying) / 2
