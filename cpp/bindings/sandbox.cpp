@@ -2,13 +2,11 @@
 
 #include <pybind11/numpy.h>
 #include <pybind11/stl.h>
-#include <unistd.h>
 
-#include <cerrno>
 #include <cstdint>
-#include <system_error>
 
 #include "sandbox/confine.hpp"
+#include "sandbox/forks.hpp"
 
 namespace py = pybind11;
 
@@ -30,22 +28,23 @@ py::object pack_colors(const py::array_t<std::int64_t>& grid) {
   return valid ? py::object(packed) : py::none();
 }
 
-// os.fork also runs hooks for threads, logging and reseeding, which copy some 200 pages.
-int fork_without_hooks() {
-  const int child = fork();
-  if (child < 0) throw std::system_error(errno, std::generic_category(), "cannot fork");
-  return child;
-}
-
 }  // namespace
 
 void bind_sandbox(py::module_& module) {
   module.def("confinement_obstacle", &confinement_obstacle,
-             "Why `confine` cannot work on this system, or None.");
-  module.def("confine", &confine, "Confines this process with seccomp, for good.");
-  module.def("fork", &fork_without_hooks, "Like os.fork, for a process with one thread.");
+             "Why nothing can be confined on this system, or None.");
+  module.def(
+      "serve_forks",
+      [](int channel, int caller, std::uint64_t memory, std::uint64_t stack,
+         std::uint64_t cpu_seconds, int pipe_bytes) {
+        return serve_forks(channel, caller, {memory, stack, cpu_seconds, pipe_bytes});
+      },
+      "Returns in each confined worker, with its socket and pipe; at last, None.");
+  module.def("fix_addresses", &fix_addresses,
+             "Sets whether this thread's new programs get fixed addresses; gives the old setting.");
   module.def("pack_colors", &pack_colors,
              "A byte for each cell, row by row; None if any is outside 0-9.");
+  bind_sandbox_state(module);
 }
 
 }  // namespace arcfast

@@ -1,6 +1,15 @@
+from contextlib import ExitStack
+
 import psutil
 import pytest
 from arcfast import Sandbox
+
+# A left-right mirror.
+EXAMPLES = [
+    ([[1, 2, 3], [4, 5, 0]], [[3, 2, 1], [0, 5, 4]]),
+    ([[6, 7], [8, 9], [1, 0]], [[7, 6], [9, 8], [0, 1]]),
+]
+TESTS = [[[1, 0, 0], [2, 3, 0]], [[4, 5]]]
 
 
 @pytest.fixture(scope="session")
@@ -14,6 +23,17 @@ def box():
 def hasty_box():
     with Sandbox(timeout=0.3, workers=1) as sandbox:
         yield sandbox
+
+
+@pytest.fixture
+def new_session(box):
+    with ExitStack() as stack:
+        yield lambda **options: stack.enter_context(box.interpreter(EXAMPLES, TESTS, **options))
+
+
+@pytest.fixture
+def session(new_session):
+    return new_session()
 
 
 @pytest.fixture

@@ -157,10 +157,10 @@ def test_an_abandoned_generator_cannot_stall_the_next_program(hasty_box):
         b"junk" * 100,
         (HEADER.pack(GRID_RECORD, 1, 1, 1, 0, 0) + b"\7") * 50,
         HEADER.pack(GRID_RECORD, 1, 1, 1, 0, 0) + b"\13",
-        HEADER.pack(GRID_RECORD, 40, 1, 40, 0, 0) + bytes(40),
+        HEADER.pack(GRID_RECORD, 129, 1, 129, 0, 0) + bytes(129),
         HEADER.pack(ALONE, 0, 0, 0, 0, 0),
     ],
-    ids=["junk", "extra results", "colour 11", "too tall", "second lane notice"],
+    ids=["junk", "extra results", "colour 11", "too tall", "a request for a fork"],
 )
 def test_bytes_written_to_the_workers_descriptors_are_checked(box, record):
     body = f"""

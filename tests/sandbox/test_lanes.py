@@ -1,100 +1,88 @@
 """Which programs share a worker."""
 
-import builtins
-import importlib
-import types
-import typing
-
-import numpy as np
 import pytest
 from arcfast import timing
-from arcfast.sandbox.allowed import SHARED_ATTRIBUTES, SHARED_BUILTINS, SHARED_MODULES
-from arcfast.sandbox.lanes import may_share
 
-from tests.support.programs import GRID, IDENTITY, program
+from tests.support.programs import GRID, IDENTITY
 
 
-def shares(source):
-    return may_share(compile(source, "test", "exec"))
+def forks(box, sources, tasks=1, **options):
+    box.run([IDENTITY, "import scipy\n" + IDENTITY], [GRID])
+    _, spans = timing.collect(lambda: list(box.stream(sources, [[GRID]] * tasks, **options)))
+    return sum(span.name == "fork" for span in spans)
+
+
+def shares(box, top):
+    return not forks(box, [f"{top}\n{IDENTITY}"] * 2)
 
 
 @pytest.mark.parametrize(
-    "source",
+    "top",
     [
-        "from arcfast.dsl import flip, mask\n"
-        + program("return mask(flip(grid), ~(grid == 1) & (grid == 2))"),
         "import numpy as np\nfrom arcfast.dsl import *",
         "import arcfast.dsl\nfrom arcfast import dsl\narcfast.dsl.rotate, dsl.flip",
-        "from scipy import ndimage\nimport scipy.ndimage as ndi\nndi.label",
+        "from scipy import ndimage\nimport scipy.ndimage as ndi\nndi.label(np.eye(3))",
         '"""A docstring."""\nfrom typing import List\ndef f(g: np.ndarray) -> List[int]: pass',
-        "def my_helper(input, type): return input.shape, type\nmy_helper(1, 2)",
-        "try: x = [i for i in (j for j in y)]\nexcept IndexError as e: print(f'{e}')",
-        "from arcfast.dsl import *\nimport numpy as np\nfrom math import gcd",
-        "seen = set(); seen.add(1); grid[0] = 1; del grid[0]",
+        "def my_helper(input, type): return input.shape, type",
+        "try: x = [i for i in (j for j in y)]\nexcept NameError as e: print(f'{e}')",
+        "from numpy import *\nfrom math import gcd\nzeros(3)",
+        "class A:\n    def __init__(self): self.path = self._cache = []\nA().parent = A()",
+        "class A:\n    @property\n    def x(self): ...\nclass B(A):\n    def __eq__(s, o): ...",
+        "from dataclasses import *\n@dataclass(frozen=True)\nclass A:\n    x: int\n{A(1)}",
+        "from enum import Enum\nclass Way(Enum):\n    UP = 1\nWay.UP.value, Way(1).name",
+        "import typing\nclass A(typing.NamedTuple):\n    x: int\nA(1)._replace(x=2)",
+        "import abc\nclass A(abc.ABC):\n    @abc.abstractmethod\n    def f(self): ...",
+        "import copy\nclass A: pass\ncopy.deepcopy([A(), np.eye(2)])",
+        "import collections, copy\ncopy.deepcopy(collections.Counter('ab')).most_common(1)",
+        "import sys\nsys.setrecursionlimit(10**6)\nprint('x', file=sys.stderr)",
+        "import random\nrandom.seed(4), np.random.shuffle([1, 2]), np.random.default_rng()",
+        "import os, json, re, time\nre.compile('a+').findall(json.dumps([time.time()]))",
+        "np.empty(3), np.mean([]), np.unique([1]), np.median([1.5]), str(np.eye(2)), id(np)",
+        "import operator\noperator.attrgetter('size')(np.eye(2)), getattr(np, 'rot' + '90')",
+        "np.seterr(all='raise'), type(np).__name__",
+        "for _ in range(2): pass",
+        "; ".join(f"v{i} = 1" for i in range(300)) + "; import math",
     ],
+    ids=lambda top: top[-40:],
 )
-def test_ordinary_code_shares(source):
-    assert shares(source)
+def test_ordinary_code_shares(box, top):
+    assert shares(box, top)
 
 
 @pytest.mark.parametrize(
-    "source",
+    "top",
     [
         "np.sum = 1",
-        "np.sum += 1",
         "del np.sum",
-        "for np.sum in x: pass",
-        "def f():\n    return lambda: [x.__class__ for x in y]",
+        "np.rot90.calls = 0",
+        "import collections\ncollections.Counter.top = 1",
+        "np.r_.axis = 1",
+        "def f():\n    return lambda: [x.__globals__ for x in y]",
         "np.typecodes",
         "np.ｔypecodes",  # noqa: RUF001 (Python reads this as the name above)
         "from numpy import typecodes as zeros",
-        "import numpy.typecodes as zeros",
-        "from numpy import *",
-        "from arcfast.dsl import *\nfrom numpy import *",
-        "import os",
-        "import random",
-        "np.random",
-        "np.empty(3)",
-        "getattr(np, x)",
-        "type('A', (), {})",
+        "from numpy import *\nsctypeDict",
+        "import numpy.ma as zeros",
+        "import os\nos.environ",
+        "import sys\nsys.modules",
+        "import typing\ntyping.sys",
+        "import copy\ncopy.dispatch_table",
+        "getattr(np, 'type' + 'codes')",
+        "import operator\noperator.attrgetter('rot90.__' + 'wrapped__')",
+        "np.lib.stride_tricks.as_strided",
         "__builtins__",
         "__import__",
-        "class A: pass",
+        "class A:\n    def __del__(self): pass",
         "match np:\n    case object(typecodes=x): pass",
-        "def g():\n    try: yield\n    finally: pass",
-        "; ".join(f"v{i} = 1" for i in range(256)) + "; v0.typecodes",
+        "; ".join(f"v{i} = 1" for i in range(300)) + "; import os; os.environ",
     ],
-    ids=lambda source: source[-40:],
+    ids=lambda top: top[-40:],
 )
-def test_anything_that_could_change_the_worker_does_not(source):
-    assert not shares(source)
+def test_anything_that_could_change_the_worker_does_not(box, top):
+    assert not shares(box, top)
 
 
-def test_no_shared_name_leads_to_something_mutable():
-    waiting = [(name, importlib.import_module(name)) for name in SHARED_MODULES]
-    waiting += [(name, getattr(builtins, name)) for name in SHARED_BUILTINS]
-    seen = {}
-    while waiting:
-        path, thing = waiting.pop()
-        if id(thing) in seen or isinstance(thing, str | int | float | np.generic):
-            continue
-        seen[id(thing)] = thing
-        kind = type(thing)
-        assert not any(hasattr(kind, f"__{m}__") for m in ("setitem", "iadd", "next")), path
-        if isinstance(thing, types.ModuleType):
-            assert thing.__name__.partition(".")[0] in SHARED_MODULES, path
-        if not isinstance(thing, types.BuiltinMethodType | types.MethodType):
-            held = SHARED_ATTRIBUTES.intersection(dir(thing))
-            waiting += [(f"{path}.{n}", getattr(thing, n)) for n in held if hasattr(thing, n)]
-    assert {id(np.rot90), id(np.ndarray.sum), id(typing.Optional)} <= seen.keys()
-
-
-def test_only_the_others_cost_a_fork(box):
-    def forks(sources, **options):
-        box.run([IDENTITY], [GRID])
-        _, spans = timing.collect(lambda: box.run(sources, [GRID], **options))
-        return sum(span.name == "fork" for span in spans)
-
-    assert forks([IDENTITY] * 50) == 0
-    assert forks([IDENTITY, "import os\n" + IDENTITY] * 3) == 3
-    assert forks([IDENTITY] * 3, fresh=True) == 4  # the used worker goes first
+def test_the_others_cost_one_fork_for_each_task(box):
+    assert forks(box, [IDENTITY] * 50, tasks=3) == 0
+    assert forks(box, [IDENTITY, "globals()\n" + IDENTITY] * 3, tasks=2) == 6
+    assert forks(box, [IDENTITY] * 3, fresh=True) == 3

@@ -11,7 +11,7 @@ import numpy as np
 import psutil
 import pytest
 from arcfast import InputError, Sandbox, _core
-from arcfast.sandbox import SandboxError, process
+from arcfast.sandbox import SandboxError, slot
 
 from tests.support.command import has_ended, wait_until
 from tests.support.programs import ENDLESS, GRID, IDENTITY, program, result_of, results
@@ -99,7 +99,7 @@ def test_a_killed_worker_or_parent_is_replaced(new_processes):
 
 
 def test_a_worker_that_has_used_up_its_cpu_time_costs_no_result(monkeypatch):
-    monkeypatch.setattr(process, "_SPARE_CPU_SECONDS", -9)  # leaving 1 s
+    monkeypatch.setattr(slot, "_SPARE_CPU_SECONDS", -9)  # leaving 1 s
     busy = program(
         "end = time.process_time() + 0.4\nwhile time.process_time() < end: pass\nreturn grid",
         "import time",

@@ -15,7 +15,7 @@ from tests.support.programs import GRID, IDENTITY, program, result_of, results
 
 @settings(max_examples=40, deadline=None, derandomize=True)
 @given(
-    arrays(np.uint8, array_shapes(min_dims=2, max_dims=2, max_side=30), elements=st.integers(0, 9))
+    arrays(np.uint8, array_shapes(min_dims=2, max_dims=2, max_side=128), elements=st.integers(0, 9))
 )
 def test_any_grid_comes_back_through_any_strides(box, grid):
     [[outcome]] = box.run([program("return grid.T[::-1]")], [grid])
@@ -65,7 +65,7 @@ def test_a_mask_is_zeros_and_ones(box):
         ("grid[None]", "3-D"),
         ("grid[0]", "1-D"),
         ("grid[:0]", "0x3"),
-        ("np.zeros((31, 1), int)", "31x1"),
+        ("np.zeros((129, 1), int)", "129x1"),
         ("np.zeros((2000, 2000), int)", "2000x2000"),
         ("np.broadcast_to(0, (10**6, 10**6))", "1000000x1000000"),
         ("None", "returned None"),
@@ -162,6 +162,7 @@ def test_every_operation_is_ready_without_an_import(box):
         "np.unique(grid), np.percentile(grid, 5), np.setdiff1d(grid, [1]), np.median(grid * 0.5)",
         "np.fft.fft2(grid), np.char.upper(['a']), np.polynomial.Polynomial([1])(2), str(grid)",
         "np.random.default_rng().integers(9), np.linalg.inv(np.eye(3))",
+        "assert np.c_[np.r_[1, 2:4], np.mgrid[:3]][np.s_[1:]].sum() == 8, np.ogrid[:2, :2]",
         "np.ones((300, 300)) @ np.ones((300, 300))",
         "import collections; collections.Counter('aab').most_common(1)",
         "import dataclasses\n@dataclasses.dataclass\nclass Cell:\n    row: 'int'\nCell(1)",
@@ -170,7 +171,7 @@ def test_every_operation_is_ready_without_an_import(box):
         "import scipy; scipy.ndimage.binary_fill_holes(grid)",
         "import sys; sys.stdout.write('x'); print('x', file=sys.stderr, flush=True)",
         "import warnings; warnings.warn('x'); grid / 0",
-        "fill = lambda n: n and fill(n - 1)\nfill(2000)",
+        "fill = lambda n: n and fill(n - 1)\nfill(128 * 128)",
         "größe = '\\N{DIGIT ONE}'",
     ],
 )

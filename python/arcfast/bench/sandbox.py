@@ -13,7 +13,6 @@ import numpy as np
 from arcfast import dsl
 from arcfast.bench.case import Case, Contest, Rival, same
 from arcfast.sandbox import Sandbox, obstacle
-from arcfast.sandbox.lanes import may_share
 from arcfast.tasks import Grid, load_tasks
 
 _TRIVIAL = "import numpy as np\n\ndef transform(grid):\n    return np.rot90(grid)\n"
@@ -70,17 +69,11 @@ def cases() -> Iterator[Case]:
     if obstacle():
         return
     programs = varied_programs()
-    shared = [source for source in programs if may_share(compile(source, "", "exec"))]
-    rest = [source for source in programs if source not in shared]
     rows: list[tuple[str, Callable[[ExitStack], Contest]]] = [
         ("trivial", partial(_contest, [_TRIVIAL], 128, 16)),
         ("trivial, one to a call", partial(_contest, [_TRIVIAL], 1, 200)),
         ("loop-heavy", partial(_contest, programs[:1], 16, 16)),
-        (
-            f"varied, the {len(shared)} of {len(programs)} that share a worker",
-            partial(_contest, shared, len(shared), 16),
-        ),
-        (f"varied, the {len(rest)} that need a fork", partial(_contest, rest, len(rest), 16)),
+        ("varied", partial(_contest, programs, len(programs), 16)),
     ]
     for data, prepare in rows:
         yield Case("sandboxed programs", data, prepare)

@@ -1,9 +1,23 @@
-"""Runs untrusted `transform(grid)` programs in confined worker processes."""
+"""Runs untrusted Python in confined worker processes: programs, and live interpreters."""
 
 from arcfast._core import confinement_obstacle as obstacle
 from arcfast.sandbox.allowed import IMPORTABLE
 from arcfast.sandbox.box import Sandbox
+from arcfast.sandbox.interpreter import Cell, Interpreter, Submission
+from arcfast.sandbox.pictures import grid_text, png
 from arcfast.sandbox.process import SandboxError
-from arcfast.sandbox.records import Outcome
+from arcfast.sandbox.records import OUTPUT_CHARACTERS, Outcome
 
-__all__ = ["IMPORTABLE", "Outcome", "Sandbox", "SandboxError", "obstacle"]
+__all__ = [
+    "IMPORTABLE",
+    "OUTPUT_CHARACTERS",
+    "Cell",
+    "Interpreter",
+    "Outcome",
+    "Sandbox",
+    "SandboxError",
+    "Submission",
+    "grid_text",
+    "obstacle",
+    "png",
+]

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from arcfast.errors import InputError
+from arcfast.sandbox.records import MAX_PROGRAM_BYTES
 
-MAX_PROGRAM_BYTES = 1 << 20
 _NOT_THE_USERS = (".", "__pycache__", "__MACOSX", "__init__.py")
 
 

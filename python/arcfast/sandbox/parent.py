@@ -1,40 +1,40 @@
 """The process that workers are forked from. It sees no program and no task.
 
-Run as `python -m arcfast.sandbox.parent SOCKET CALLER_PID MEMORY CPU_SECONDS WITH_SCIPY`.
+Run as `python -m arcfast.sandbox.parent KIND SOCKET CALLER_PID MEMORY CPU_SECONDS`.
 """
 
-import fcntl
 import gc
 import os
-import resource
-import select
 import signal
-import socket
 import sys
+import traceback
 import warnings
-from contextlib import suppress
 from importlib import import_module
+from types import ModuleType
 from typing import NoReturn
 
 import numpy as np
 
 from arcfast import _core
-from arcfast.sandbox.allowed import IMPORTABLE
+from arcfast.sandbox import namespace, reach
+from arcfast.sandbox.allowed import HARMLESS, IMPORTABLE, STATELESS_MODULES
+from arcfast.sandbox.channel import Channel, printout
 from arcfast.sandbox.records import PIPE_BYTES
-from arcfast.sandbox.worker import Worker, prepare
+from arcfast.sandbox.worker import Worker
 
 # A worker can open no file, so what NumPy and the standard library import late is loaded now.
 _IMPORTED_LATE = (
     "numpy.char",
-    "numpy.fft",
     "numpy.ma",
     "numpy.polynomial",
-    "numpy.random",
     "numpy.rec",
+    "resource",
     "unicodedata",
 )
-_RECURSION_LIMIT = 5000  # a recursive flood fill of 30x30 cells passes the usual 1,000
-_ORPHAN_CHECK_SECONDS = 0.25
+_STACK_BYTES = 64 << 20  # for the recursion limit's worth of calls that pass through C
+_USUAL_PIPE_BYTES = 64 << 10
+_REHEARSAL = "import numpy as np\ndef transform(grid):\n    return np.rot90(grid).copy()"
+_REHEARSALS = 16
 
 
 class _NoMoreImports:
@@ -44,84 +44,66 @@ class _NoMoreImports:
         raise ModuleNotFoundError(f"no module {name!r} here; use {offered}", name=name)
 
 
-def main(descriptor: int, caller: int, memory: int, cpu_seconds: int, with_scipy: int) -> None:
-    _prepare(bool(with_scipy))
-    limits = {
-        resource.RLIMIT_AS: (memory, memory),
-        resource.RLIMIT_CPU: (cpu_seconds, cpu_seconds + 1),
-        resource.RLIMIT_CORE: (0, 0),
-    }
-    channel = socket.socket(fileno=descriptor)
-    status, wanted = 0, True
-    while wanted:
-        worker = _fork_worker(channel, status, limits)
-        try:
-            wanted = _await_request(channel, caller)
-        finally:
-            os.kill(worker, signal.SIGKILL)
-            status = os.waitstatus_to_exitcode(os.waitpid(worker, 0)[1])
+def main(kind: str, socket: int, caller: int, memory: int, cpu_seconds: int) -> None:
+    """`kind` is "plain" or "scipy" for programs, or "cells" for an interpreter."""
+    serve = import_module("arcfast.sandbox.cells").serve if kind == "cells" else _serve_programs
+    _prepare(with_scipy=kind != "plain")
+    _rehearse()
+    if kind != "cells":
+        _prepare_to_share()
+    gc.collect()
+    gc.freeze()
+    os.write(socket, b"\0")
+    pipe = _USUAL_PIPE_BYTES if kind == "cells" else PIPE_BYTES  # users have a quota
+    if files := _core.serve_forks(socket, caller, memory, _STACK_BYTES, cpu_seconds, pipe):
+        serve(Channel(*files))
+
+
+def _serve_programs(channel: Channel) -> None:
+    worker = Worker(channel)
+    while True:
+        worker.run(*channel.receive())
 
 
 def _prepare(with_scipy: bool) -> None:
-    for name in (*IMPORTABLE, *_IMPORTED_LATE):
+    for name in sorted({*IMPORTABLE, *STATELESS_MODULES, *HARMLESS, *_IMPORTED_LATE}):
         if with_scipy or not name.startswith("scipy"):
             import_module(name)
     sys.meta_path[:] = [_NoMoreImports]
     os.environ.clear()
     warnings.simplefilter("ignore")
     np.seterr(all="ignore")
-    sys.setrecursionlimit(_RECURSION_LIMIT)
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # if the caller ignores it, so would we
-    prepare()
-    gc.freeze()
+    namespace.prepare()
+    sys.stdout = sys.stderr = printout
 
 
-def _await_request(channel: socket.socket, caller: int) -> bool:
-    """False once the caller has gone. A fork of the caller may hold the socket open after that."""
-    poll = select.poll()
-    poll.register(channel, select.POLLIN)
-    while not poll.poll(1000 * _ORPHAN_CHECK_SECONDS):
-        if os.getppid() != caller:
-            return False
-    return bool(channel.recv(1))
+def _rehearse() -> None:
+    """Python rewrites code as it warms up, and each page that a worker writes to must be copied."""
+    discard = os.open(os.devnull, os.O_RDWR)
+    worker = Worker(Channel(discard, discard))
+    for alone in (False, True) * _REHEARSALS:
+        worker.run([_REHEARSAL], [[((1, 1), "B", bytes(1))]], 0, alone, False)
+    os.close(discard)
+    namespace.rules.allows = None
+    namespace.clear()
+    namespace.seed()
 
 
-def _fork_worker(channel: socket.socket, status: int, limits: dict[int, tuple[int, int]]) -> int:
-    """Sends the caller the new worker's socket and pipe, and how the last worker ended."""
-    callers, workers = socket.socketpair()
-    reading, writing = os.pipe()
-    with suppress(PermissionError):  # past the user's quota; a small pipe is only slower
-        fcntl.fcntl(writing, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
-    if not (worker := _core.fork()):
-        try:
-            for unwanted in (channel.detach(), callers.detach(), reading):
-                os.close(unwanted)
-            _become_worker(workers.detach(), writing, limits)
-        finally:
-            os._exit(0)
-    with callers, workers:
-        socket.send_fds(channel, [b"%d" % status], [callers.fileno(), reading])
-    os.close(reading)
-    os.close(writing)
-    return worker
-
-
-def _become_worker(control: int, results: int, limits: dict[int, tuple[int, int]]) -> None:
-    """Its first message is a zero byte once it is confined, or else the reason why it is not."""
-    try:
-        os.dup2(sys.stdout.fileno(), sys.stderr.fileno())  # both then lead to /dev/null
-        jobs = os.fdopen(control, "rb")
-        for kind, limit in limits.items():
-            with suppress(ValueError):  # the limit in force is already lower
-                resource.setrlimit(kind, limit)
-        _core.confine()
-    except Exception as error:
-        os.write(control, str(error).encode())
-    else:
-        os.write(control, b"\0")
-        Worker(jobs, control, results).serve()
+def _prepare_to_share() -> None:
+    reach.move_slots_to_dicts(np)
+    for name in STATELESS_MODULES:
+        reach.hazards(name)
+    for module in sys.modules.values():
+        if isinstance(module, ModuleType) and module is not namespace.MODULE:
+            vars(module).setdefault("__warningregistry__", {})  # or a warning would change it
+    _core.watch([found for found in reach.attribute_dicts() if found is not namespace.NAMESPACE])
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    try:
+        main(sys.argv[1], *map(int, sys.argv[2:]))
+    except Exception:
+        traceback.print_exc(file=sys.__stderr__)
+        os._exit(1)
     os._exit(0)  # there is nothing to tidy, and the caller is waiting

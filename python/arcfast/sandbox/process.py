@@ -1,17 +1,25 @@
-"""The caller's handle on one parent process and its current worker."""
+"""The caller's handles on a parent process and on the workers that it forks."""
 
-import math
 import os
+import pickle
 import select
+import signal
 import socket
+import struct
 import subprocess
 import sys
-from contextlib import ExitStack, suppress
+import threading
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
+from typing import Literal
 
+from arcfast import _core
 from arcfast.errors import ArcfastError
-from arcfast.sandbox.records import PIPE_BYTES
+from arcfast.sandbox.records import PIPE_BYTES, Note, Outcome, Reader
 from arcfast.timing import span
+
+TICK_SECONDS = 0.02  # how late a deadline or a cancellation may be noticed
 
 _ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",  # a worker cannot start a thread, and OpenBLAS would wait for it
@@ -20,63 +28,82 @@ _ENVIRONMENT = {
     "PYTHONHASHSEED": "0",  # so that sets of strings keep their order from run to run
 }
 _NEEDED_TO_START = ("LD_LIBRARY_PATH", "PYTHONHOME")
-# The CPU limit is a backstop for when the caller is suspended, and covers a worker's whole life.
-_SPARE_CPU_SECONDS = 60
 _LONGEST_MESSAGE = 4096
+_NUMBER = struct.Struct("i")  # a request or its answer: see cpp/sandbox/forks.hpp
+_ARGUMENT_DIGITS = 20  # arguments of one length leave every parent with the same heap
 
 
 class SandboxError(ArcfastError):
     """The sandbox itself cannot work. A program's failure is an `Outcome`, never this."""
 
 
-class WorkerProcess:
-    """Starts on first use. One thread at a time may use it."""
+class Parent:
+    """Starts on first use, and again if something ends it. Threads may share it."""
 
-    def __init__(self, timeout: float, memory: int, with_scipy: bool) -> None:
-        cpu_seconds = math.ceil(timeout) + _SPARE_CPU_SECONDS
-        self._arguments = (memory, cpu_seconds, int(with_scipy))
-        self._parent: subprocess.Popen[bytes] | None = None
-        self._worker_files = ExitStack()
-        self._used = False
+    def __init__(
+        self, kind: Literal["plain", "scipy", "cells"], memory: int, cpu_seconds: int
+    ) -> None:
+        self._kind, self._limits = kind, (memory, cpu_seconds)
+        self._process: subprocess.Popen[bytes] | None = None
+        self._answered = False
+        self._lock, self._owner = threading.RLock(), os.getpid()
 
-    def send(self, job: bytes, fresh: bool) -> None:
-        if self._parent is None:
-            self._start()
-        elif (fresh and self._used) or not self.wait(0):
-            self.replace()
-        self._used = True
-        with suppress(ConnectionError):  # `wait` will say that it has died
-            self._control.sendall(job, socket.MSG_NOSIGNAL)
+    def fork(self, over: Callable[[], bool]) -> "WorkerProcess | None":
+        """A new worker, or None if `over` says so while the parent starts."""
+        with self._lock:
+            while True:
+                if not self._process:
+                    self._start()
+                if not self._answered and not self._await_start(over):
+                    return None
+                with span("sandbox", "fork"):
+                    if answer := self._ask(0):
+                        pid, files = answer
+                        if len(files) < 2:
+                            self._refuse(pid, files)
+                        return WorkerProcess(self, pid, *files)
 
-    def wait(self, seconds: float) -> bool:
-        """Sleeps until the worker rings, at most. False if it has died."""
-        try:
-            return not self._bell.poll(1000 * seconds) or bool(self._control.recv(_LONGEST_MESSAGE))
-        except ConnectionError:
-            return False
-
-    def read(self) -> bytes:
-        try:
-            return os.read(self._results, PIPE_BYTES)
-        except BlockingIOError:
-            return b""
-
-    def replace(self) -> int | None:
-        """Kills the worker and takes a new one. Gives the old one's exit code, if it is known."""
-        with span("sandbox", "fork"), suppress(ConnectionError, EOFError):
-            self._channel.send(b"\0", socket.MSG_NOSIGNAL)
-            return self._take_worker()
-        self.close()  # something killed the parent
-        self._start()
-        return None
+    def kill(self, pid: int, wait: bool) -> int | None:
+        """Gives the worker's exit code, if it is waited for and known."""
+        with self._lock:
+            ours = self._process and self._answered and self._owner == os.getpid()
+            answer = self._ask(pid if wait else -pid) if ours else None
+        return os.waitstatus_to_exitcode(answer[0]) if answer else None
 
     def close(self) -> None:
-        self._worker_files.close()
-        if parent := self._parent:
-            self._parent = None
-            with self._channel, suppress(OSError):
-                self._channel.shutdown(socket.SHUT_RDWR)  # reaches it even if we have been forked
-            parent.communicate()
+        with self._lock:
+            if process := self._process:
+                self._process = None
+                with self._channel, suppress(OSError):
+                    self._channel.shutdown(socket.SHUT_RDWR)  # reaches it even if we were forked
+                if not self._answered:
+                    process.kill()
+                process.communicate()
+
+    def _ask(self, request: int) -> tuple[int, list[int]] | None:
+        """None if there is no answer: none was asked for, or the parent has gone."""
+        try:
+            self._channel.send(_NUMBER.pack(request), socket.MSG_NOSIGNAL)
+            if request < 0:
+                return None
+            answer, files, _, _ = socket.recv_fds(self._channel, _NUMBER.size, 2)
+            if answer:
+                return _NUMBER.unpack(answer)[0], files
+        except ConnectionError:
+            pass
+        except BaseException:
+            self.close()  # an interrupt has cut the exchange in two
+            raise
+        self.close()
+        return None
+
+    def _refuse(self, pid: int, files: list[int]) -> None:
+        for file in files:
+            os.close(file)
+        if pid > 0:
+            self.kill(pid, wait=False)
+        reason = os.strerror(-pid) if pid < 0 else "too many open files (see ulimit -n)"
+        raise SandboxError(f"a sandbox worker did not start: {reason}")
 
     def _start(self) -> None:
         # By exec, since a fork of this process would hold its answers and keys.
@@ -84,46 +111,96 @@ class WorkerProcess:
         environment["PYTHONPATH"] = os.pathsep.join(str(Path(p).absolute()) for p in sys.path if p)
         self._channel, theirs = socket.socketpair()
         self._channel.settimeout(None)
+        self._answered = False
         with theirs:
             os.set_blocking(theirs.fileno(), True)
-            arguments = map(str, (theirs.fileno(), os.getpid(), *self._arguments))
-            self._parent = parent = subprocess.Popen(
-                [sys.executable, "-P", "-m", "arcfast.sandbox.parent", *arguments],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.PIPE,
-                cwd="/",
-                env=environment | _ENVIRONMENT,
-                pass_fds=[theirs.fileno()],
-                start_new_session=True,  # Ctrl-C is the caller's to handle
-            )
-        try:
-            with span("sandbox", "start"):
-                self._take_worker()
-        except (ConnectionError, EOFError):
-            self._parent = None
-            self._channel.close()
-            last_words = parent.communicate()[1].decode(errors="replace").strip().rpartition("\n")
-            reason = last_words[2] or f"exit status {parent.returncode}"
-            raise SandboxError(f"the sandbox did not start: {reason}") from None
+            numbers = (theirs.fileno(), os.getpid(), *self._limits)
+            arguments = [self._kind, *(f"{number:0{_ARGUMENT_DIGITS}}" for number in numbers)]
+            # Before Python 3.12 even None hashes by its address, and so orders a set by it.
+            was_fixed = _core.fix_addresses(True)
+            try:
+                self._process = subprocess.Popen(
+                    [sys.executable, "-P", "-m", "arcfast.sandbox.parent", *arguments],
+                    stdin=subprocess.DEVNULL,
+                    stdout=subprocess.DEVNULL,
+                    stderr=subprocess.PIPE,
+                    cwd="/",
+                    env=environment | _ENVIRONMENT,
+                    pass_fds=[theirs.fileno()],
+                    start_new_session=True,  # Ctrl-C is the caller's to handle
+                )
+            finally:
+                _core.fix_addresses(was_fixed)
 
-    def _take_worker(self) -> int:
-        self._worker_files.close()
-        status, descriptors, _, _ = socket.recv_fds(self._channel, 16, 2)
-        if not status:
-            raise EOFError
-        control, self._results = descriptors
-        self._control = self._worker_files.enter_context(socket.socket(fileno=control))
-        self._worker_files.callback(os.close, self._results)
+    def _await_start(self, over: Callable[[], bool]) -> bool:
+        """The parent writes one byte when it is ready."""
+        ready = select.poll()
+        ready.register(self._channel, select.POLLIN)
+        with span("sandbox", "start"):
+            while not ready.poll(1000 * TICK_SECONDS):
+                if over():
+                    return False
+        self._answered = bool(self._channel.recv(1))
+        if not self._answered and (process := self._process):
+            self._process = None
+            self._channel.close()
+            last_words = process.communicate()[1].decode(errors="replace").strip().rpartition("\n")
+            reason = last_words[2] or f"exit status {process.returncode}"
+            raise SandboxError(f"the sandbox did not start: {reason}")
+        return True
+
+
+class WorkerProcess:
+    """One thread at a time may use it."""
+
+    def __init__(self, parent: Parent, pid: int, control: int, results: int) -> None:
+        self._parent, self._pid = parent, pid
+        for file in (control, results):
+            os.set_inheritable(file, False)
+        os.set_blocking(results, False)
+        self._results = open(results, "rb", buffering=0)  # noqa: SIM115
+        self._control = socket.socket(socket.AF_UNIX, socket.SOCK_STREAM, 0, control)
         self._control.settimeout(None)
-        os.set_blocking(self._results, False)
-        for descriptor in descriptors:
-            os.set_inheritable(descriptor, False)
         self._bell = select.poll()
-        self._bell.register(self._control, select.POLLIN)
-        self._used = False
+        self._bell.register(control, select.POLLIN)
+        self._reader = Reader()
+        self.alive = True
         if (greeting := self._control.recv(_LONGEST_MESSAGE)) != b"\0":
-            self.close()
+            self.kill()
             reason = greeting.decode() or "it died at once"
             raise SandboxError(f"a sandbox worker did not start: {reason}")
-        return int(status)
+
+    def send(self, *request: object) -> None:
+        """The worker must be waiting for it."""
+        try:  # noqa: SIM105 (this is on the path of every call)
+            self._control.sendall(pickle.dumps(request), socket.MSG_NOSIGNAL)
+        except ConnectionError:
+            pass  # `receive` will find that it has died
+
+    def receive(self) -> list[Outcome | Note | None]:
+        """Its new records, after sleeping until it rings or for a tick. It may clear `alive`."""
+        try:
+            if self._bell.poll(1000 * TICK_SECONDS) and not self._control.recv(_LONGEST_MESSAGE):
+                self.alive = False
+        except ConnectionError:
+            self.alive = False
+        return self._reader.feed(self._results.read(PIPE_BYTES) or b"")
+
+    def has_died(self) -> bool:
+        """For an idle worker."""
+        return any(events & select.POLLHUP for _, events in self._bell.poll(0))
+
+    def kill(self, wait: bool = False) -> int | None:
+        """Gives its exit code, if that is waited for and known."""
+        self.alive = False
+        if self._results.closed:
+            return None
+        with self._control, self._results:
+            return self._parent.kill(self._pid, wait)
+
+
+def cause_of_death(code: int | None) -> str:
+    """To follow "the program" or "the cell"."""
+    if code is not None and code >= 0:
+        return f"ended its process with exit status {code}"
+    return f"crashed its process ({signal.strsignal(-code if code else signal.SIGKILL)})"

@@ -4,17 +4,30 @@ import struct
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-MAX_SIDE = 30
+from arcfast.errors import InputError
+from arcfast.tasks.grids import MAX_SIDE
+
 MAX_ERROR_BYTES = 2048
+MAX_PROGRAM_BYTES = 1 << 20
+MAX_NOTE_BYTES = 8 << 20
+PRINTED_CHARACTERS = 2000  # kept of what one call prints
+OUTPUT_CHARACTERS = 6000  # kept of what one cell prints
+MOST_PICTURES = 8  # from one cell
+ATTEMPTS = (1, 2)
 PIPE_BYTES = 256 << 10  # room for most batches, so that the worker need not wait for the caller
 
 # Kind, height, width, bytes that follow, and the call's start and duration in nanoseconds.
-HEADER = struct.Struct("<BBBHQQ")
-GRID, ERROR, ALONE = 1, 2, 3
-# Sent before a program that could change the worker: nothing after its results is to be trusted.
-GOING_ALONE = HEADER.pack(ALONE, 0, 0, 0, 0, 0)
+HEADER = struct.Struct("<BBBIQQ")
+# The first two are outcomes, and the rest notes. ALONE stands in place of a task's outcomes.
+GRID, ERROR, ALONE, PRINTED = range(1, 5)
+# From an interpreter. A picture's grid follows its note. A submission's note has the attempt's
+# digit and the source, and an outcome for each input follows it. DONE has the searches' work.
+PICTURE, SUBMISSION, FAILURE, OUT_OF_MEMORY, TAPE, DONE = range(5, 11)
+
+# A grid for a worker: its shape, the type of its cells, and their bytes.
+PackedGrid = tuple[tuple[int, ...], str, bytes]
 
 _COLORS = bytes(range(10))
 
@@ -28,46 +41,65 @@ class Outcome(NamedTuple):
     seconds: float  # on a program's first grid, this includes compiling and loading it
     started: float  # by time.time()
     cut_short: bool = False  # the caller's time ran out, which says nothing of the program
+    printed: str = ""  # if it was asked for
 
 
-class Garbled(Exception):
-    """The bytes are not a record that a worker would write."""
+class Note(NamedTuple):
+    kind: int
+    text: str
+
+
+def pack_input(grid: ArrayLike) -> PackedGrid:
+    try:
+        array = np.asarray(grid)
+    except ValueError:
+        raise InputError("a grid's rows must be equally long") from None
+    if array.ndim != 2 or array.dtype.kind not in "biu":
+        raise InputError(f"a grid must be 2-D and of integers, not {array.ndim}-D {array.dtype}")
+    if not array.dtype.isnative:
+        array = array.astype(np.int64)
+    return array.shape, array.dtype.char, array.tobytes()
+
+
+def note(kind: int, text: str = "") -> bytes:
+    payload = text.encode(errors="backslashreplace")
+    return HEADER.pack(kind, 0, 0, len(payload), 0, 0) + payload
 
 
 class Reader:
-    """Turns one worker's bytes into outcomes, for a job whose programs have `per_program` each."""
+    """Turns one worker's bytes into records. Those before garbled bytes still count."""
 
-    def __init__(self, outcomes: list[Outcome], per_program: int, total: int) -> None:
-        self._outcomes, self._per_program = outcomes, per_program
+    def __init__(self) -> None:
         self._pending = b""
-        self.end = total  # how many outcomes there will be when this worker has no more to give
-        self.alone = False
 
-    def feed(self, chunk: bytes) -> None:
-        outcomes, unpack, header_size = self._outcomes, HEADER.unpack_from, HEADER.size
+    def feed(self, chunk: bytes) -> list[Outcome | Note | None]:
+        """The records that the chunk completes. None stands for garbled bytes, and is the last."""
+        records: list[Outcome | Note | None] = []
+        unpack, header_size, new = HEADER.unpack_from, HEADER.size, tuple.__new__
         data, at = self._pending + chunk, 0
-        while len(outcomes) < self.end and (body := at + header_size) <= len(data):
+        while (body := at + header_size) <= len(data):
             kind, height, width, size, started, duration = unpack(data, at)
-            if size > MAX_ERROR_BYTES:
-                raise Garbled
+            if size > MAX_NOTE_BYTES or not GRID <= kind <= DONE:
+                return [*records, None]
             if body + size > len(data):
                 break
             at = body + size
             payload = data[body:at]
             grid = error = None
-            if kind == GRID and 0 < size == height * width and height <= MAX_SIDE >= width:
-                if payload.translate(None, _COLORS):
-                    raise Garbled
+            if kind == GRID:
+                whole = 0 < size == height * width and height <= MAX_SIDE >= width
+                if not whole or payload.translate(None, _COLORS):
+                    return [*records, None]
                 grid = np.ndarray((height, width), np.uint8, payload)
-            elif kind == ERROR and size:
+            elif kind == ERROR:
+                if not 0 < size <= MAX_ERROR_BYTES:
+                    return [*records, None]
                 error = payload.decode(errors="replace")
-            elif kind == ALONE and not self.alone:
-                self.alone = True
-                self.end = (len(outcomes) // self._per_program + 1) * self._per_program
-                continue
             else:
-                raise Garbled
+                records.append(Note(kind, payload.decode(errors="replace")))
+                continue
             # Outcome's own constructor is Python, and would double the cost of a record.
-            fields = (grid, error, False, duration / 1e9, started / 1e9, False)
-            outcomes.append(tuple.__new__(Outcome, fields))
+            fields = (grid, error, False, duration / 1e9, started / 1e9, False, "")
+            records.append(new(Outcome, fields))
         self._pending = data[at:]
+        return records

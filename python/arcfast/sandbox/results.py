@@ -1,19 +1,24 @@
 """In the worker: checks what a program returned, and words what went wrong for its author."""
 
+import numbers
+import re
 import reprlib
 import traceback
 from contextlib import suppress
+from time import time_ns
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from arcfast import _core
-from arcfast.sandbox.records import MAX_ERROR_BYTES, MAX_SIDE
+from arcfast.sandbox.records import ERROR, GRID, HEADER, MAX_ERROR_BYTES
+from arcfast.tasks.grids import MAX_SIDE
 
 FILENAME = "<program>"
 _LONGEST_MESSAGE = 300
 _LONGEST_LINE = 120
+_ADDRESS = re.compile(r" at 0x[0-9a-f]+(?=>)")
 _INT64 = np.dtype(np.int64)
 _HINTS: dict[type, str] = {
     MemoryError: "the program passed its memory limit",
@@ -36,25 +41,48 @@ def pack(result: Any) -> tuple[int, int, bytes]:
     return height, width, cells or _pack_slowly(grid)
 
 
-def describe(error: BaseException, source: str) -> bytes:
+def grid_record(result: Any, started: int) -> bytes:
+    duration = abs(time_ns() - started)
+    height, width, cells = pack(result)
+    return HEADER.pack(GRID, height, width, len(cells), started, duration) + cells
+
+
+def error_record(error: BaseException, source: str, started: int | None = None) -> bytes:
     """The error's type and message, and the program's line that it came from."""
+    now, text = time_ns(), describe(error)
+    if not isinstance(error, Invalid) and (number := _line_number(error)):
+        text += f" (line {number}: {line_of(source, number)})"
+    payload = (
+        text.encode(errors="backslashreplace")[:MAX_ERROR_BYTES] or b"an error with no message"
+    )
+    started = started or now
+    return HEADER.pack(ERROR, 0, 0, len(payload), started, abs(now - started)) + payload
+
+
+def describe(error: BaseException) -> str:
     if isinstance(error, Invalid):
-        return _encode(str(error))
+        return str(error)
     message = ""
     with suppress(BaseException):  # a program's own exception may fail even at this
         message = str(error.msg if isinstance(error, SyntaxError) else error)
-    parts = (type(error).__name__, message, _HINTS.get(type(error)))
-    text = _shorten(": ".join(filter(None, parts)), _LONGEST_MESSAGE)
-    if number := _line_number(error):
-        lines = source.replace("\r\n", "\n").replace("\r", "\n").split("\n", number)
-        code = _shorten("".join(lines[number - 1 : number]).strip(), _LONGEST_LINE)
-        text += f" (line {number}: {code})"
-    return _encode(text)
+    hint = next((words for kind, words in _HINTS.items() if isinstance(error, kind)), None)
+    parts = (type(error).__name__, without_addresses(message[:MAX_ERROR_BYTES]), hint)
+    return _shorten(": ".join(filter(None, parts)), _LONGEST_MESSAGE)
+
+
+def line_of(source: str, number: int) -> str:
+    lines = source.replace("\r\n", "\n").replace("\r", "\n").split("\n", number)
+    return _shorten("".join(lines[number - 1 : number]).strip(), _LONGEST_LINE)
+
+
+def without_addresses(text: str) -> str:
+    """They depend on what ran before."""
+    return _ADDRESS.sub("", text)
 
 
 def _as_array(result: Any) -> NDArray[Any]:
     if not isinstance(result, np.ndarray | list | tuple):
-        raise Invalid(f"transform returned {reprlib.repr(result)}, not a grid")
+        raise Invalid(f"transform returned {_brief(result)}, not a grid")
     try:
         array = np.asarray(result)
     except ValueError:
@@ -71,10 +99,15 @@ def _pack_slowly(grid: NDArray[Any]) -> bytes:
         if not isinstance(value, int | float | np.integer | np.floating) or value not in range(10):
             row, column = divmod(index, grid.shape[1])
             raise Invalid(
-                f"the result has {reprlib.repr(value)} at row {row}, column {column}; "
+                f"the result has {_brief(value)} at row {row}, column {column}; "
                 "every cell must be a whole number (an integer) in the range 0-9"
             )
     return bytes(map(int, values))
+
+
+def _brief(value: object) -> str:
+    plain = isinstance(value, str | numbers.Number | dict | set | list | tuple | None)
+    return reprlib.repr(value) if plain else f"an object of type {type(value).__name__}"
 
 
 def _line_number(error: BaseException) -> int | None:
@@ -87,7 +120,3 @@ def _line_number(error: BaseException) -> int | None:
 
 def _shorten(text: str, longest: int) -> str:
     return text if len(text) <= longest else text[: longest - 3] + "..."
-
-
-def _encode(text: str) -> bytes:
-    return text.encode(errors="backslashreplace")[:MAX_ERROR_BYTES] or b"an error with no message"

@@ -1,0 +1,88 @@
+"""A confined worker that is one conversation's interpreter: it runs cells in one namespace."""
+
+import ast
+import sys
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arcfast import dsl
+from arcfast.sandbox.channel import Channel, printout
+from arcfast.sandbox.history import history
+from arcfast.sandbox.namespace import BUILTINS, NAMESPACE, RECURSION_LIMIT, rules
+from arcfast.sandbox.records import (
+    DONE,
+    FAILURE,
+    MAX_NOTE_BYTES,
+    OUT_OF_MEMORY,
+    OUTPUT_CHARACTERS,
+    TAPE,
+    PackedGrid,
+    note,
+)
+from arcfast.sandbox.results import without_addresses
+from arcfast.sandbox.tape import tape
+from arcfast.sandbox.toolbox import Example, Toolbox
+
+_SPARE_BYTES = 1 << 20  # freed when the memory runs out, so that the worker can still say so
+
+
+def serve(channel: Channel) -> None:
+    pairs, tests, work, without = channel.receive()
+    examples = [Example(*map(_read_only, pair)) for pair in pairs]
+    tools = Toolbox(channel, examples, [_read_only(grid) for grid in tests], work, without)
+    del pairs, tests
+    # Among the builtins too, so that `del` brings back one that a variable has hidden.
+    BUILTINS.update(tools.names())
+    NAMESPACE.update({name: BUILTINS[name] for name in tools.names()}, np=np, dsl=dsl)
+    # Whole grids, a row to a line, and 3 for np.int64(3).
+    np.set_printoptions(threshold=OUTPUT_CHARACTERS, linewidth=OUTPUT_CHARACTERS, legacy="1.25")
+    tape.take_over_clocks()
+    rules.printing = True
+    spare = [bytes(_SPARE_BYTES)]
+    while True:
+        channel.send(note(DONE, str(tools.work)))
+        channel.ring()
+        code, seconds, recorded = channel.receive()
+        tape.begin(recorded)
+        tools.begin(seconds)
+        printout.begin(None if tape.replaying else channel, OUTPUT_CHARACTERS)
+        sys.stdout = sys.stderr = printout
+        notes = _run(code, spare)
+        printout.finish()
+        if not tape.replaying and 0 < len(text := tape.text()) <= MAX_NOTE_BYTES:
+            notes.append(note(TAPE, text))
+        for each in notes:
+            channel.send(each)
+
+
+def _run(code: str, spare: list[bytes]) -> list[bytes]:
+    """Gives the notes that tell of its failure."""
+    name = history.add(code)
+    try:
+        tree = compile(code, name, "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
+        assert isinstance(tree, ast.Module)
+        last = tree.body.pop() if _ends_in_expression(tree.body) else None
+        exec(compile(tree, name, "exec", dont_inherit=True), NAMESPACE)
+        if isinstance(last, ast.Expr):
+            expression = compile(ast.Expression(last.value), name, "eval", dont_inherit=True)
+            if (value := eval(expression, NAMESPACE)) is not None:
+                print(without_addresses(repr(value)), file=printout)
+    except MemoryError as error:
+        spare.clear()
+        return [note(FAILURE, history.explain(error)), note(OUT_OF_MEMORY)]
+    except BaseException as error:
+        sys.setrecursionlimit(RECURSION_LIMIT)
+        return [note(FAILURE, history.explain(error))]
+    return []
+
+
+def _ends_in_expression(body: Sequence[ast.stmt]) -> bool:
+    return bool(body) and isinstance(body[-1], ast.Expr)
+
+
+def _read_only(packed: PackedGrid) -> NDArray[np.int64]:
+    grid: NDArray[np.int64] = np.ndarray(*packed).astype(np.int64)
+    grid.flags.writeable = False
+    return grid

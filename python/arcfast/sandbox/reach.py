@@ -1,0 +1,95 @@
+"""Finds, by looking through a module, the ways in which a program could change it for the next."""
+
+import gc
+import sys
+from collections.abc import Iterator
+from functools import cache
+from types import ModuleType
+from typing import Any
+
+from arcfast.sandbox.allowed import HARMLESS, STATELESS_MODULES
+
+_MUTABLE = ("__setitem__", "__iadd__", "__ior__", "__next__")
+_VALUES = (str, bytes, int, float, complex, tuple, frozenset, type)
+
+
+@cache
+def hazards(name: str) -> frozenset[str]:
+    """The names by which a program that imports this module could reach state that lasts."""
+    package, _, _ = name.rpartition(".")
+    found = _hazards_within(name) | (hazards(package) if package else set())
+    return frozenset(found)
+
+
+def attribute_dicts() -> list[dict[str, Any]]:
+    """The dicts of every module, and of what a program can reach through the stateless ones."""
+    things: list[object] = [*sys.modules.values()]
+    for name in STATELESS_MODULES & sys.modules.keys():
+        things += (thing for _, thing in _walk(sys.modules[name]))
+    return list(
+        {id(found): found for found in map(_attributes, things) if found is not None}.values()
+    )
+
+
+def move_slots_to_dicts(module: ModuleType) -> None:
+    """Only dicts can be watched, and a few objects, such as `np.r_`, keep settings in slots."""
+    for name, thing in list(vars(module).items()):
+        kind = type(thing)
+        slots = [slot for base in kind.__mro__ for slot in vars(base).get("__slots__", ())]
+        if slots and not name.startswith("_"):
+            twin = type(kind.__name__, (kind,), {slot: getattr(thing, slot) for slot in slots})
+            setattr(module, name, object.__new__(twin))
+
+
+def _hazards_within(name: str) -> set[str]:
+    if (module := sys.modules.get(name)) is None:
+        return set()
+    if name in STATELESS_MODULES:
+        found = {key for key in vars(module) if key.startswith("_") and key != "_"}
+        found |= {key for key, thing in _walk(module) if _is_mutable(thing)}
+    else:
+        found = vars(module).keys() - HARMLESS.get(name, frozenset())
+        if "." in name and name not in HARMLESS:
+            found.add(name)  # it may hand out names that it does not list
+    for key, thing in vars(module).items():
+        if isinstance(thing, ModuleType):
+            inner = thing.__name__
+            if inner == f"{name}.{key}" and (inner in STATELESS_MODULES or inner in HARMLESS):
+                found |= _hazards_within(inner)
+            else:
+                found.add(key)
+    return {key for key in found if not key.startswith("__")}
+
+
+def _walk(module: ModuleType) -> Iterator[tuple[str, object]]:
+    """What the module's public names lead to, with the last name on the way there."""
+    waiting = [(key, thing) for key, thing in vars(module).items() if not key.startswith("_")]
+    seen = set()
+    while waiting:
+        key, thing = waiting.pop()
+        yield key, thing
+        if id(thing) in seen or isinstance(thing, ModuleType) or _is_mutable(thing):
+            continue
+        seen.add(id(thing))
+        if attributes := _attributes(thing):
+            waiting += (pair for pair in attributes.items() if not pair[0].startswith("__"))
+            bases = thing.__mro__[1:] if isinstance(thing, type) else ()
+            waiting += ((key, kind) for kind in (*bases, type(thing)))
+
+
+def _attributes(thing: object) -> dict[str, Any] | None:
+    """The dict that an assignment to one of its attributes would change."""
+    if isinstance(thing, type):
+        immutable = 1 << 8  # Py_TPFLAGS_IMMUTABLETYPE
+        return None if thing.__flags__ & immutable else gc.get_referents(vars(thing))[0]
+    return vars(thing) if type(thing).__dictoffset__ else None
+
+
+def _is_mutable(thing: object) -> bool:
+    kind: type = type(thing)
+    return _has_mutable_instances(kind)
+
+
+@cache
+def _has_mutable_instances(kind: type) -> bool:
+    return not issubclass(kind, _VALUES) and any(hasattr(kind, method) for method in _MUTABLE)
