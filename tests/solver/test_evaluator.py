@@ -57,7 +57,7 @@ def test_a_program_is_scored_once_and_keeps_its_score():
     [
         source("1 / 0"),
         source("grid + 10"),
-        source("grid.repeat(16, 0)"),
+        source("grid.repeat(129, 0)"),
         source("grid[:0]"),
         programs.parse("scale(scale(grid, 8), 8)"),
         programs.parse("crop(grid, 0, 0, 0, 0)"),

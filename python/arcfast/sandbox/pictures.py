@@ -15,7 +15,8 @@ _PIXELS_A_CELL = 4
 
 def grid_text(grid: NDArray[Any]) -> str:
     """Rows are numbered on the left, and columns above; a long number reads downwards."""
-    rows = [[f"{value:g}" for value in row] for row in grid.tolist()]
+    form = {"U": "", "f": "g"}.get(grid.dtype.kind, "d")  # cells may be marks such as "."
+    rows = [[format(value, form) for value in row] for row in grid.tolist()]
     height, width = grid.shape
     cell, margin = max(len(text) for row in rows for text in row), len(str(height - 1))
     digits = len(str(width - 1))

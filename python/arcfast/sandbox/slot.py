@@ -19,6 +19,8 @@ class Slot:
 
     def shared(self, scipy: bool, over: Callable[[], bool]) -> WorkerProcess | None:
         worker = self._shared[scipy]
+        if worker and worker.alive and worker.has_died():
+            worker.kill()
         if not (worker and worker.alive):
             worker = self._shared[scipy] = self.fresh(scipy, over)
         return worker
