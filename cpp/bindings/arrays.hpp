@@ -34,10 +34,11 @@ class GridView {
   int height() const { return height_; }
   int width() const { return width_; }
   bool holds_bytes() const { return dtype_ == NPY_UINT8 || dtype_ == NPY_BOOL; }
+  bool is_read_in_place() const { return holds_bytes() && contiguous(1); }
 
   // Sets `grid` if every cell lies in 0-255, and says whether they do.
   bool read_bytes(Grid& grid) const {
-    if (!holds_bytes() || !contiguous(1)) return copy_bytes(grid);
+    if (!is_read_in_place()) return copy_bytes(grid);
     grid = Grid::borrow(reinterpret_cast<const Cell*>(cells_), height_, width_);
     return true;
   }

@@ -27,6 +27,9 @@ class Target {
     if (PyArray_TYPE(stack) == NPY_UINT8 && PyArray_IS_C_CONTIGUOUS(stack))
       return scorer_->score_stack(static_cast<Cell*>(PyArray_GETPTR1(stack, begin)), end - begin,
                                   scores.from(begin));
+    if (batch.with(begin, [](const GridView& view) { return view.is_read_in_place(); }) &&
+        bytes_.size() >= kLongGrid)
+      return score_each(batch, begin, end, scores);
     // Other stacks become bytes a few grids at a time, which stay in the first-level cache.
     const std::size_t size = bytes_.size();
     const std::size_t most = std::min(end - begin, std::max<std::size_t>(kBytesAtOnce / size, 1));
@@ -41,6 +44,7 @@ class Target {
   }
 
  private:
+  static constexpr int kLongGrid = 512;  // from here, a copy costs more than a call for each grid
   static constexpr std::size_t kBytesAtOnce = 16 * 900;
 
   void score_each(const Batch& batch, std::size_t begin, std::size_t end, Scores scores) const {

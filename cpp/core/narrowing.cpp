@@ -51,20 +51,24 @@ template <>
   constexpr simd::Bytes32 kOrder = {0, 1, 8, 9, 2, 3, 10, 11, 4, 5, 12, 13, 6, 7, 14, 15,
                                     0, 1, 8, 9, 2, 3, 10, 11, 4, 5, 12, 13, 6, 7, 14, 15};
   __m256i bits = {};
-  // Blocks overlap at both ends, so that no load between them spans two cache lines.
-  const std::ptrdiff_t skew = reinterpret_cast<std::uintptr_t>(from) % 32 / 8;
+  // In a long row, blocks overlap at both ends, so that no load between spans two cache lines.
+  const std::ptrdiff_t skew = count < 256 ? 0 : reinterpret_cast<std::uintptr_t>(from) % 32 / 8;
   for (std::ptrdiff_t next = -skew; next < count; next += 32) {
-    const std::ptrdiff_t first = std::clamp<std::ptrdiff_t>(next, 0, count - 32);
+    // Each half moves back by itself, so a row needs only 16 cells.
+    const std::ptrdiff_t low = std::clamp<std::ptrdiff_t>(next, 0, count - 16);
+    const std::ptrdiff_t high = std::min(next + 16, count - 16);
     __m256i v[8];
     for (int i = 0; i < 8; ++i)
-      v[i] = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(from + 8 * first) + i);
+      v[i] = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(from + 8 * (i < 4 ? low : high)) +
+                                i % 4);
     bits |= (v[0] | v[1]) | (v[2] | v[3]) | (v[4] | v[5]) | (v[6] | v[7]);
     for (int i = 0; i < 4; ++i) v[i] = _mm256_packus_epi32(v[2 * i], v[2 * i + 1]);
     const __m256i pairs =
         _mm256_packus_epi16(_mm256_packus_epi32(v[0], v[1]), _mm256_packus_epi32(v[2], v[3]));
     const __m256i cells =
         _mm256_shuffle_epi8(_mm256_permute4x64_epi64(pairs, 0xd8), __m256i(kOrder));
-    _mm256_storeu_si256(reinterpret_cast<__m256i*>(to + first), cells);
+    _mm256_storeu2_m128i(reinterpret_cast<__m128i*>(to + high),
+                         reinterpret_cast<__m128i*>(to + low), cells);
   }
   return bits[0] | bits[1] | bits[2] | bits[3];
 }
@@ -99,10 +103,12 @@ T narrow_rows(const Strided& from, Cell* to) {
   };
   // Saturation would take the bytes of a gap for part of the cell.
   constexpr int kBlock = kAlone && sizeof(Word) == 8 ? 16 : lanes;
-  if (count >= kBlock)
+  if (count >= (sizeof(Word) == 8 ? 16 : kBlock))
     each_row([](auto... row) { return narrow_blocks<Word, kBlock>(row...); });
   else if (count >= 16)
     each_row([](auto... row) { return narrow_blocks<Word, 16>(row...); });
+  else if (count >= 8)
+    each_row([](auto... row) { return narrow_blocks<Word, 8>(row...); });
   else
     each_row([](const char* row, auto... rest) {
       return narrow_each<Word>(row, sizeof(Word), rest...);

@@ -71,6 +71,7 @@ def test_a_stack(shape, dtype, view):
 VIEWS = {
     "plain": lambda stack: stack,
     "window": lambda stack: np.pad(stack, 1, constant_values=99)[1:-1, 1:-1, 1:-1],
+    "every other": lambda stack: stack.repeat(2, 0)[::2],
     "mirrored": lambda stack: stack[:, :, ::-1],
     "backwards": lambda stack: stack[::-1, ::-1, ::-1],
     "transposed": lambda stack: stack.transpose(0, 2, 1),
@@ -91,7 +92,7 @@ VIEWS = {
 @pytest.mark.parametrize("dtype", ["u1", "i1", "i2", "u4", "i8"])
 def test_stacks_in_every_layout(view, dtype):
     random = np.random.default_rng(0)
-    for shape in (1, 1), (1, 17), (33, 1), (3, 3), (9, 18), (30, 30), (4, 70):
+    for shape in (1, 1), (1, 17), (33, 1), (3, 3), (5, 9), (9, 18), (30, 30), (4, 70):
         cells = random.integers(0, 5, (40, *shape))
         # Each is a colour in its lowest byte or half, or would saturate to a byte.
         for index, odd in zip((20, 29, 35, 39), (-1, 257, 2**16 + 1, 2**32 + 1), strict=True):
