@@ -24,8 +24,8 @@ def source(name: str, first: int | None = None) -> str:
     return f"{name[-4:]}/train:" + ",".join(split.read_text().split()[:first])
 
 
-def solve(*arguments: object) -> Cost:
-    command = [sys.executable, "-m", "arcfast", "solve", *map(str, arguments)]
+def solve(*arguments: object, python: str = sys.executable) -> Cost:
+    command = [python, "-m", "arcfast", "solve", *map(str, arguments)]
     started = time.perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)

@@ -94,11 +94,11 @@ def test_the_spend_cap_is_shown_and_explained(tmp_path):
 
 
 def test_a_full_disk_gives_a_clear_error_and_a_resumable_run(tmp_path):
-    source = write_tasks(tmp_path / "tasks.json", 12, noise)
+    source = write_tasks(tmp_path / "tasks.json", 40, noise)
     command = ["solve", source, "--config", write_config(tmp_path / "c.toml", **QUICK), "--out"]
     fill = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (300_000, 300_000))
     assert "cannot write out/run.db" in arcfast(*command, "out", status=1, preexec_fn=fill).stderr
-    assert 0 < sum(bool(task.attempts) for task in views(tmp_path / "out").values()) < 12
+    assert 0 < sum(bool(task.attempts) for task in views(tmp_path / "out").values()) < 40
     valid_submission(tmp_path / "out", source)
     arcfast(*command, "out")
     arcfast(*command, "roomy")

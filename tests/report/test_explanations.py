@@ -133,7 +133,7 @@ def test_a_conversation_shows_its_cells_and_all_of_it_stays_text(visit, tmp_path
 
 @pytest.mark.parametrize(("side", "pairs", "drawn"), [(128, 8, 3), (3, 3000, 20)])
 def test_a_large_task_is_drawn_in_part_with_its_misses(visit, tmp_path, side, pairs, drawn):
-    grids = np.random.default_rng(0).integers(0, 10, (pairs + 1, side, side))
+    grids = np.random.default_rng(0).integers(0, 10, (pairs + 1, side, 1)).repeat(side, 2)
     task = Task.from_dict([(grid, np.fliplr(grid)) for grid in grids], "t0")
     last = task.examples[-1].input
     best = candidate(task, lambda grid: spoil(grid) if grid is last else np.fliplr(grid))

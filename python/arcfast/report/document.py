@@ -17,6 +17,7 @@ from arcfast.runs.writing import replace_file
 
 ROOM = 18_000_000  # bytes for all the task pages, which keeps the file under 20 MB
 _MOST_FOR_ONE = 1_000_000
+_TASKS_A_SNAPSHOT = 32  # a longer one could keep a resume waiting
 _PAGE = Path(__file__).with_name("page")
 # These become one module, so each comes after those whose constants it needs when it loads.
 _SCRIPTS = (
@@ -41,16 +42,17 @@ def write_report(
     """
     if unknown := set(in_full) - {view.task.id for view in views}:
         raise InputError(f"the run in {run.folder} has no task {min(unknown)!r}")
-    entries, pages = [], []
-    for view in views:
-        if time.monotonic() < ends:
-            page = TaskPage(run, view)
-            room = math.inf if view.task.id in in_full else min(_MOST_FOR_ONE, ROOM / len(views))
-            entries.append(task_entry(view, page.family.rows))
-            pages.append(page.pack(room))
-        else:
-            entries.append(task_entry(view, {}))
-            pages.append(packed(essentials(view)))
+    entries, pages, room = [], [], min(_MOST_FOR_ONE, ROOM / (len(views) or 1))
+    for start in range(0, len(views), _TASKS_A_SNAPSHOT):
+        with run.snapshot():
+            for view in views[start : start + _TASKS_A_SNAPSHOT]:
+                if time.monotonic() < ends:
+                    page = TaskPage(run, view)
+                    entries.append(task_entry(view, page.family.rows))
+                    pages.append(page.pack(math.inf if view.task.id in in_full else room))
+                else:
+                    entries.append(task_entry(view, {}))
+                    pages.append(packed(essentials(view)))
     overview = packed(run_entry(run, views) | {"tasks": entries})
     path = out or run.folder / REPORT
     replace_file(path, _html(overview, pages))

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from itertools import chain
 from typing import NamedTuple
 
-from arcfast.solver import Candidate
 from arcfast.tasks import Task
 from arcfast.tasks.picture import MOST_ROWS
 
@@ -18,10 +17,10 @@ class Sample(NamedTuple):
     tests: list[int]
 
 
-def sample_of(task: Task, best: Candidate | None = None) -> Sample:
-    """The first example, those that the best program misses, and then the earliest others."""
+def sample_of(task: Task, accuracies: Iterable[float] = ()) -> Sample:
+    """The first example, those that a program of these `accuracies` misses, then the earliest."""
     examples = task.examples
-    missed = (n for n, accuracy in enumerate(best.pair_accuracy if best else ()) if accuracy < 1)
+    missed = (n for n, accuracy in enumerate(accuracies) if accuracy < 1)
     order = dict.fromkeys(chain([0], missed, range(len(examples))))
     return Sample(
         _first((n, examples[n].input.size + examples[n].output.size) for n in order),

@@ -28,15 +28,15 @@ class Family:
     def links(self, number: int, shown: Collection[int]) -> list[tuple[int, int]]:
         """For each parent, the nearest shown candidate of its line and the generations skipped."""
         links: dict[int, int] = {}
-        for parent in self._parents(number):
+        for parent in self.parents(number):
             skipped = 0
-            while parent not in shown and (older := self._parents(parent)):
+            while parent not in shown and (older := self.parents(parent)):
                 parent, skipped = older[0], skipped + 1
             if parent in shown:
                 links.setdefault(parent, skipped)
         return list(links.items())
 
-    def _parents(self, number: int) -> list[int]:
+    def parents(self, number: int) -> list[int]:
         parents = self.rows[number].parents.strip("[]").split(",")  # quicker than json.loads
         return [
             p for p in map(int, filter(str.isdecimal, parents)) if p < number and p in self.rows
@@ -46,7 +46,7 @@ class Family:
         """Nearest first."""
         seen, queue = set(numbers), deque(numbers)
         while queue:
-            for parent in self._parents(queue.popleft()):
+            for parent in self.parents(queue.popleft()):
                 if parent not in seen:
                     seen.add(parent)
                     queue.append(parent)

@@ -70,7 +70,10 @@ def _run_text(folder: str, task_id: str | None, digits: bool) -> str:
             return "\n".join(_listed(view.task.id, verdict_of(view)) for view in views)
         [view] = views
         best = next(iter(run.candidates(view.task.id, view.chosen[:1])), None)
-    examples, sample = example_rows(view.task), sample_of(view.task, best)
+    examples, sample = (
+        example_rows(view.task),
+        sample_of(view.task, best.pair_accuracy if best else ()),
+    )
     if best:
         _add_misses(examples, view.task, best)
     picture = draw(_sampled(sample, examples, _answer_rows(view)), digits)

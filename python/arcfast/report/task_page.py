@@ -5,17 +5,17 @@ import os
 import zlib
 from base64 import b64encode
 from collections.abc import Sequence
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from arcfast.report.sample import Sample, sample_of
 from arcfast.report.selection import Family
 from arcfast.report.steps import step_drawings
 from arcfast.runs.records import to_json
 from arcfast.runs.view import RunView, TaskView
-from arcfast.solver import Candidate
 from arcfast.solver.transcript import Turn
 
 T = TypeVar("T")
+Candidate: TypeAlias = dict[str, Any]  # its row and its details, as they are stored
 
 _MOST_CANDIDATES = 2000  # a larger tree is of no use to the eye
 _BYTES_A_CANDIDATE = 500  # packed, without its model call
@@ -64,7 +64,7 @@ class TaskPage:
         each = _BYTES_A_CANDIDATE + replied / (len(self._talks) or 1)
         count = max(1, int(min(_MOST_CANDIDATES, room / each)))
         candidates = self._by_interest(count)
-        sample = sample_of(self._view.task, candidates[0] if candidates else None)
+        sample = sample_of(self._view.task, candidates[0]["pair_accuracy"] if candidates else ())
         fixed = essentials(self._view, sample) | {"steps": self._steps(candidates[:1], sample)}
         longest = int(min(2**31, max(_SHORTEST_TEXT, 2 * room)))
         while True:
@@ -81,22 +81,22 @@ class TaskPage:
         view = self._view
         authors = (one.author for ranked in view.predictions for one in ranked)
         order = self.family.by_interest([*view.chosen, *authors])[:count]
-        found = {c.id: c for c in self._run.candidates(view.task.id, set(order))}
-        return [found[number] for number in order if number in found]
+        found = {c["id"]: c for c in self._run.candidate_details(view.task.id, set(order))}
+        return [found[n] | self.family.rows[n]._asdict() for n in order if n in found]
 
     def _steps(self, best: Sequence[Candidate], sample: Sample) -> object:
         """On the first example, the first that the program misses, and the first test input."""
         if not best:
             return []
         task = self._view.task
-        missed = [index for index in sample.examples if best[0].pair_accuracy[index] < 1]
+        missed = [index for index in sample.examples if best[0]["pair_accuracy"][index] < 1]
         grids = {f"Example {index + 1}": task.examples[index].input for index in [0, *missed[:1]]}
-        return step_drawings(best[0].source, grids | {"Test 1": task.test_inputs[0]})
+        return step_drawings(best[0]["source"], grids | {"Test 1": task.test_inputs[0]})
 
     def _search(
         self, candidates: Sequence[Candidate], sample: Sample, count: int, longest: int
     ) -> object:
-        shown = {candidate.id: candidate for candidate in candidates[:count]}
+        shown = {candidate["id"]: candidate for candidate in candidates[:count]}
         rows, points = list(self.family.rows.values()), _POINTS_A_CANDIDATE * count
         steps = points // max(1, len(self._paths))
         return {
@@ -104,7 +104,8 @@ class TaskPage:
             "best": next(iter(shown), None),
             "chosen": self._view.chosen,
             "candidates": [
-                _candidate(shown[n], sample, longest) | {"links": self.family.links(n, shown)}
+                _candidate(shown[n], sample, longest)
+                | {"parents": self.family.parents(n), "links": self.family.links(n, shown)}
                 for n in sorted(shown)
             ],
             "records": [(round(r.seconds, 4), round(r.fitness, 4)) for r in self.family.records],
@@ -118,7 +119,9 @@ class TaskPage:
 
     def _calls(self, shown: dict[int, Candidate], count: int, longest: int) -> dict[str, object]:
         """The calls behind the shown candidates, and the latest others. Prompts share a prefix."""
-        wanted = [c.exchange for c in shown.values() if c.exchange in self._talks]
+        if not self._talks:
+            return {"totalCalls": 0, "calls": []}
+        wanted = [c["exchange"] for c in shown.values() if c["exchange"] in self._talks]
         kept = set(list(dict.fromkeys([*wanted, *reversed(list(self._talks))]))[:count])
         talks = {key: turns for key, turns in self._talks.items() if key in kept}
         prefix = os.path.commonprefix([turns[0].said for turns in talks.values()])  # noqa: RUF071
@@ -139,21 +142,20 @@ class TaskPage:
 
 
 def _candidate(candidate: Candidate, sample: Sample, longest: int) -> dict[str, object]:
-    places = [*sample.examples, *(len(candidate.outputs) + index for index in sample.tests)]
-    errors = (candidate.errors[place] for place in places)
+    outputs, errors = candidate["outputs"], candidate["errors"]
+    places = [*sample.examples, *(len(outputs) + index for index in sample.tests)]
     return {
-        **{name: getattr(candidate, name) for name in ("id", "step", "origin", "fits", "exchange")},
+        **{name: candidate[name] for name in ("id", "step", "origin", "exchange")},
         **{
-            name: _clipped(getattr(candidate, name), longest)
-            for name in ("source", "explanation", "change")
+            name: _clipped(candidate[name], longest) for name in ("source", "explanation", "change")
         },
-        "outputs": [candidate.outputs[index] for index in sample.examples],
-        "predictions": candidate.predictions[: len(sample.tests)],
-        "errors": [error and _clipped(error, longest) for error in errors],
-        "seconds": round(candidate.seconds, 4),
-        "fitness": round(candidate.fitness, 4),
-        "scores": {k: round(v, 3) for k, v in candidate.scores.items() if math.isfinite(v)},
-        "parents": candidate.parents,
+        "fits": bool(candidate["fits"]),
+        "outputs": [outputs[index] for index in sample.examples],
+        "predictions": candidate["predictions"][: len(sample.tests)],
+        "errors": [errors[place] and _clipped(errors[place], longest) for place in places],
+        "seconds": round(candidate["seconds"], 4),
+        "fitness": round(candidate["fitness"], 4),
+        "scores": {k: round(v, 3) for k, v in candidate["scores"].items() if math.isfinite(v)},
     }
 
 

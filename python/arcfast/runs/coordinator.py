@@ -5,7 +5,9 @@ import queue
 import threading
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future
 from contextlib import suppress
+from functools import partial
 
 from arcfast.errors import ArcfastError
 from arcfast.runs.crash import WorkerCrashed
@@ -33,7 +35,7 @@ class Coordinator:
         )
         for puzzle, seconds in run.cut_short:
             self._schedule.cut_short(puzzle, seconds)
-        self._ended: queue.SimpleQueue[tuple[Turn, PackedResult | Exception]] = queue.SimpleQueue()
+        self._ended: queue.SimpleQueue[tuple[Turn, Future[PackedResult]]] = queue.SimpleQueue()
         self._interrupt = threading.Event()
         self._running = 0
         self._warned: set[str] = set()
@@ -57,6 +59,7 @@ class Coordinator:
             self._wind_down()
             if models:
                 models.close()
+        self._run.save()
 
     def _start_tasks(self) -> None:
         while not self._interrupt.is_set() and self._running < (
@@ -65,26 +68,23 @@ class Coordinator:
             if (turn := self._schedule.next_turn(lanes)) is None:
                 return
             self._running += 1
-            # A daemon, so that a call that hangs cannot keep the process alive.
-            threading.Thread(target=self._solve, args=(turn,), daemon=True).start()
+            self._driver.start(turn, self._interrupt).add_done_callback(partial(self._end, turn))
 
-    def _solve(self, turn: Turn) -> None:
-        try:
-            self._ended.put((turn, self._driver.solve(turn, self._interrupt)))
-        except Exception as error:
-            self._ended.put((turn, error))
+    def _end(self, turn: Turn, work: Future[PackedResult]) -> None:
+        self._ended.put((turn, work))
 
     def _collect(self, timeout: float) -> None:
         try:
-            turn, outcome = self._ended.get(timeout=timeout)
+            turn, work = self._ended.get(timeout=timeout)
         except queue.Empty:
             return
+        outcome = work.exception() or work.result()
         self._running -= 1
         if isinstance(outcome, ArcfastError):
             raise outcome  # nothing about this task: every other would fail the same way
         self._start_tasks()  # first, so that no worker waits for the store
         self._schedule.ended(turn)
-        if isinstance(outcome, Exception):
+        if isinstance(outcome, BaseException):
             self._report_failure(turn.puzzle.id, outcome)
             return
         self._run.record(turn.puzzle.id, outcome)
@@ -101,7 +101,7 @@ class Coordinator:
                 log.warning("%s", "`arcfast export` gives the other warnings" if last else line)
                 self._warned.add(line)
 
-    def _report_failure(self, task_id: str, error: Exception) -> None:
+    def _report_failure(self, task_id: str, error: BaseException) -> None:
         crashed = isinstance(error, WorkerCrashed)
         cause = str(error) if crashed else f"{type(error).__name__}: {error}"
         log.warning("task %r failed: %s", task_id, cause)

@@ -1,6 +1,8 @@
 """How a run has one task solved."""
 
+import pickle
 import threading
+from concurrent.futures import Future
 from typing import TYPE_CHECKING, Protocol
 
 from arcfast.runs.executors import Workers
@@ -28,8 +30,8 @@ class Driver(Protocol):
     def lanes(self, *, free: bool) -> int:
         """How many tasks may run at once; if `free`, of those that will call no model."""
 
-    def solve(self, turn: Turn, interrupt: threading.Event) -> PackedResult:
-        """Runs in a thread of the task's own."""
+    def start(self, turn: Turn, interrupt: threading.Event) -> Future[PackedResult]:
+        """Returns at once."""
 
 
 def choose_driver(
@@ -53,13 +55,13 @@ class NativeDriver:
     def __init__(
         self, settings: Settings, workers: Workers, jobs: int | None, starts: Starts
     ) -> None:
-        self._settings, self._workers, self._jobs, self._starts = settings, workers, jobs, starts
+        self._workers, self._jobs, self._starts = workers, jobs, starts
+        self._settings = pickle.dumps(settings)
 
     def lanes(self, *, free: bool) -> int:
         slots = self._workers.slots
         return min(slots, self._jobs or slots)
 
-    def solve(self, turn: Turn, interrupt: threading.Event) -> PackedResult:
-        return self._workers.submit(
-            solve_natively, turn.puzzle, self._settings, turn.share, self._starts.of(turn.puzzle.id)
-        ).result()
+    def start(self, turn: Turn, interrupt: threading.Event) -> Future[PackedResult]:
+        start = self._starts.of(turn.puzzle.id)
+        return self._workers.submit(solve_natively, turn.puzzle, self._settings, turn.share, start)

@@ -97,8 +97,16 @@ class Folder:
                 *(self.path / DATABASE, lost, copy),
             )
 
-    def program_path(self, task_id: str) -> Path:
-        return self.path / PROGRAMS / f"{file_stem(task_id)}.py"
+    def has_program(self, task_id: str) -> bool:
+        return os.path.exists(self._program_path(task_id))  # noqa: PTH110
+
+    def remove_program(self, task_id: str) -> None:
+        try:
+            os.unlink(self._program_path(task_id))  # noqa: PTH108
+        except FileNotFoundError:
+            pass
+        except OSError as error:
+            raise StorageError(self._program_path(task_id), error) from None
 
     def write_program(self, task_id: str, source: str) -> None:
         if not self._has_programs:
@@ -107,10 +115,14 @@ class Folder:
             except OSError as error:
                 raise StorageError(self.path / PROGRAMS, error) from None
             self._has_programs = True
-        self._replace(self.program_path(task_id), source.rstrip() + "\n", flush=False)
+        self._replace(self._program_path(task_id), source.rstrip() + "\n", flush=False)
 
     def close(self) -> None:
         self._lock.close()
+
+    def _program_path(self, task_id: str) -> str:
+        """Not a Path, which takes longer to make than the file takes to write."""
+        return f"{self.path}/{PROGRAMS}/{file_stem(task_id)}.py"
 
     def _take_lock(self) -> BinaryIO:
         import fcntl  # here, so that a run can be read where there is none
@@ -140,6 +152,6 @@ class Folder:
                     "move it or use another --out"
                 )
 
-    def _replace(self, path: Path, text: str, *, flush: bool) -> None:
+    def _replace(self, path: Path | str, text: str, *, flush: bool) -> None:
         with span("store"):
             replace_file(path, text, flush=flush, draft=self._draft)

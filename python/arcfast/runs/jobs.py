@@ -1,7 +1,9 @@
 """What a worker runs, on this machine or a cluster's."""
 
+import pickle
 import time
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from arcfast.runs.records import PackedResult, pack_result
@@ -11,14 +13,16 @@ from arcfast.timing import span
 
 T = TypeVar("T")
 
+_unpickled: Callable[[bytes], Settings] = lru_cache(maxsize=1)(pickle.loads)  # once for a run
+
 
 def solve_natively(
-    puzzle: Puzzle, settings: Settings, share: float | None, start: Mapping[str, str]
+    puzzle: Puzzle, settings: bytes, share: float | None, start: Mapping[str, str]
 ) -> PackedResult:
-    """A whole task without a model, ready to be stored."""
+    """A whole task without a model, ready to be stored. The settings come pickled."""
     started = time.thread_time()
     with span("search", puzzle.id):
-        result = solve_task(puzzle, settings, share=share, start=start)
+        result = solve_task(puzzle, _unpickled(settings), share=share, start=start)
     with span("store", "pack"):
         return pack_result(result, time.thread_time() - started)
 

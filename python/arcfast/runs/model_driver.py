@@ -48,7 +48,20 @@ class ModelDriver:
             return 1
         return max(1, int(min(lanes, (meter.cap - meter.totals.dollars) / cost))) if cost else lanes
 
-    def solve(self, turn: Turn, interrupt: threading.Event) -> PackedResult:
+    def start(self, turn: Turn, interrupt: threading.Event) -> Future[PackedResult]:
+        future: Future[PackedResult] = Future()
+
+        def work() -> None:
+            try:
+                future.set_result(self._solve(turn, interrupt))
+            except Exception as error:
+                future.set_exception(error)
+
+        # A daemon, so that a call that hangs cannot keep the process alive.
+        threading.Thread(target=work, daemon=True).start()
+        return future
+
+    def _solve(self, turn: Turn, interrupt: threading.Event) -> PackedResult:
         started, task_id = time.thread_time(), turn.puzzle.id
         ends = None if turn.share is None else time.monotonic() + turn.share
         journal = TaskJournal(self._run.database, task_id)

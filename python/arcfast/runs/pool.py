@@ -6,6 +6,7 @@ Workers start by exec, so they hold none of this process's answers, locks or thr
 
 import fcntl  # noqa: F401 (workers need it, and this is where its absence gets a clear message)
 import os
+import pickle
 import signal
 import subprocess
 import sys
@@ -44,7 +45,7 @@ class _Worker:
     def call(self, job: Callable[[], T]) -> T:
         value: T
         try:
-            self._connection.send(job)
+            self._connection.send_bytes(pickle.dumps(job))
             value, error = self._connection.recv()
         except (EOFError, OSError):
             status = self.process.wait()

@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Sequence
 from statistics import fmean
 from typing import Any, NamedTuple
 
@@ -173,17 +173,18 @@ def pack_candidates(candidates: Sequence[Candidate]) -> Batch:
     return Batch(rows, zlib.compress(to_json(columns).encode(), level=1))
 
 
-def unpack_candidates(rows: Mapping[int, CandidateRow], details: bytes) -> list[Candidate]:
-    """Those of a batch's candidates that are among `rows`, each program as Python source."""
-    columns = json.loads(zlib.decompress(details))
+def unpack_details(batch: bytes, wanted: Container[int] | None) -> list[dict[str, Any]]:
+    """Fields of each wanted candidate, by name, with its grids still packed."""
+    columns = json.loads(zlib.decompress(batch))
     return [
-        _candidate(rows[number], {name: column[index] for name, column in columns.items()})
+        {name: column[index] for name, column in columns.items()}
         for index, number in enumerate(columns["id"])
-        if number in rows
+        if wanted is None or number in wanted
     ]
 
 
-def _candidate(row: CandidateRow, details: dict[str, Any]) -> Candidate:
+def unpack_candidate(row: CandidateRow, details: dict[str, Any]) -> Candidate:
+    """Its program is Python source."""
     details |= {name: _unpack_grids(details[name]) for name in _GRID_FIELDS}
     details |= {name: tuple(details[name]) for name in _TUPLE_FIELDS}
     parents = tuple(json.loads(row.parents))

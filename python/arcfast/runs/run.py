@@ -17,6 +17,7 @@ from arcfast.solver import Settings, StopReason
 from arcfast.solver.budget import limits_of
 from arcfast.tasks import Task
 
+_SAVE_SECONDS = 0.02
 _PUBLISH_SECONDS = 0.5
 # Rewriting the submission takes longer as a run grows, so it is held to this share of the time.
 _PUBLISH_SHARE = 0.02
@@ -61,9 +62,11 @@ class Run:
         folder.keep_unknown_attempts(self._store.stored())
         self.changed = self._store.changed_tasks(tasks)
         for task_id in self.changed:
-            folder.program_path(task_id).unlink(missing_ok=True)
+            folder.remove_program(task_id)
         self._store.enrol(tasks, self.changed)
         self.earlier_tasks = self._store.task_count() - len(tasks)
+        self._unsaved: list[tuple[str, PackedResult]] = []
+        self._save_due = 0.0
         self._stale = True
         self.publish()
 
@@ -80,18 +83,32 @@ class Run:
                 continue
             self.tally.count(task.id, last.stop_reason, last.fits)
         for task_id in stored:
-            if not folder.program_path(task_id).exists() and (row := self._store.result(task_id)):
+            if not folder.has_program(task_id) and (row := self._store.result(task_id)):
                 self._write_program(task_id, row)
 
     def record(self, task_id: str, result: PackedResult) -> None:
-        # A kill between these steps leaves the file missing, which a resume mends; never stale.
-        self._folder.program_path(task_id).unlink(missing_ok=True)
+        """Results that are free and come in quick succession share a commit."""
+        self._unsaved.append((task_id, result))
+        if self.settings.needs_models or time.monotonic() >= self._save_due:
+            self.save()
+
+    def save(self) -> None:
+        """Stores and counts what has been recorded."""
+        if not self._unsaved:
+            return
+        # A kill between these steps leaves a file missing, which a resume mends; never stale.
+        for task_id, _ in self._unsaved:
+            self._folder.remove_program(task_id)
         self._stale = True
-        row = self._store.save_result(task_id, result)
-        self._write_program(task_id, row)
-        self.tally.count(task_id, StopReason(row.stop_reason), bool(row.fits), row.detail)
+        rows = self._store.save_results(self._unsaved)
+        saved, self._unsaved = self._unsaved, []
+        self._save_due = time.monotonic() + _SAVE_SECONDS
+        for (task_id, _), row in zip(saved, rows, strict=True):
+            self._write_program(task_id, row)
+            self.tally.count(task_id, StopReason(row.stop_reason), bool(row.fits), row.detail)
 
     def record_failure(self, task_id: str, error: str) -> None:
+        self.save()
         self._store.save_error(task_id, error)
         self.tally.fail(task_id)
 
@@ -101,14 +118,19 @@ class Run:
         return len(capped - self._store.charged_tasks())
 
     def publish_if_due(self) -> None:
+        if time.monotonic() >= self._save_due:
+            self.save()
         if time.monotonic() >= self._publish_due:
             self.publish()
 
     def publish(self) -> None:
-        started = time.monotonic()
-        if self._stale:
-            self._folder.write_submission(self._store.submission_entries())
-            self._stale = False
+        try:
+            self.save()
+        finally:  # on a full disk, what was stored before may still fit in the submission
+            started = time.monotonic()
+            if self._stale:
+                self._folder.write_submission(self._store.submission_entries())
+                self._stale = False
         self._store.save_elapsed()
         spent = time.monotonic() - started
         self._publish_due = started + max(_PUBLISH_SECONDS, spent / _PUBLISH_SHARE)

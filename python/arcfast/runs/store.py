@@ -90,24 +90,31 @@ class Store:
         rows = self._database.query(f"SELECT {columns} FROM results WHERE task = ?", task_id)
         return ResultRow(*rows[0]) if rows else None
 
-    def save_result(self, task_id: str, result: PackedResult) -> ResultRow:
-        """Returns the result that now stands: a go stopped before it caught up replaces nothing."""
-        new, old = result.row, self.result(task_id)
-        new = new._replace(cpu_seconds=new.cpu_seconds + (old.cpu_seconds if old else 0))
-        behind = old and not StopReason(new.stop_reason).final and _work(new) < _work(old)
-        if old and behind:
-            new = old._replace(
-                stop_reason=new.stop_reason, detail=new.detail, cpu_seconds=new.cpu_seconds
-            )
+    def save_results(self, results: Sequence[tuple[str, PackedResult]]) -> list[ResultRow]:
+        """Takes results with their tasks' ids, and returns for each the one that now stands."""
         with self._database.transaction() as sql:
-            if not behind:
-                forget_candidates(sql, task_id)
-                insert_candidates(sql, task_id, result.candidates)
-            sql.execute(
-                f"INSERT OR REPLACE INTO results VALUES (?, ?{', ?' * len(new)})",
-                (task_id, self._command, *new),
+            return [self._save_result(sql, task_id, result) for task_id, result in results]
+
+    def _save_result(
+        self, sql: sqlite3.Connection, task_id: str, result: PackedResult
+    ) -> ResultRow:
+        """A go that was stopped before it did the work of the stored one does not replace it."""
+        new, old = result.row, self.result(task_id)
+        behind = old and not StopReason(new.stop_reason).final and _work(new) < _work(old)
+        if old:
+            new = (old if behind else new)._replace(
+                stop_reason=new.stop_reason,
+                detail=new.detail,
+                cpu_seconds=old.cpu_seconds + new.cpu_seconds,
             )
-            sql.execute("UPDATE tasks SET error = NULL WHERE id = ? AND error NOT NULL", (task_id,))
+        if not behind:
+            forget_candidates(sql, task_id)
+            insert_candidates(sql, task_id, result.candidates)
+        sql.execute(
+            f"INSERT OR REPLACE INTO results VALUES (?, ?{', ?' * len(new)})",
+            (task_id, self._command, *new),
+        )
+        sql.execute("UPDATE tasks SET error = NULL WHERE id = ? AND error NOT NULL", (task_id,))
         return new
 
     def save_error(self, task_id: str, error: str) -> None:

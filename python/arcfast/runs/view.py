@@ -4,6 +4,7 @@ import json
 import os
 from collections import defaultdict
 from collections.abc import Container, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -13,7 +14,13 @@ from arcfast.errors import InputError
 from arcfast.runs.database import Database
 from arcfast.runs.folder import DATABASE
 from arcfast.runs.journal import ENTRY_COLUMNS, decode_entry
-from arcfast.runs.records import CandidateRow, unpack_candidates, unpack_ranking, unpack_task
+from arcfast.runs.records import (
+    CandidateRow,
+    unpack_candidate,
+    unpack_details,
+    unpack_ranking,
+    unpack_task,
+)
 from arcfast.solver.candidate import Candidate
 from arcfast.solver.protocols import Entry
 from arcfast.solver.result import Prediction, Result, StopReason, Waypoint, bare_predictions
@@ -117,6 +124,10 @@ class RunView:
     def close(self) -> None:
         self._database.close()
 
+    def snapshot(self) -> AbstractContextManager[None]:
+        """The calls inside see one state of the run, and each is quicker."""
+        return self._database.snapshot()
+
     def commands(self) -> list[Command]:
         """Oldest first; the last has the current settings and limits."""
         rows = self._database.query(
@@ -149,7 +160,7 @@ class RunView:
 
         None if the task has no result yet. Format 1 stored no probabilities, so they are 0.
         """
-        with self._database.snapshot():
+        with self.snapshot():
             view = self.task(task)
             task_id = view.task.id
             if view.stop_reason is None:
@@ -178,21 +189,27 @@ class RunView:
 
     def candidates(self, task_id: str, only: Container[int] | None = None) -> list[Candidate]:
         """In order of id. With a model, a task that is still running has some already."""
-        with self._database.snapshot():
-            rows = {
-                row.id: row
-                for row in self.candidate_rows(task_id)
-                if only is None or row.id in only
-            }
-            batches = self._database.query(
-                "SELECT batch FROM details WHERE task = ? ORDER BY first_candidate", task_id
-            )
+        with self.snapshot():
+            rows = {row.id: row for row in self.candidate_rows(task_id)}
+            details = self.candidate_details(task_id, only)
         with self._database.decoding():
-            return [one for (batch,) in batches for one in unpack_candidates(rows, batch)]
+            return [unpack_candidate(rows[one["id"]], one) for one in details if one["id"] in rows]
+
+    def candidate_details(
+        self, task_id: str, only: Container[int] | None = None
+    ) -> list[dict[str, Any]]:
+        """What `candidate_rows` lacks, as it is stored: a grid is its width and its digits."""
+        batches = self._database.query(
+            "SELECT batch FROM details WHERE task = ? ORDER BY first_candidate", task_id
+        )
+        with self._database.decoding():
+            return [one for (batch,) in batches for one in unpack_details(batch, only)]
 
     def paths(self, task_id: str) -> list[list[Waypoint]]:
         """One for each particle, if a swarm worked on the task."""
-        paths = self._database.value("SELECT paths FROM results WHERE task = ?", task_id) or "[]"
+        paths = self._database.value("SELECT paths FROM results WHERE task = ?", task_id)
+        if paths in (None, "[]"):
+            return []
         with self._database.decoding():
             return [list(map(Waypoint._make, path)) for path in json.loads(paths)]
 
@@ -213,6 +230,8 @@ class RunView:
             " ORDER BY rowid",
             task_id,
         )
+        if not rows:
+            return {}
         with self._database.decoding():
             return {key: decode_entry(columns) for key, *columns in rows}
 

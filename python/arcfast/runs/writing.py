@@ -15,7 +15,7 @@ _READ_ONLY = (errno.EACCES, errno.EPERM, errno.EROFS)
 class StorageError(ArcfastError):
     """A file cannot be written. What was stored before is intact."""
 
-    def __init__(self, path: Path, cause: OSError | sqlite3.Error) -> None:
+    def __init__(self, path: Path | str, cause: OSError | sqlite3.Error) -> None:
         if isinstance(cause, OSError):
             full, read_only = cause.errno in _FULL, cause.errno in _READ_ONLY
         else:
@@ -30,17 +30,19 @@ class StorageError(ArcfastError):
         super().__init__(f"cannot write {path}: {getattr(cause, 'strerror', cause)}{advice}")
 
 
-def replace_file(path: Path, text: str, *, flush: bool = False, draft: Path | None = None) -> None:
+def replace_file(
+    path: Path | str, text: str, *, flush: bool = False, draft: Path | None = None
+) -> None:
     """Readers see the old file or the new one. With `flush`, so they do after a power cut."""
     # By default the draft is this process's own, since another may be writing the same file.
-    draft = draft or path.with_name(f".draft-{os.getpid()}")
+    draft = draft or Path(path).parent / f".draft-{os.getpid()}"
     try:
         with draft.open("wb") as file:
             file.write(text.encode())
             if flush:
                 file.flush()
                 os.fsync(file.fileno())
-        draft.replace(path)
+        os.replace(draft, path)  # noqa: PTH105 (which would make a Path)
     except BaseException as error:
         with suppress(OSError):
             draft.unlink()
