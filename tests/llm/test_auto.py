@@ -18,13 +18,6 @@ def test_no_call_is_made_when_the_search_is_sure():
     assert result.sure and answers_first(result, puzzle, np.fliplr) and not server.calls
 
 
-def test_the_model_starts_from_a_near_miss_of_the_search():
-    with ModelServer(in_turn(fenced(RUNGS[2]))) as server:
-        result, _ = solve(server, **ONE_AT_A_TIME)
-    parent = result.candidates[result.best.parents[0]]
-    assert parent.origin == "search" and parent.source.strip() in question(server.calls[0])
-
-
 def test_it_stops_once_independent_fits_agree_and_prefers_them():
     with ModelServer(in_turn(fenced(OVERFIT), fenced(RUNGS[2]))) as server:
         result, _ = solve(server, stronger={"model": "ollama:strong"}, **ONE_AT_A_TIME)
@@ -36,7 +29,7 @@ def test_it_stops_once_independent_fits_agree_and_prefers_them():
 def test_the_stronger_model_gets_what_the_first_leaves_open():
     with ModelServer(lambda call: fenced(RUNGS[2 * (call.model == "strong")])) as server:
         result, _ = solve(server, stronger={"model": "ollama:strong"}, **ONE_AT_A_TIME)
-    assert [call.model for call in server.calls] == ["scripted"] * 2 + ["strong"] * 2
+    assert [call.model for call in server.calls] == ["scripted"] * 3 + ["strong"] * 2
     assert result.sure and answers_first(result, PUZZLE, rule)
 
 

@@ -15,8 +15,9 @@ def dot(row, column, color=2):
 
 
 def test_changed_and_wrong_cells_stand_out():
-    assert draw_changes(grid([[1, 2], [3, 4]]), grid([[1, 5], [3, 4]])) == ". 5\n. ."
-    assert draw_mistakes(dot(8, 4), dot(8, 4, 3)).split("\n") == ["Columns 3-5:", "r8: 0 2>3 0"]
+    changes = draw_changes(grid([[1, 2], [3, 4]]), grid([[1, 5], [3, 4]]))
+    assert changes.split("\n") == ["   0 1", "0| . 5", "1| . ."]
+    assert draw_mistakes(dot(8, 4), dot(8, 4, 3)).endswith("columns 3-5:\nr8: 0 2>3 0")
 
 
 @pytest.mark.parametrize(
@@ -30,7 +31,6 @@ def test_changed_and_wrong_cells_stand_out():
         (np.ones((2, 3)), np.ones((6, 3)), ["should be 3 times as tall", "2x3 part matches"]),
         (np.ones((2, 4)), np.ones((2, 2)), ["is 2 times as wide"]),
         (dot(8, 7), dot(6, 8), ["2 wrong, in rows 6-8, columns 7-8 (bottom right)"]),
-        (dot(8, 7), dot(6, 8), ["Red (2) averages 2.0 rows too low and 1.0 columns too far left"]),
         (
             dot(0, 4),
             dot(0, 4, 1),

@@ -41,7 +41,7 @@ def test_sample_draws_until_one_fits_and_shows_the_model_nothing():
     with ModelServer(in_turn(*[fenced(RUNGS[0])] * 9, fenced(RUNGS[2]))) as server:
         result, _ = solve(server, strategy="sample")
     assert answers_first(result, PUZZLE, rule)
-    assert (result.calls, len({call.prompt for call in server.calls})) == (12, 1)
+    assert (result.calls, len({call.prompt for call in server.calls})) == (12, 4)
 
 
 @pytest.mark.parametrize("strategy", [*STRATEGIES, "sample"])

@@ -69,7 +69,7 @@ def test_the_searchs_answers_are_dated_by_the_work_done_when_they_were_found():
         for text, work in [("grid", 750), ("flip(flip(grid))", 250)]
     ]
     searched = Searched(Findings(answers, False, False, 1, 1000, {}), [], began=1, seconds=8)
-    assert [c.seconds for c in admit_answers(context, searched, answers, "search")] == [7, 3]
+    assert [c.seconds for c in admit_answers(context, searched)] == [7, 3]
 
 
 def test_why_names_what_beats_a_higher_fitness():

@@ -20,7 +20,7 @@ from arcfast.cli.options import (
 )
 from arcfast.errors import ArcfastError
 
-STRATEGIES = "auto (the default), search, swarm, evolve, agents, ensemble, single or sample."
+STRATEGIES = "auto (the default), search, repl, swarm, evolve, agents, ensemble, single or sample."
 START_HELP = "A program to start from on every task, or a folder of ID.py files. May be repeated."
 
 

@@ -6,11 +6,13 @@ from typing import Any
 
 from arcfast.solver.result import StopReason
 
+_UNUSED: dict[str, Any] = {"start": None}  # left out of stored settings, yet not equal to any value
+
 
 def changed_settings(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, tuple[Any, Any]]:
     """Both values of each setting that differs, by dotted name. One that a side lacks is equal."""
     changes: dict[str, tuple[Any, Any]] = {}
-    old = {"start": None, **old}  # a run from before start programs had none
+    old, new = {**_UNUSED, **old}, {**_UNUSED, **new}
     for name in sorted(old.keys() & new.keys()):
         if isinstance(old[name], dict) and isinstance(new[name], dict):
             inner = changed_settings(old[name], new[name])

@@ -14,7 +14,7 @@ _LAST_MOMENT = 0.5
 
 def limits_of(settings: Settings) -> dict[str, float | None]:
     """The limits on each task, under the stop reasons that they give; None where none applies."""
-    members = settings.ensemble.members if settings.strategy == "ensemble" else (settings.strategy,)
+    members = settings.strategies
     searches = "search" in members or settings.strategy == "auto"
     breeds = settings.model is None and not {"search", "auto"}.issuperset(members)
     timed = settings.time is not None
@@ -102,9 +102,13 @@ class Budget:
         """Whether the time is over; if so, the task is stopped."""
         if self.remaining():
             return False
+        self.run_out()
+        return True
+
+    def run_out(self) -> None:
+        """Stops the task, since a wait was cut short by its time or by an interrupt."""
         early = self.interrupted and time.monotonic() < self._ends
         self.stop(StopReason.INTERRUPTED if early else self.time_reason)
-        return True
 
     def allows_step(self) -> bool:
         return not self.out_of_time() and self.stopped is None

@@ -80,7 +80,7 @@ def _run_sources(place: Workplace, sources: Sequence[str], share: float) -> dict
         )
         # If the task ends here, more time may finish the program. If not, the rest depends on this.
         if place.budget.out_of_time() or share == 1:
-            place.budget.stop(place.budget.time_reason)
+            place.budget.run_out()
         else:
             place.remember(keys[source], Entry("outcome", "", _encode(outcomes[source])))
     return outcomes

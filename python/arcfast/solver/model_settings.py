@@ -1,4 +1,4 @@
-"""The settings that matter only with a language model. The defaults are the published ones."""
+"""The settings that matter only with a language model."""
 
 from typing import Literal
 
@@ -18,6 +18,10 @@ class Prompts(Frozen):
         default=0,
         ge=0,
         description="Show which cells an example changes only if at least this share stays.",
+    )
+    operations: bool = Field(
+        default=False,
+        description="List the 23 classic operations in every prompt, as published (800 tokens).",
     )
     retries: int = Field(
         default=1, ge=0, description="Further requests after an unusable mutation or rating."
@@ -44,8 +48,9 @@ class Agents(Frozen):
 
 
 class Auto(Frozen):
-    strategy: Literal["evolve", "swarm", "single", "sample"] = Field(
-        default="evolve", description="The model's search."
+    strategy: Literal["repl", "evolve", "swarm", "single", "sample"] = Field(
+        default="evolve",
+        description="The model's search. Unless this is set, a model that calls tools gets `repl`.",
     )
     near_misses: int = Field(default=3, ge=0, description="Programs that it starts from.")
     agreement: int = Field(
@@ -59,6 +64,34 @@ class Auto(Frozen):
     searches: int = Field(
         default=4, ge=1, description="Searches by each model, at most; each ends at its first fit."
     )
+
+    @property
+    def open_choice(self) -> bool:
+        return "strategy" not in self.model_fields_set
+
+
+class Repl(Frozen):
+    conversations: int = Field(
+        default=5, ge=1, description="Independent conversations for a task, at most."
+    )
+    agreement: int = Field(
+        default=2, ge=1, description="Start with this many, and stop once this many agree."
+    )
+    turns: int = Field(default=40, ge=1, description="Replies in one conversation, at most.")
+    audit: bool = Field(default=True, description="End each with an audit of its answer.")
+    repairs: int = Field(
+        default=3, ge=0, description="Times that a wrong program in a reply's text is sent back."
+    )
+    context: int = Field(
+        default=96_000,
+        ge=1000,
+        description="Tokens at which the model summarises its work; fewer in a small window.",
+    )
+    timeout: float = Field(default=90, gt=0, description="Seconds for one cell.")
+    effort: float = Field(
+        default=2, gt=0, le=1e6, description="Work for one call of `search`, as `search.effort`."
+    )
+    temperature: float = Field(default=0.8, ge=0, description="For every turn.")
 
 
 class Sweep(Frozen):

@@ -1,6 +1,6 @@
 """Who a strategy turns to: a proposer of programs, a judge, and a run's models."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -66,18 +66,33 @@ class Team(Protocol):
         """`accept` or `reject`; None if unreadable."""
 
 
-class Submission(NamedTuple):
-    """One attempt at the test inputs, from a conversation."""
+class Attempt(NamedTuple):
+    """A conversation's answer to the test inputs."""
 
     grids: Sequence[Grid | None]
     author: Candidate | None  # None if no program that stands alone gives them
+
+    @property
+    def fits(self) -> bool:
+        return self.author is not None and self.author.fits
 
 
 class Panel(Protocol):
     """Independent conversations with a model that has an interpreter."""
 
-    def convene(self, count: int) -> list[list[Submission]]:
-        """Holds that many more, at once. Each gives up to two attempts, the likelier first."""
+    @property
+    def has_tools(self) -> bool:
+        """Without them, the model writes programs and is told what they do."""
+
+    def convene(
+        self,
+        requests: Sequence[Request[Candidate]],
+        mend: Callable[[Candidate], Draft | None] | None = None,
+    ) -> list[list[Attempt]]:
+        """Holds one for each request, at once. Each gives up to two attempts, the likelier first.
+
+        `mend` gets a program that the model has left wrong, before the next call.
+        """
 
 
 class Models(Protocol):
@@ -86,6 +101,8 @@ class Models(Protocol):
     def proposer(
         self, context: Context, how: Proposing = "prompt", *, stronger: bool = False
     ) -> Proposer: ...
+
+    def panel(self, context: Context, *, stronger: bool = False) -> Panel: ...
 
     def team(self, context: Context) -> Team: ...
 

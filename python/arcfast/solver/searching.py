@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from arcfast.search import Answer, Findings, Start, search
+from arcfast.search import Findings, Start, search
 from arcfast.solver.candidate import Candidate, Draft, by_merit
 from arcfast.solver.context import Context
 from arcfast.solver.evaluator import Trial
@@ -23,12 +23,14 @@ class Searched(NamedTuple):
     seconds: float
 
 
-def run_search(context: Context, starts: Sequence[Candidate], work: int) -> Searched | None:
+def run_search(
+    context: Context, key: str, starts: Sequence[Candidate], work: int
+) -> Searched | None:
     """None if the task is interrupted. Even the shortest time gives some answer.
 
     The work done fixes the findings, so that is all that the journal needs.
     """
-    budget, key = context.budget, f"{context.next_step()}/search"
+    budget = context.budget
     starts, seconds, began = _worth_offering(starts), budget.for_search(), budget.elapsed
     if recorded := context.recall(key, "search"):
         work, seconds = int(recorded), math.inf
@@ -55,12 +57,11 @@ def search_job(
     return found, time.monotonic() - began
 
 
-def admit_answers(
-    context: Context, searched: Searched, answers: Sequence[Answer], origin: str
-) -> list[Candidate]:
+def admit_answers(context: Context, searched: Searched) -> list[Candidate]:
     """Each is dated by the share of the work that had been done when it was found."""
+    answers = searched.findings.answers
     drafts = [
-        Draft(a.program, origin, () if a.start is None else (searched.starts[a.start].id,))
+        Draft(a.program, "search", () if a.start is None else (searched.starts[a.start].id,))
         for a in answers
     ]
     # A file that is built around someone's Python counts for what it does in the sandbox.

@@ -16,9 +16,9 @@ from arcfast.models.settings import (
     Price,
 )
 from arcfast.optimize.settings import EvolveSettings, Frozen, SwarmSettings
-from arcfast.solver.model_settings import Agents, Auto, Prompts, Sweep
+from arcfast.solver.model_settings import Agents, Auto, Prompts, Repl, Sweep
 
-Member = Literal["search", "swarm", "evolve", "agents", "single", "sample"]
+Member = Literal["search", "repl", "swarm", "evolve", "agents", "single", "sample"]
 StrategyName = Literal["auto", "ensemble", Member]
 Proposing = Literal["prompt", "repl"]
 _PROPOSING = "How a model proposes: `prompt`, as published, or `repl`, working in an interpreter."
@@ -174,6 +174,7 @@ class Settings(Frozen):
     ensemble: Ensemble = Ensemble()
     agents: Agents = Agents()
     auto: Auto = Auto()
+    repl: Repl = Repl()
     sweep: Sweep = Sweep()
     prompts: Prompts = Prompts()
     native: Native = Native()
@@ -182,11 +183,25 @@ class Settings(Frozen):
     _starts: str | None = PrivateAttr(None)
 
     @model_validator(mode="after")
-    def _agents_have_a_model(self) -> Self:
-        used = self.ensemble.members if self.strategy == "ensemble" else (self.strategy,)
-        if "agents" in used and self.model is None:
-            raise ValueError("the agents strategy needs --model")
+    def _has_a_model_where_needed(self) -> Self:
+        for name in ("agents", "repl"):
+            if name in self.strategies and self.model is None:
+                raise ValueError(f"the {name} strategy needs --model")
         return self
+
+    @property
+    def strategies(self) -> tuple[StrategyName, ...]:
+        """The one that is named, or an ensemble's members."""
+        return self.ensemble.members if self.strategy == "ensemble" else (self.strategy,)
+
+    @property
+    def may_converse(self) -> bool:
+        """Whether a model may get an interpreter."""
+        names = set(self.strategies)
+        if self.strategy == "auto":
+            names = {"repl" if self.auto.open_choice else self.auto.strategy}
+        loops = {"swarm": self.swarm.proposer, "evolve": self.evolve.proposer}
+        return any(loops.get(name, name) == "repl" for name in names)
 
     @property
     def needs_models(self) -> bool:
@@ -195,7 +210,8 @@ class Settings(Frozen):
 
     def without_limits(self) -> dict[str, Any]:
         """What shapes a search, as JSON values. Limits only stop one, so a run may change them."""
-        return self.model_dump(mode="json", exclude=LIMITS) | {"start": self._starts}
+        starts = {"start": self._starts} if self._starts else {}
+        return self.model_dump(mode="json", exclude=LIMITS) | starts
 
     def with_starts(self, digest: str | None) -> Self:
         """Start programs shape a search too, so their digest is a part of a run's identity."""
@@ -209,6 +225,7 @@ LIMITS: dict[str, Any] = {
     **dict.fromkeys(("calls", "reasoner", "judge", "stronger"), CALL_LIMITS | {"price"}),
     "native": {"evaluations"},
     "prompts": {"cut_offs"},
+    "repl": {"context"},
     "search": {"effort"},
 }
 

@@ -39,7 +39,7 @@ def sweep(context: Context, candidate: Candidate) -> Draft | None:
     if not found:
         return None
     change = "Other constants, found by a sweep."
-    return Draft(found, "sweep", (candidate.id,), candidate.explanation, change)
+    return Draft(found, "sweep", (candidate.id,), candidate.explanation, change, candidate.exchange)
 
 
 def sweep_job(

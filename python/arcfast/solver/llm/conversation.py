@@ -141,7 +141,7 @@ class Line:
             if reply.finish == "too_long" and shortest:
                 raise CallFailed(
                     f"the task does not fit in the context of {model.settings.model}; use a model "
-                    "with a longer context, or raise `window` under [calls] if it is set"
+                    "or a server with a longer context, or raise any `window` under [calls]"
                 )
         except ModelError as failure:
             stop_for(context, failure)

@@ -3,9 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from arcfast.sandbox import grid_text
 from arcfast.tasks import Grid
 
 COLORS = ("black", "blue", "red", "green", "yellow", "grey", "pink", "orange", "azure", "maroon")
+LARGEST = 2500  # cells, of a grid that is drawn only as an aid
+_MOST_ROWS, _MOST_COLUMNS = 30, 32  # of wrong cells
 
 
 def size(grid: Grid) -> str:
@@ -13,7 +16,7 @@ def size(grid: Grid) -> str:
 
 
 def draw(cells: Grid | NDArray[np.str_]) -> str:
-    return "\n".join(" ".join(map(str, row)) for row in cells.tolist())
+    return grid_text(cells)
 
 
 def draw_changes(before: Grid, after: Grid) -> str:
@@ -27,5 +30,8 @@ def draw_mistakes(output: Grid, expected: Grid) -> str:
     marked = np.where(wrong, output.astype(str) + ">" + expected.astype(str), output.astype(str))
     rows, columns = np.nonzero(wrong)
     left, right = max(columns.min() - 1, 0), min(columns.max() + 1, output.shape[1] - 1)
-    lines = (f"r{row}: {' '.join(marked[row, left : right + 1])}" for row in np.unique(rows))
-    return "\n".join([f"Columns {left}-{right}:", *lines])
+    right, rows = min(right, left + _MOST_COLUMNS - 1), np.unique(rows)
+    lines = [f"r{row}: {' '.join(marked[row, left : right + 1])}" for row in rows[:_MOST_ROWS]]
+    whole = len(rows) <= _MOST_ROWS and columns.max() <= right
+    heading = f"{'The' if whole else 'Some'} rows with wrong cells, as GOT>EXPECTED"
+    return "\n".join([f"{heading}, columns {left}-{right}:", *lines])

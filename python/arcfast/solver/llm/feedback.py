@@ -5,12 +5,13 @@ from collections.abc import Collection, Hashable, Iterator
 import numpy as np
 
 from arcfast.solver.candidate import Candidate
-from arcfast.solver.llm.drawing import COLORS, draw, draw_mistakes, size
-from arcfast.tasks import Grid, Puzzle
+from arcfast.solver.llm.drawing import COLORS, LARGEST, draw, draw_mistakes, size
+from arcfast.solver.llm.excerpt import excerpt_of
+from arcfast.tasks import Example, Grid, Puzzle
 
 _LONGEST_ERROR = 300
 _COLORS_DESCRIBED = 3  # those with the most wrong cells
-_SMALLEST_SHIFT = 0.1
+_MOST_DESCRIBED = 12  # examples, and test inputs that raise an error
 
 
 def describe_results(
@@ -20,28 +21,47 @@ def describe_results(
 
     `wordy` keeps the words beside the pictures.
     """
-    lines = []
-    for index, (output, example) in enumerate(zip(candidate.outputs, task.examples, strict=True)):
-        name, expected = f"Example {index + 1}", example.output
-        if output is None:
-            lines.append(f"{name}: error: {str(candidate.errors[index])[:_LONGEST_ERROR]}")
-        elif np.array_equal(output, expected):
-            lines.append(f"{name}: right.")
-        elif np.array_equal(output, example.input):
-            lines.append(f"{name}: it returns the input unchanged.")
-        elif index not in drawn:
-            lines.append(f"{name}: {describe_difference(output, expected)}")
-        elif output.shape != expected.shape:
-            lines += [f"{name}: {describe_difference(output, expected)} It is:", draw(output)]
-        else:
-            words = (
-                describe_difference(output, expected) if wordy else f"{_share(output, expected)}."
-            )
-            lines.append(f"{name}: {words} {draw_mistakes(output, expected)}")
-    for number, error in enumerate(candidate.errors[len(task.examples) :], 1):
-        if error:
-            lines.append(f"Test input {number}: error: {error[:_LONGEST_ERROR]}")
+    count, seen = len(task.examples), excerpt_of(task).examples
+    described, lines = list(range(count)), []
+    if count > _MOST_DESCRIBED:
+        wrong = [index for index in described if candidate.pair_accuracy[index] < 1]
+        described = sorted(wrong, key=lambda index: index not in seen)[:_MOST_DESCRIBED]
+        lines.append(f"{candidate.exact_pairs} of {count} examples are right.")
+    # The first wrong example may be one that the model has never seen.
+    first = next((index for index in described if candidate.pair_accuracy[index] < 1), None)
+    for index in described:
+        before, after = example = task.examples[index]
+        unseen = index == first and index not in seen and before.size + after.size <= LARGEST
+        if unseen and drawn:
+            lines += [
+                f"Example {index + 1} has this input:",
+                draw(before),
+                "and output:",
+                draw(after),
+            ]
+        draws = (index in drawn and index in seen) or bool(unseen and drawn)
+        words = _describe(candidate.outputs[index], candidate.errors[index], example, draws, wordy)
+        lines.append(f"Example {index + 1}: {words}")
+    failed = [(n, error) for n, error in enumerate(candidate.errors[count:], 1) if error]
+    lines += [f"Test input {n}: error: {e[:_LONGEST_ERROR]}" for n, e in failed[:_MOST_DESCRIBED]]
     return "\n".join(lines)
+
+
+def _describe(
+    output: Grid | None, error: str | None, example: Example, drawn: bool, wordy: bool
+) -> str:
+    expected = example.output
+    if output is None:
+        return f"error: {str(error)[:_LONGEST_ERROR]}"
+    if np.array_equal(output, expected):
+        return "right."
+    if np.array_equal(output, example.input):
+        return "it returns the input unchanged."
+    words = describe_difference(output, expected)
+    if drawn and output.shape == expected.shape:
+        words = words if wordy else f"{_share(output, expected)}."
+        return f"{words} {draw_mistakes(output, expected)}"
+    return f"{words} It is:\n{draw(output)}" if drawn and output.size <= LARGEST else words
 
 
 def describe_difference(output: Grid, expected: Grid) -> str:
@@ -79,24 +99,9 @@ def _wrong_cells(output: Grid, expected: Grid) -> Iterator[str]:
     )
     counts = np.bincount(expected[wrong])
     for color in np.argsort(-counts, kind="stable")[:_COLORS_DESCRIBED]:
-        if counts[color]:
-            yield from _misplaced(color, output, expected)
-
-
-def _misplaced(color: int, output: Grid, expected: Grid) -> Iterator[str]:
-    if not (output == color).any():
-        instead = np.bincount(output[expected == color]).argmax()
-        yield f"{_named(color).capitalize()} is missing; {_named(instead)} is in its place."
-        return
-    shifts = np.argwhere(output == color).mean(axis=0) - np.argwhere(expected == color).mean(axis=0)
-    ways = (("rows too high", "rows too low"), ("columns too far left", "columns too far right"))
-    moves = [
-        f"{abs(shift):.1f} {way[int(shift > 0)]}"
-        for shift, way in zip(shifts, ways, strict=True)
-        if abs(shift) > _SMALLEST_SHIFT
-    ]
-    if moves:
-        yield f"{_named(color).capitalize()} averages {' and '.join(moves)}."
+        if counts[color] and not (output == color).any():
+            instead = np.bincount(output[expected == color]).argmax()
+            yield f"{_named(color).capitalize()} is missing; {_named(instead)} is in its place."
 
 
 def _share(output: Grid, expected: Grid) -> str:

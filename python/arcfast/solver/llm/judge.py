@@ -19,7 +19,7 @@ class ModelJudge:
         questions = {
             candidate: Question(
                 "transfer",
-                {"candidate": candidate},
+                {"task": self._asker.context.task, "candidate": candidate},
                 read_transfer,
                 settings.judge_temperature,
                 settings.retries,
@@ -34,5 +34,6 @@ class ModelJudge:
         """Whether these outputs, one for each test input, look right; true if unreadable."""
         read = partial(read_verdict, words=("accept", "reject"))
         temperature = self._asker.context.settings.prompts.judge_temperature
-        answer = self._asker.ask_one(Question("accept", {"grids": grids}, read, temperature))
+        values = {"task": self._asker.context.task, "grids": grids}
+        answer = self._asker.ask_one(Question("accept", values, read, temperature))
         return answer is None or answer.value.word == "accept"

@@ -1,19 +1,30 @@
 """Fills the templates. Every prompt is a task's shared part, followed by a question."""
 
-import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cache
 
 import jinja2
 
-from arcfast.sandbox import IMPORTABLE
-from arcfast.solver.candidate import Candidate
+from arcfast.sandbox import IMPORTABLE, OUTPUT_CHARACTERS, png
 from arcfast.solver.llm import drawing, feedback, reference
+from arcfast.solver.llm.excerpt import excerpt_of
 from arcfast.solver.llm.replies import Cause
 from arcfast.solver.settings import Settings
-from arcfast.tasks import Example, Puzzle
+from arcfast.tasks import MAX_SIDE, Example, Grid, Puzzle
 
-_TOKENS_BESIDE_GRIDS = 7000  # instructions, the reference, and three programs with their results
+_TOKENS_BESIDE_GRIDS = 7000  # instructions, and three programs with their results
+
+
+class Twins:
+    """Numbers the questions that read the same, so that each can be sent off another way."""
+
+    def __init__(self) -> None:
+        self._seen: Counter[str] = Counter()
+
+    def number(self, text: str) -> int:
+        self._seen[text] += 1
+        return self._seen[text] - 1
 
 
 def question(
@@ -22,43 +33,71 @@ def question(
     brief: bool = False,
     setback: Cause | None = None,
     twin: int = 0,
+    tools: bool = False,
 ) -> str:
-    """What follows the shared part."""
-    return _render(template, **values, brief=brief, setback=setback)
+    """What follows the shared part. `twin` counts the same questions that went before."""
+    text = _render(template, **values, brief=brief, setback=setback, tools=tools)
+    return _render("twin", twin=twin) + text if twin else text
 
 
-def shared(task: Puzzle, settings: Settings, brief: bool = False) -> str:
+def shared(
+    task: Puzzle,
+    settings: Settings,
+    brief: bool = False,
+    *,
+    tools: bool = False,
+    pictures: bool = False,
+) -> str:
     """The part that all of a task's prompts begin with. It does not name the task."""
     least = settings.prompts.difference_baseline
+    excerpt = excerpt_of(task, brief=brief, tools=tools)
     return _render(
         "shared",
         task=task,
-        differences=[_shows_changes(example, least) for example in task.examples],
-        operations=reference.classic(),
+        excerpt=excerpt,
+        changes=[
+            i for i in excerpt.examples if _shows_changes(task.examples[i], least) and not brief
+        ],
+        operations=reference.classic() if settings.prompts.operations else [],
         modules=[name for name in IMPORTABLE if name != "__future__"],
-        seconds=settings.sandbox.timeout,
+        settings=settings,
         sweeps=settings.strategy == "auto" and settings.sweep.variants > 0,
+        tools=tools,
+        pictures=pictures,
     )
+
+
+def pictures_of(task: Puzzle, tools: bool) -> tuple[bytes, ...]:
+    """The grids of the shared part, in its order."""
+    excerpt = excerpt_of(task, tools=tools)
+    grids = [grid for index in excerpt.examples for grid in task.examples[index]]
+    return tuple(map(png, grids + [task.test_inputs[index] for index in excerpt.tests]))
+
+
+def drawn_predictions(
+    task: Puzzle, grids: Sequence[Grid | None], tools: bool = False
+) -> dict[int, Grid]:
+    """By test input, for those that the shared part draws, unless they are huge."""
+    shown = ((index, grids[index]) for index in excerpt_of(task, tools=tools).tests)
+    return {i: grid for i, grid in shown if grid is not None and grid.size <= drawing.LARGEST}
 
 
 def longest_prompt(task: Puzzle) -> int:
     """Tokens to allow for: two for each cell that is drawn, and four for a wrong one."""
+    excerpt = excerpt_of(task)
     cells = sum(
-        example.input.size
-        + example.output.size * (3 + (example.input.shape == example.output.shape))
-        for example in task.examples
+        before.size + after.size * (3 + (before.shape == after.shape))
+        for before, after in (task.examples[index] for index in excerpt.examples)
     )
-    return _TOKENS_BESIDE_GRIDS + 2 * (cells + 2 * sum(grid.size for grid in task.test_inputs))
+    return _TOKENS_BESIDE_GRIDS + 2 * (
+        cells + 2 * sum(task.test_inputs[i].size for i in excerpt.tests)
+    )
 
 
 def _shows_changes(example: Example, least: float) -> bool:
     before, after = example
-    return before.shape == after.shape and bool(least <= (before == after).mean() < 1)
-
-
-def _operations_in(candidates: Sequence[Candidate]) -> list[str]:
-    """Reference lines for what these programs call beyond the classic operations."""
-    return reference.further({n for c in candidates for n in re.findall(r"(\w+)\(", c.source)})
+    drawable = before.shape == after.shape and after.size <= drawing.LARGEST
+    return drawable and bool(least <= (before == after).mean() < 1)
 
 
 def _render(template: str, /, **values: object) -> str:
@@ -80,6 +119,9 @@ def _environment() -> jinja2.Environment:
         draw_changes=drawing.draw_changes,
         size=drawing.size,
         describe_results=feedback.describe_results,
-        operations_in=_operations_in,
+        drawn_predictions=drawn_predictions,
+        operations_in=reference.used_by,
+        longest_side=MAX_SIDE,
+        output_characters=OUTPUT_CHARACTERS,
     )
     return environment

@@ -8,6 +8,7 @@ from arcfast.solver.candidate import Candidate, Draft
 from arcfast.solver.llm.questions import Answer, Asker, Question
 from arcfast.solver.llm.recovery import Written, read_programs
 from arcfast.solver.llm.replies import read_hypotheses
+from arcfast.solver.llm.steering import Steering
 from arcfast.solver.roles import ROLES
 from arcfast.tasks import Puzzle
 
@@ -15,19 +16,25 @@ from arcfast.tasks import Puzzle
 class ModelProposer:
     def __init__(self, coder: Asker, reasoner: Asker) -> None:
         self._coder, self._reasoner = coder, reasoner
+        self._steering = Steering(coder.context.task)
 
     @property
     def spent(self) -> bool:
         return self._coder.context.budget.stopped is not None
 
     def can_use(self, candidate: Candidate) -> bool:
-        return True
+        return self._steering.can_use(candidate)
 
     def hypothesize(self, count: int) -> list[str]:
         return hypothesize(self._reasoner, count)
 
     def propose(
         self, requests: Sequence[Request[Candidate]], hypotheses: Sequence[str] = ()
+    ) -> list[list[Candidate]]:
+        return self._answer(self._steering.adjust(list(requests)), hypotheses)
+
+    def _answer(
+        self, requests: Sequence[Request[Candidate]], hypotheses: Sequence[str]
     ) -> list[list[Candidate]]:
         answers = self._coder.ask([self._question(request, hypotheses) for request in requests])
         pairs = zip(requests, answers, strict=True)

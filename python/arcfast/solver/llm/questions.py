@@ -1,6 +1,5 @@
 """Single prompts: conversations of one turn, put again if the reply cannot be used."""
 
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
@@ -38,23 +37,16 @@ class Asker:
         """None where no reply was usable, or the task was stopped first."""
         if not questions or self.context.budget.stopped:
             return [None] * len(questions)
-        twins = number_twins([prompts.question(q.template, q.values) for q in questions])
-        askings = [_Asking(q, twin, self._shared) for q, twin in zip(questions, twins, strict=True)]
+        twins = prompts.Twins()
+        askings = [
+            _Asking(q, twins.number(prompts.question(q.template, q.values)), self._shared)
+            for q in questions
+        ]
         self._host.hold(askings)
         return [asking.answer for asking in askings]
 
     def ask_one(self, question: Question[T]) -> Answer[T] | None:
         return self.ask([question])[0]
-
-
-def number_twins(texts: Sequence[str]) -> list[int]:
-    """For each text, how many before it are the same."""
-    seen: Counter[str] = Counter()
-    numbers = []
-    for text in texts:
-        numbers.append(seen[text])
-        seen[text] += 1
-    return numbers
 
 
 class _Asking(Generic[T]):

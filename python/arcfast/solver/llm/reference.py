@@ -1,22 +1,39 @@
-"""The DSL as prompts describe it: the classic operations always, and others where they are used."""
+"""The DSL as prompts describe it: the operations that the programs on show call."""
 
-from collections.abc import Container
+import ast
+from collections.abc import Iterator, Sequence
 
 from arcfast.operations import OPERATIONS, Operation
+from arcfast.solver.candidate import Candidate
+from arcfast.solver.measures import parse_python
 
 
 def classic() -> list[str]:
-    return [_line(operation) for operation in OPERATIONS if operation.classic]
+    return [_line(operation, set()) for operation in OPERATIONS if operation.classic]
 
 
-def further(names: Container[str]) -> list[str]:
-    return [_line(o) for o in OPERATIONS if not o.classic and o.name in names]
+def used_by(candidates: Sequence[Candidate]) -> list[str]:
+    trees = filter(None, (parse_python(candidate.source) for candidate in candidates))
+    nodes = [node for tree in trees for node in ast.walk(tree)]
+    own = {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
+    called = set(_called(nodes)) - own
+    words: set[object] = {node.value for node in nodes if isinstance(node, ast.Constant)}
+    return [_line(operation, words) for operation in OPERATIONS if operation.name in called]
 
 
-def _line(operation: Operation) -> str:
+def _called(nodes: Sequence[ast.AST]) -> Iterator[str]:
+    """Not methods, such as a list's `count`."""
+    for node in nodes:
+        match node:
+            case ast.Call(ast.Name(name) | ast.Attribute(ast.Name("dsl"), name)):
+                yield name
+
+
+def _line(operation: Operation, words: set[object]) -> str:
+    """With the choices of each parameter for which one of `words` is a choice."""
     choices = "".join(
         f" `{parameter.name}` is one of: {', '.join(parameter.choices)}."
         for parameter in operation.parameters
-        if parameter.choices and not operation.classic
+        if words.intersection(parameter.choices)
     )
     return f"- {operation.signature}: {operation.description}{choices}"

@@ -6,6 +6,7 @@ from typing import Literal
 
 from arcfast.models import Reply
 from arcfast.models.exchange import Finish
+from arcfast.models.text_calls import THINKING_BEGINS, THINKING_ENDS
 from arcfast.solver.roles import Verdict
 
 Cause = Finish | Literal["empty", "no_code", "syntax_error", "no_transform", "unreadable"]
@@ -13,9 +14,6 @@ Cause = Finish | Literal["empty", "no_code", "syntax_error", "no_transform", "un
 LONGEST_NOTE = 2000  # characters of a model's prose that are kept, and so shown again
 RATINGS = ("coverage", "application", "consistency")
 
-_TAG = "(?:think|thinking|thought|reasoning)"
-_THINKING_ENDS = re.compile(rf"(?:</{_TAG}>|\[/THINK\])", re.I)
-_THINKING_BEGINS = re.compile(rf"(?:<{_TAG}>|\[THINK\])", re.I)
 _ITEM = re.compile(r"^ ?[#*]* ?\**(?:(?:rule|hypothesis) )?\d+\** ?[.):]\**", re.I | re.M)
 _DECORATION = r"[ \t*_`\"']{0,8}"
 
@@ -28,8 +26,8 @@ class Unusable(Exception):
 
 def spoken(reply: Reply) -> str:
     """The text without its thinking, whose opening tag some chat templates swallow."""
-    text = _THINKING_ENDS.split(reply.text.replace("\r\n", "\n"))[-1]
-    return _THINKING_BEGINS.split(text)[0].strip("\n")
+    text = THINKING_ENDS.split(reply.text.replace("\r\n", "\n"))[-1]
+    return THINKING_BEGINS.split(text)[0].strip("\n")
 
 
 def read_note(reply: Reply) -> str:

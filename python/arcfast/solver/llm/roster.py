@@ -13,6 +13,7 @@ from arcfast.sandbox import obstacle
 from arcfast.solver.context import Context
 from arcfast.solver.llm.conversation import Accounts, Host, caller_of, stop_for
 from arcfast.solver.llm.judge import ModelJudge
+from arcfast.solver.llm.panel import ModelPanel, ReplProposer
 from arcfast.solver.llm.prompts import longest_prompt
 from arcfast.solver.llm.proposer import ModelProposer
 from arcfast.solver.llm.questions import Asker
@@ -23,6 +24,8 @@ from arcfast.tasks import Puzzle
 Role = Literal["model", "reasoner", "judge", "stronger"]
 
 HOSTED_CAP = 5.0  # dollars
+# What a conversation adds to its opening before it is summarised, where we choose the window.
+_TOKENS_OF_WORK = 12_000
 NO_TASK = Caller("", lambda: math.inf)
 
 
@@ -40,6 +43,7 @@ class RunModels:
         self.unusable = self._accounts.unusable
 
         tokens = max(map(longest_prompt, tasks), default=0)
+        tokens += _TOKENS_OF_WORK * settings.may_converse
         models = {chosen: Model(chosen, self.meter, tokens) for chosen in roles.values()}
         self._roles = {role: models[chosen] for role, chosen in roles.items()}
         embedding = embedder_of(settings)
@@ -59,10 +63,13 @@ class RunModels:
     def proposer(
         self, context: Context, how: Proposing = "prompt", *, stronger: bool = False
     ) -> ModelProposer:
-        if stronger:
-            asker = self._asker(context, "stronger")
-            return ModelProposer(asker, asker)
-        return ModelProposer(self._asker(context, "model"), self._asker(context, "reasoner"))
+        host = self._host(context, "stronger" if stronger else "model")
+        coder = Asker(host)
+        reasoner = coder if stronger else self._asker(context, "reasoner")
+        return ReplProposer(host, reasoner) if how == "repl" else ModelProposer(coder, reasoner)
+
+    def panel(self, context: Context, *, stronger: bool = False) -> ModelPanel:
+        return ModelPanel(self._host(context, "stronger" if stronger else "model"))
 
     def team(self, context: Context) -> ModelTeam:
         return ModelTeam(self._asker(context, "model"), self._asker(context, "reasoner"))
@@ -79,8 +86,10 @@ class RunModels:
             return None
 
     def _asker(self, context: Context, role: Role) -> Asker:
-        model = self._roles.get(role, self._roles["model"])
-        return Asker(Host(context, model, self._accounts))
+        return Asker(self._host(context, role))
+
+    def _host(self, context: Context, role: Role) -> Host:
+        return Host(context, self._roles.get(role, self._roles["model"]), self._accounts)
 
     def _servers(self) -> list[Model | Embedder]:
         return [*dict.fromkeys(self._roles.values()), *filter(None, [self._embedder])]

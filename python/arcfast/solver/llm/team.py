@@ -53,7 +53,9 @@ class ModelTeam:
     def verify(self, candidate: Candidate) -> Verdict | None:
         read = partial(read_verdict, words=("accept", "reject"))
         temperature = self._settings.prompts.judge_temperature
-        question = Question("verify", {"candidate": candidate}, read, temperature)
+        question = Question(
+            "verify", {"task": self._task, "candidate": candidate}, read, temperature
+        )
         answer = self._reasoner.ask_one(question)
         return answer.value if answer else None
 

@@ -1,4 +1,4 @@
-"""The native search first; then, only if it is not sure, a model until independent fits agree."""
+"""The native search first; then, unless it is sure, a model until independent answers agree."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -9,30 +9,39 @@ from arcfast.solver.candidate import Candidate, by_merit
 from arcfast.solver.context import Context
 from arcfast.solver.ranking import AGREEMENT, FIT, MISS, Conclusion, Vote, by_backing, ending
 from arcfast.solver.repair import Repairer
+from arcfast.solver.result import StopReason
 from arcfast.solver.roles import Models, Proposer, Roles
 from arcfast.solver.settings import Proposing
 from arcfast.solver.strategies import load_strategy
+from arcfast.solver.strategies.repl import confer
 
 
 def run(context: Context, roles: Roles, start: Sequence[Candidate]) -> Conclusion:
     native = load_strategy("search")(context, roles, start)
-    if roles.models is None or context.settings.model is None or native.sure:
+    models, settings = roles.models, context.settings
+    if models is None or settings.model is None or native.sure:
         return native
     repairer = Repairer(context, native.leaders)
     witnesses = _Witnesses(context, native.leaders)
-    for stronger in (False, True)[: 2 if context.settings.stronger else 1]:
-        if not witnesses.agreed and context.budget.grant_calls(1):
-            _prompt(context, roles.models, repairer, witnesses, stronger=stronger)
-    votes = [*native.votes, *witnesses.votes]
+    votes, settled, sure = list(native.votes), False, False
+    for stronger in (False, True)[: 2 if settings.stronger else 1]:
+        if settled or not context.budget.grant_calls(1):
+            break
+        panel = models.panel(context, stronger=stronger)
+        if settings.auto.strategy == "repl" or (settings.auto.open_choice and panel.has_tools):
+            answered = confer(context, panel, start, repairer.mend)
+            votes += answered.votes
+            settled, sure = answered.reason is StopReason.FIT, answered.sure
+        else:
+            _prompt(context, models, repairer, witnesses, stronger=stronger)
+            settled = sure = witnesses.agreed
+    votes += witnesses.votes
     best = by_merit(context.candidates)[:1]
     votes += [Vote(c.predictions, MISS, c) for c in best if c not in {v.author for v in votes}]
+    basis = AGREEMENT if len(votes) > len(native.votes) else native.basis
+    leaders = by_backing(votes)
     return replace(
-        native,
-        reason=ending(witnesses.agreed),
-        leaders=by_backing(votes),
-        basis=AGREEMENT if witnesses.votes else native.basis,
-        votes=votes,
-        sure=witnesses.agreed,
+        native, reason=ending(settled), leaders=leaders, basis=basis, votes=votes, sure=sure
     )
 
 
@@ -60,14 +69,12 @@ def _prompt(
     """Searches again after each fit, until fits agree or a search finds none."""
     settings = context.settings.auto
     name = settings.strategy
-    how: Proposing = (
-        getattr(context.settings, name).proposer if name in ("swarm", "evolve") else "prompt"
-    )
+    how: Proposing = getattr(getattr(context.settings, name), "proposer", "prompt")
     model = models.proposer(context, how, stronger=stronger)
     for _ in range(settings.searches):
         misses = {c.behaviour: c for c in by_merit(context.candidates)[::-1] if not c.complete}
         near = [c for c in by_merit(misses.values()) if model.can_use(c)][: settings.near_misses]
-        proposer = _UntilFit(model, repairer, witnesses)
+        proposer = _UntilFit(context, model, repairer, witnesses)
         # With no judge: agreement stands in for its calls.
         load_strategy(name)(context, Roles(models, None, proposer), near)
         if witnesses.agreed or model.spent or not proposer.fitted:
@@ -77,9 +84,12 @@ def _prompt(
 class _UntilFit:
     """Has near misses repaired before the next call, and is spent before a fit can be a parent."""
 
-    def __init__(self, proposer: Proposer, repairer: Repairer, witnesses: _Witnesses) -> None:
+    def __init__(
+        self, context: Context, proposer: Proposer, repairer: Repairer, witnesses: _Witnesses
+    ) -> None:
         self.fitted = False
-        self._proposer, self._repairer, self._witnesses = proposer, repairer, witnesses
+        self._context, self._proposer = context, proposer
+        self._repairer, self._witnesses = repairer, witnesses
 
     @property
     def spent(self) -> bool:
@@ -97,9 +107,10 @@ class _UntilFit:
         if self.spent:
             return [[] for _ in requests]
         broods = self._proposer.propose(requests, hypotheses)
-        for brood in sorted(broods, key=lambda brood: not any(c.complete for c in brood)):
-            if not self._witnesses.agreed and not any(candidate.fits for candidate in brood):
-                brood += self._repairer.repair(brood)
+        # Replies that fit come first, since their agreement makes repairs needless.
+        for brood in sorted(filter(None, broods), key=lambda b: not any(c.complete for c in b)):
+            if not self._witnesses.agreed and (mended := self._repairer.mend(by_merit(brood)[0])):
+                brood += self._context.evaluate([mended])
             fits = [candidate for candidate in brood if candidate.complete]
             self._witnesses.add(fits)
             self.fitted |= bool(fits)

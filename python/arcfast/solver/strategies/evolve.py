@@ -58,7 +58,7 @@ class _Scorer:
         unjudged = [
             c
             for c in dict.fromkeys(candidates)
-            if c.fits and c.explanation and "transfer" not in c.scores
+            if c.fits and (c.explanation or c.exchange) and "transfer" not in c.scores
         ]
         if judge and unjudged:
             for candidate, rating in zip(unjudged, judge.transfer(unjudged), strict=True):

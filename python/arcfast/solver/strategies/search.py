@@ -18,14 +18,14 @@ def run(context: Context, roles: Roles, start: Sequence[Candidate]) -> Conclusio
     budget = context.budget
     effort = budget.limits[StopReason.EFFORT]
     work = _UNLIMITED if effort is None else int(effort * WORK_PER_EFFORT)
-    if (searched := run_search(context, start, work)) is None:
+    if (searched := run_search(context, f"{context.next_step()}/search", start, work)) is None:
         return Conclusion.of(False)
     found = searched.findings
     if searches_alone(context.settings):
         budget.evaluations += found.nodes
 
     # Fits do not come first: a short program with one wrong cell can beat a long one with none.
-    leaders = admit_answers(context, searched, found.answers, "search")
+    leaders = admit_answers(context, searched)
     votes = [
         Vote(candidate.predictions, answer.probability, candidate)
         for candidate, answer in zip(leaders, found.answers, strict=True)
