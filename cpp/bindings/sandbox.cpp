@@ -1,31 +1,43 @@
 #include "bindings/sandbox.hpp"
 
-#include <pybind11/numpy.h>
+#include <opcode.h>
 #include <pybind11/stl.h>
 
 #include <cstdint>
+#include <string_view>
 
+#include "bindings/numpy.hpp"
 #include "sandbox/confine.hpp"
 #include "sandbox/forks.hpp"
-
-namespace py = pybind11;
 
 namespace arcfast {
 namespace {
 
-// Every result passes through here; NumPy's range check alone would outlast a short program.
-py::object pack_colors(const py::array_t<std::int64_t>& grid) {
-  const auto cells = grid.unchecked<2>();
-  py::bytes packed(nullptr, cells.size());
-  char* out = PyBytes_AS_STRING(packed.ptr());
-  bool valid = true;
-  for (py::ssize_t r = 0, height = cells.shape(0), width = cells.shape(1); r < height; ++r)
-    for (py::ssize_t c = 0; c < width; ++c) {
-      const auto value = static_cast<std::uint64_t>(cells(r, c));
-      valid &= value <= 9;
-      *out++ = static_cast<char>(value);
-    }
-  return valid ? py::object(packed) : py::none();
+// Adds the names in the code and in all that it defines, and the modules that they import.
+void add_names(PyCodeObject* code, py::set& names, py::list& modules) {
+  for (const py::handle name : py::handle(code->co_names)) names.add(name);
+  const py::bytes instructions = owned(PyCode_GetCode(code));
+  const std::string_view bytes = instructions;
+  std::size_t argument = 0;
+  for (std::size_t at = 0; at < bytes.size(); at += 2) {
+    const std::uint8_t opcode = bytes[at];
+    argument = argument << 8 | static_cast<std::uint8_t>(bytes[at + 1]);
+    if (opcode == IMPORT_NAME)
+      modules.append(py::reinterpret_borrow<py::tuple>(code->co_names)[argument]);
+    if (opcode == MATCH_CLASS) names.add("<pattern>");  // it reads attributes without naming them
+    if (opcode != EXTENDED_ARG) argument = 0;
+  }
+  for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(code->co_consts); ++i)
+    if (PyObject* constant = PyTuple_GET_ITEM(code->co_consts, i); PyCode_Check(constant))
+      add_names(reinterpret_cast<PyCodeObject*>(constant), names, modules);
+}
+
+py::tuple names_in(py::handle code) {
+  if (!PyCode_Check(code.ptr())) throw py::type_error("this needs a code object");
+  py::set names;
+  py::list modules;
+  add_names(reinterpret_cast<PyCodeObject*>(code.ptr()), names, modules);
+  return py::make_tuple(names, modules);
 }
 
 }  // namespace
@@ -42,8 +54,9 @@ void bind_sandbox(py::module_& module) {
       "Returns in each confined worker, with its socket and pipe; at last, None.");
   module.def("fix_addresses", &fix_addresses,
              "Sets whether this thread's new programs get fixed addresses; gives the old setting.");
-  module.def("pack_colors", &pack_colors,
-             "A byte for each cell, row by row; None if any is outside 0-9.");
+  module.def("names_in", &names_in,
+             "The names that compiled code uses, and the modules that it imports.");
+  bind_sandbox_records(module);
   bind_sandbox_state(module);
 }
 

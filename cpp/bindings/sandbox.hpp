@@ -6,6 +6,7 @@
 namespace arcfast {
 
 void bind_sandbox(pybind11::module_& module);
+void bind_sandbox_records(pybind11::module_& module);
 void bind_sandbox_state(pybind11::module_& module);
 
 }  // namespace arcfast

@@ -12,12 +12,12 @@ from tests.support.programs import GRID, IDENTITY, program, result_of, results
 
 LITTER = program(
     """
-    import random, sys
+    import random, sys, warnings
     class Thing: pass
     kept = [(Thing(), lambda: 0, np.full(n % 40, 7), [0] * (n % 9)) for n in range(999)]
     random.shuffle(kept), np.random.seed(7), {*kept[0][:2]}, np.seterr(all='raise')
     big = np.full((128, 128), 7), np.full(grid.shape, 7.0), np.full(grid.shape, True)
-    sys.setrecursionlimit(200)
+    sys.setrecursionlimit(200), warnings.simplefilter('error'), np.set_printoptions(threshold=1)
     return np.full_like(grid, 7)
     """
 )
@@ -55,6 +55,8 @@ def test_cells_that_were_never_set_are_zero(box, expression):
         ("", "[[hash(object()) % 10 for _ in range(9)]]"),
         ("", "[[n for n, _ in {(n, None) for n in range(10)}]]"),
         ("", "{}[iter([])]"),
+        ("", "[[np.isnan(np.mean([])), len(str(np.arange(30))) % 10]]"),
+        ("", "getattr(np, 'ran' + 'dom').randint(10, size=(3, 9))"),
         ("", "(n for n in grid)"),
         ("", "np.random.randint(10, size=(3, 9))"),
         ("", "np.random.default_rng().integers(10, size=(3, 9))"),
@@ -89,6 +91,7 @@ def test_two_sandboxes_agree_on_the_order_of_a_set(box):
         ("if not hasattr(np.rot90, 'calls'): np.rot90.calls = []", "np.rot90.calls"),
         ("", "np.typecodes.setdefault('calls', [])"),
         ("", "getattr(np, 'type' + 'codes').setdefault('calls', [])"),
+        ("", "globals()['__builtins__'].setdefault('calls', [])"),
         ("import sys", "sys.modules.setdefault('calls', [])"),
         ("import builtins", "vars(builtins).setdefault('calls', [])"),
     ],

@@ -7,7 +7,8 @@ from tests.support.programs import GRID, IDENTITY
 
 
 def forks(box, sources, tasks=1, **options):
-    box.run([IDENTITY, "import scipy\n" + IDENTITY], [GRID])
+    for _ in range(2):  # the last test may have left a worker that is just ending
+        box.run([IDENTITY, "import scipy\n" + IDENTITY], [GRID])
     _, spans = timing.collect(lambda: list(box.stream(sources, [[GRID]] * tasks, **options)))
     return sum(span.name == "fork" for span in spans)
 
@@ -41,6 +42,12 @@ def shares(box, top):
         "import operator\noperator.attrgetter('size')(np.eye(2)), getattr(np, 'rot' + '90')",
         "np.seterr(all='raise'), type(np).__name__",
         "for _ in range(2): pass",
+        "import collections, typing, dataclasses\n'{}'.format([].copy())",
+        "import sys\nfrom arcfast import dsl\npath = []\ndef search(): pass\ndef test(): pass",
+        "class A:\n    def __eq__(self, other): return self.__dict__ == other.__dict__\nvars(A())",
+        "import sys\nif __name__ == '__main__':\n    sys.path, sys.argv\n\n    eval(input())",
+        "import warnings\nwarnings.filterwarnings('error'), 'x' in locals(), globals()",
+        "match 1:\n    case int(real=x): pass",
         "; ".join(f"v{i} = 1" for i in range(300)) + "; import math",
     ],
     ids=lambda top: top[-40:],
@@ -71,6 +78,10 @@ def test_ordinary_code_shares(box, top):
         "import operator\noperator.attrgetter('rot90.__' + 'wrapped__')",
         "np.lib.stride_tricks.as_strided",
         "__builtins__",
+        "vars(np)",
+        "np.__dict__",
+        "from numpy import (\n    zeros,\n    typecodes,\n)",
+        "if __name__ == '__main__':\n    pass\nelse:\n    np.typecodes",
         "__import__",
         "class A:\n    def __del__(self): pass",
         "match np:\n    case object(typecodes=x): pass",
@@ -84,5 +95,5 @@ def test_anything_that_could_change_the_worker_does_not(box, top):
 
 def test_the_others_cost_one_fork_for_each_task(box):
     assert forks(box, [IDENTITY] * 50, tasks=3) == 0
-    assert forks(box, [IDENTITY, "globals()\n" + IDENTITY] * 3, tasks=2) == 6
+    assert forks(box, [IDENTITY, "exec('')\n" + IDENTITY] * 3, tasks=2) == 6
     assert forks(box, [IDENTITY] * 3, fresh=True) == 3

@@ -1,5 +1,7 @@
 """What programs may import, and what is known of the state that those modules keep."""
 
+import numpy as np
+
 from arcfast import dsl
 
 
@@ -10,7 +12,7 @@ def _words(text: str) -> frozenset[str]:
 DSL_NAMES: list[str] = vars(dsl)["__all__"]
 
 # Their public functions leave nothing behind, but for those in STATEFUL. NumPy's settings for
-# errors are in a context, which each task gets anew, as it does the seeds of the two generators.
+# errors and printing are in a context, which each task gets anew, as it does the random seeds.
 _STATELESS_AND_OFFERED = _words("""
     __future__ array bisect cmath collections collections.abc copy dataclasses enum fractions
     functools heapq itertools json math operator queue random re statistics string textwrap typing
@@ -24,19 +26,21 @@ IMPORTABLE = tuple(sorted(_STATELESS_AND_OFFERED | {"decimal"}))
 # Of any other module, a program that shares a worker may use only these.
 HARMLESS = {
     "arcfast": _words("dsl"),
-    "numpy.lib": _words("stride_tricks"),
+    "numpy.lib": _words("format stride_tricks test"),
     "scipy": _words("ndimage"),
     "sys": _words("exit float_info getrecursionlimit maxsize setrecursionlimit stderr stdout"),
     "time": _words("monotonic perf_counter process_time sleep time"),
     "traceback": _words("format_exc print_exc"),
+    "warnings": _words("filterwarnings simplefilter warn"),  # its filters are reset
 }
 
+# Attributes that change a setting, or lead to raw memory, a frame or `eval`.
 STATEFUL = _words("""
-    as_strided ctypes register set_bit_generator set_printoptions show_config
-    get_type_hints ForwardRef singledispatch singledispatchmethod
+    as_strided ctypes register set_bit_generator show_config
     ag_frame cr_frame gi_frame tb_frame
-    breakpoint eval exec globals help locals quit vars
-""")
+    get_type_hints ForwardRef singledispatch singledispatchmethod
+""") | _words("set_printoptions" if np.__version__.startswith("2.0.") else "")
+REFLECTIVE = _words("breakpoint eval exec help")
 
 # Special names that lead to no namespace, frame or code, and run nothing after the program's end.
 _OPERATORS = "add and floordiv lshift matmul mod mul or pow rshift sub truediv xor"
@@ -52,6 +56,4 @@ SPECIAL_NAMES = frozenset(
 )
 
 # Names that lead to the global random generators.
-RANDOM_NAMES = _words("""
-    random numpy.random samples getattr attrgetter methodcaller
-""")
+RANDOM_NAMES = _words("random numpy.random samples")

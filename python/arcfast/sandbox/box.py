@@ -34,6 +34,7 @@ _LONGEST_TIMEOUT = 86_400
 _SECONDS_TO_GIVE_BACK = 5
 _LEAST_MEMORY = 512 << 20  # Python and its libraries take some 300 MB of address space
 _CONVERSATION_CPU_SECONDS = 4 * 3600  # a backstop for when the caller is suspended
+_ONE_STRING = "sources must be a list of programs, not one string"
 
 
 class Sandbox:
@@ -77,16 +78,22 @@ class Sandbox:
         outcome keeps what the call printed. Once `seconds` have passed or `stop` is set, every
         outcome that is still missing is marked `cut_short`.
         """
-        task = [pack_input(grid) for grid in grids]
-        if isinstance(sources, list | tuple) and len(sources) == 1:
-            # Handing one program to a thread would take longer than running it.
-            options = Options(self.timeout, fresh, printed, self._limit(seconds, stop))
-            batch = Batch(_checked(sources), [task], options)
+        tasks = [[pack_input(grid) for grid in grids]]
+        programs = _checked(sources)
+        if len(programs) > 1 and self.workers > 1:
+            with closing(self._stream(programs, tasks, fresh, printed, seconds, stop)) as rows:
+                return list(rows)
+        # With nothing to do side by side, a thread would only add the time of handing over.
+        options = Options(self.timeout, fresh, printed, self._limit(seconds, stop))
+        outcomes = []
+        for share in (
+            self._split(programs, tasks, fresh) if len(programs) > 1 else [(programs, tasks)]
+        ):
+            batch = Batch(*share, options)
             self._run_batch(batch, options.over)
-            self._check_open()
-            return batch.take_all()
-        with closing(self._stream(sources, [task], fresh, printed, seconds, stop)) as rows:
-            return list(rows)
+            outcomes += batch.take_all()
+        self._check_open()
+        return outcomes
 
     def stream(
         self,
@@ -102,6 +109,8 @@ class Sandbox:
 
         Sources are read as they are needed, and memory does not grow with their number.
         """
+        if isinstance(sources, str):
+            raise TypeError(_ONE_STRING)
         packed = [[pack_input(grid) for grid in grids] for grids in tasks]
         return self._stream(sources, packed, fresh, printed, seconds, stop)
 
@@ -175,8 +184,6 @@ class Sandbox:
         seconds: float,
         stop: threading.Event | None,
     ) -> Generator[list[Outcome], None, None]:
-        if isinstance(sources, str):
-            raise TypeError("sources must be a list of programs, not one string")
         abandoned, limit = False, self._limit(seconds, stop)
 
         def over() -> bool:
@@ -241,10 +248,13 @@ class Sandbox:
 
 
 def _checked(sources: Iterable[str]) -> list[str]:
-    for source in sources:
-        if not isinstance(source, str):
+    if isinstance(sources, str):
+        raise TypeError(_ONE_STRING)
+    programs = list(sources)
+    for program in programs:
+        if not isinstance(program, str):
             raise TypeError("each program must be a string of Python source")
-    return list(sources)
+    return programs
 
 
 def _close_all(owned: list[Slot | Parent], owner: int) -> None:

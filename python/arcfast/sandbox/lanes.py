@@ -4,53 +4,59 @@ The check reads the names in the compiled program: building its syntax tree as P
 take longer than running most programs.
 """
 
-import dis
-from collections.abc import Iterable, Iterator
+import re
+import unicodedata
 from types import CodeType
 
-from arcfast.sandbox.allowed import RANDOM_NAMES, SPECIAL_NAMES, STATEFUL
+from arcfast import _core
+from arcfast.sandbox.allowed import REFLECTIVE, SPECIAL_NAMES
 from arcfast.sandbox.reach import hazards
 
-_IMPORT, _MATCH_CLASS = dis.opmap["IMPORT_NAME"], dis.opmap["MATCH_CLASS"]
-_PRELOADED = ("numpy", "arcfast.dsl")
+_PATTERN = "<pattern>"  # among the names of a program that matches on classes
+_SPECIAL = re.compile(r"(?<!\S)__\S+__(?!\S)")
+_MAIN_BLOCK = re.compile(r"^if __name__ == .__main__.:.*(?:\n(?:[ \t].*)?)*", re.MULTILINE)
+_ATTRIBUTE = re.compile(r"(?<!\bself)(?<!\bother)\.[\s\\]*(\w+)")
+_IMPORTED = re.compile(r"\bfrom\s[\w\s.]+?\simport\b\s*(\([^)]*|(?:\\\n|.)*)")
+_STAR = re.compile(r"(?<!arcfast\.dsl )\bimport[\s\\]*\*")
 
 
 class Usage:
     """The names that a program uses, and the modules that it imports."""
 
+    __slots__ = ("_modules", "may_share", "names")
+
     def __init__(self, code: CodeType, source: str) -> None:
-        self._modules = set(_PRELOADED)
-        names: set[str] = set()
-        # A pattern reads attributes without naming them, and `object()` hashes by its address.
-        plain = "object()" not in source
-        codes = [code]
-        for each in codes:
-            names.update(each.co_names)
-            codes += [constant for constant in each.co_consts if type(constant) is CodeType]
-            opcodes = each.co_code[::2]
-            if _IMPORT in opcodes:
-                self._modules.update(_imports(each, opcodes))
-            if _MATCH_CLASS in opcodes:
-                plain = False
-        self.is_random = not RANDOM_NAMES.isdisjoint(names)
-        self.may_share = plain and self.allows(names)
+        self.names, modules = _core.names_in(code)
+        self._modules = tuple(modules)
+        # A bare object hashes by its address.
+        if "object" in self.names and "object()" in source:
+            self.may_share = False
+        elif _PATTERN in self.names:
+            self.may_share = self.allows(set(_words(source)))
+        else:
+            self.may_share = self.allows(self.names) or self._allows_by_text(source)
 
-    def allows(self, names: Iterable[str]) -> bool:
+    def allows(self, names: set[str]) -> bool:
         """Whether none of the names leads this program to state that would outlive it."""
-        if not STATEFUL.isdisjoint(names):
-            return False
-        for module in self._modules:
-            if not hazards(module).isdisjoint(names):
-                return False
-        return "__" not in "".join(names) or all(
-            name in SPECIAL_NAMES for name in names if name[:2] == "__" == name[-2:]
-        )
+        return hazards(self._modules).isdisjoint(names) and _are_plain(names)
+
+    def _allows_by_text(self, source: str) -> bool:
+        """A closer look: a module's name is harmless as a variable, or as a field of `self`."""
+        text = _MAIN_BLOCK.sub("", unicodedata.normalize("NFKC", source))
+        used = self.names.intersection(_words(text))
+        if _STAR.search(text):
+            return self.allows(used)
+        imported = _words(" ".join(_IMPORTED.findall(text)))
+        attributes = {*_ATTRIBUTE.findall(text), *imported, *(n for n in self.names if "." in n)}
+        return self.allows(attributes & self.names) and _are_plain(used - {"__dict__"})
 
 
-def _imports(code: CodeType, opcodes: bytes) -> Iterator[str]:
-    arguments, at = code.co_code[1::2], -1
-    while (at := opcodes.find(_IMPORT, at + 1)) >= 0:
-        first = at
-        while opcodes[first - 1] == dis.EXTENDED_ARG:
-            first -= 1
-        yield code.co_names[int.from_bytes(arguments[first : at + 1])]
+def _are_plain(names: set[str]) -> bool:
+    if not REFLECTIVE.isdisjoint(names):
+        return False
+    text = " ".join(names - SPECIAL_NAMES)
+    return "__" not in text or not _SPECIAL.search(text)
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", text)

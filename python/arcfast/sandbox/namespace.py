@@ -5,14 +5,15 @@ import operator
 import os
 import random
 import sys
-from collections.abc import Callable, Iterable
+import warnings
+from collections.abc import Callable
 from types import ModuleType
 from typing import Any
 
 import numpy as np
 
 from arcfast import _core, dsl
-from arcfast.sandbox.allowed import DSL_NAMES
+from arcfast.sandbox.allowed import DSL_NAMES, RANDOM_NAMES
 
 MODULE = ModuleType("program")
 NAMESPACE = vars(MODULE)
@@ -32,7 +33,7 @@ class _Rules:
     __slots__ = ("allows", "printing")
 
     def __init__(self) -> None:
-        self.allows: Callable[[Iterable[str]], bool] | None = None  # None: it has its own fork
+        self.allows: Callable[[set[str]], bool] | None = None  # None: it has its own fork
         self.printing = False
 
 
@@ -44,13 +45,18 @@ def prepare() -> None:
     sys.modules[MODULE.__name__] = MODULE  # a dataclass looks its module up
     _core.zero_new_arrays()
     _core.number_functions(NAMESPACE)
-    BUILTINS.update(__build_class__=_build_class, id=_id, print=_print, getattr=_getattr)
+    BUILTINS.update(
+        __build_class__=_build_class, id=_id, print=_print, getattr=_getattr, vars=_vars
+    )
+    BUILTINS.update(exit=sys.exit, quit=sys.exit)  # the usual ones close standard input
     vars(operator).update(attrgetter=_attrgetter, methodcaller=_methodcaller)
     # A generator with no seed would ask the system for one.
     vars(np.random.bit_generator)["randbits"] = random.getrandbits
     random.Random.seed = _seed_from_zero  # type: ignore[method-assign]
     vars(random)["seed"] = vars(random)["_inst"].seed
     clear()
+    seed()
+    ignore_warnings()
 
 
 def clear() -> None:
@@ -65,6 +71,11 @@ def seed() -> None:
     np.random.seed(0)
 
 
+def ignore_warnings() -> None:
+    warnings.resetwarnings()
+    warnings.simplefilter("ignore")
+
+
 def leave() -> None:
     """Ends a shared worker. The caller then runs the unfinished task in a fork of its own."""
     os._exit(0)
@@ -72,13 +83,23 @@ def leave() -> None:
 
 def _check(*paths: object) -> None:
     """For names that the program works out as it runs."""
-    if rules.allows and not rules.allows(".".join(map(str, paths)).split(".")):
-        leave()
+    if rules.allows:
+        names = set(".".join(map(str, paths)).split("."))
+        if not (rules.allows(names) and RANDOM_NAMES.isdisjoint(names)):
+            leave()
 
 
 def _getattr(thing: object, name: str, /, *default: object) -> Any:
     _check(name)
     return getattr(thing, name, *default)
+
+
+def _vars(*things: object) -> dict[str, Any]:
+    if not things:
+        return sys._getframe(1).f_locals
+    if type(things[0]).__module__ != MODULE.__name__:
+        _check("__dict__")
+    return vars(*things)
 
 
 def _attrgetter(*paths: str, make: Any = operator.attrgetter) -> Any:

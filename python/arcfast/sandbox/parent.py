@@ -8,7 +8,6 @@ import os
 import signal
 import sys
 import traceback
-import warnings
 from importlib import import_module
 from types import ModuleType
 from typing import NoReturn
@@ -48,9 +47,9 @@ def main(kind: str, socket: int, caller: int, memory: int, cpu_seconds: int) -> 
     """`kind` is "plain" or "scipy" for programs, or "cells" for an interpreter."""
     serve = import_module("arcfast.sandbox.cells").serve if kind == "cells" else _serve_programs
     _prepare(with_scipy=kind != "plain")
-    _rehearse()
     if kind != "cells":
         _prepare_to_share()
+        _rehearse()
     gc.collect()
     gc.freeze()
     os.write(socket, b"\0")
@@ -71,7 +70,6 @@ def _prepare(with_scipy: bool) -> None:
             import_module(name)
     sys.meta_path[:] = [_NoMoreImports]
     os.environ.clear()
-    warnings.simplefilter("ignore")
     np.seterr(all="ignore")
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # if the caller ignores it, so would we
     namespace.prepare()
@@ -87,17 +85,16 @@ def _rehearse() -> None:
     os.close(discard)
     namespace.rules.allows = None
     namespace.clear()
-    namespace.seed()
 
 
 def _prepare_to_share() -> None:
     reach.move_slots_to_dicts(np)
-    for name in STATELESS_MODULES:
-        reach.hazards(name)
+    reach.hazards((*sorted(STATELESS_MODULES), *HARMLESS))  # so that no worker need look
     for module in sys.modules.values():
         if isinstance(module, ModuleType) and module is not namespace.MODULE:
             vars(module).setdefault("__warningregistry__", {})  # or a warning would change it
-    _core.watch([found for found in reach.attribute_dicts() if found is not namespace.NAMESPACE])
+    shared = [found for found in reach.attribute_dicts() if found is not namespace.NAMESPACE]
+    _core.watch([*shared, namespace.BUILTINS])
 
 
 if __name__ == "__main__":

@@ -3,21 +3,29 @@
 import gc
 import sys
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
+from itertools import accumulate, chain
 from types import ModuleType
 from typing import Any
 
-from arcfast.sandbox.allowed import HARMLESS, STATELESS_MODULES
+from arcfast.sandbox.allowed import HARMLESS, STATEFUL, STATELESS_MODULES
 
+_IMPORT_LISTS_KEPT = 256
 _MUTABLE = ("__setitem__", "__iadd__", "__ior__", "__next__")
 _VALUES = (str, bytes, int, float, complex, tuple, frozenset, type)
 
 
-@cache
-def hazards(name: str) -> frozenset[str]:
-    """The names by which a program that imports this module could reach state that lasts."""
-    package, _, _ = name.rpartition(".")
-    found = _hazards_within(name) | (hazards(package) if package else set())
+@lru_cache(_IMPORT_LISTS_KEPT)
+def hazards(imports: tuple[str, ...]) -> frozenset[str]:
+    """The names by which a program with these imports could reach state that lasts."""
+    packages = (accumulate(name.split("."), "{}.{}".format) for name in imports)
+    waiting, seen, found = ["numpy", "arcfast.dsl", *chain(*packages)], set(), set(STATEFUL)
+    for name in waiting:
+        if name in sys.modules and name not in seen:
+            seen.add(name)
+            names, inner = _hazards_within(name)
+            found |= names
+            waiting += inner
     return frozenset(found)
 
 
@@ -41,9 +49,10 @@ def move_slots_to_dicts(module: ModuleType) -> None:
             setattr(module, name, object.__new__(twin))
 
 
-def _hazards_within(name: str) -> set[str]:
-    if (module := sys.modules.get(name)) is None:
-        return set()
+@cache
+def _hazards_within(name: str) -> tuple[set[str], list[str]]:
+    """Also gives the modules that a program may go on to from this one."""
+    module, onward = sys.modules[name], []
     if name in STATELESS_MODULES:
         found = {key for key in vars(module) if key.startswith("_") and key != "_"}
         found |= {key for key, thing in _walk(module) if _is_mutable(thing)}
@@ -54,11 +63,11 @@ def _hazards_within(name: str) -> set[str]:
     for key, thing in vars(module).items():
         if isinstance(thing, ModuleType):
             inner = thing.__name__
-            if inner == f"{name}.{key}" and (inner in STATELESS_MODULES or inner in HARMLESS):
-                found |= _hazards_within(inner)
-            else:
+            if inner in STATELESS_MODULES or (inner in HARMLESS and inner == f"{name}.{key}"):
+                onward.append(inner)
+            elif key not in HARMLESS.get(name, ()):
                 found.add(key)
-    return {key for key in found if not key.startswith("__")}
+    return {key for key in found if not key.startswith("__")}, onward
 
 
 def _walk(module: ModuleType) -> Iterator[tuple[str, object]]:

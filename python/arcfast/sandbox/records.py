@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from arcfast import _core
 from arcfast.errors import InputError
-from arcfast.tasks.grids import MAX_SIDE
 
 MAX_ERROR_BYTES = 2048
 MAX_PROGRAM_BYTES = 1 << 20
@@ -19,6 +19,7 @@ ATTEMPTS = (1, 2)
 PIPE_BYTES = 256 << 10  # room for most batches, so that the worker need not wait for the caller
 
 # Kind, height, width, bytes that follow, and the call's start and duration in nanoseconds.
+# cpp/bindings/sandbox_records.cpp has the same layout, and the order of Outcome's fields.
 HEADER = struct.Struct("<BBBIQQ")
 # The first two are outcomes, and the rest notes. ALONE stands in place of a task's outcomes.
 GRID, ERROR, ALONE, PRINTED = range(1, 5)
@@ -28,8 +29,6 @@ PICTURE, SUBMISSION, FAILURE, OUT_OF_MEMORY, TAPE, DONE = range(5, 11)
 
 # A grid for a worker: its shape, the type of its cells, and their bytes.
 PackedGrid = tuple[tuple[int, ...], str, bytes]
-
-_COLORS = bytes(range(10))
 
 
 class Outcome(NamedTuple):
@@ -75,31 +74,21 @@ class Reader:
     def feed(self, chunk: bytes) -> list[Outcome | Note | None]:
         """The records that the chunk completes. None stands for garbled bytes, and is the last."""
         records: list[Outcome | Note | None] = []
-        unpack, header_size, new = HEADER.unpack_from, HEADER.size, tuple.__new__
         data, at = self._pending + chunk, 0
-        while (body := at + header_size) <= len(data):
-            kind, height, width, size, started, duration = unpack(data, at)
-            if size > MAX_NOTE_BYTES or not GRID <= kind <= DONE:
+        while (at := _core.read_grids(data, at, Outcome, records)) + HEADER.size <= len(data):
+            kind, _, _, size, started, duration = HEADER.unpack_from(data, at)
+            body = at + HEADER.size
+            if not GRID <= kind <= DONE or size > MAX_NOTE_BYTES:
                 return [*records, None]
             if body + size > len(data):
                 break
             at = body + size
-            payload = data[body:at]
-            grid = error = None
-            if kind == GRID:
-                whole = 0 < size == height * width and height <= MAX_SIDE >= width
-                if not whole or payload.translate(None, _COLORS):
-                    return [*records, None]
-                grid = np.ndarray((height, width), np.uint8, payload)
-            elif kind == ERROR:
-                if not 0 < size <= MAX_ERROR_BYTES:
-                    return [*records, None]
-                error = payload.decode(errors="replace")
+            text = data[body:at].decode(errors="replace")
+            if kind == ERROR and 0 < size <= MAX_ERROR_BYTES:
+                records.append(Outcome(None, text, False, duration / 1e9, started / 1e9))
+            elif kind in (GRID, ERROR):
+                return [*records, None]
             else:
-                records.append(Note(kind, payload.decode(errors="replace")))
-                continue
-            # Outcome's own constructor is Python, and would double the cost of a record.
-            fields = (grid, error, False, duration / 1e9, started / 1e9, False, "")
-            records.append(new(Outcome, fields))
+                records.append(Note(kind, text))
         self._pending = data[at:]
         return records

@@ -12,14 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arcfast import _core
-from arcfast.sandbox.records import ERROR, GRID, HEADER, MAX_ERROR_BYTES
-from arcfast.tasks.grids import MAX_SIDE
+from arcfast.sandbox.records import ERROR, HEADER, MAX_ERROR_BYTES
+from arcfast.tasks.grids import MAX_SIDE, Grid
 
 FILENAME = "<program>"
 _LONGEST_MESSAGE = 300
 _LONGEST_LINE = 120
 _ADDRESS = re.compile(r" at 0x[0-9a-f]+(?=>)")
-_INT64 = np.dtype(np.int64)
+_COLORS = 10
 _HINTS: dict[type, str] = {
     MemoryError: "the program passed its memory limit",
     PermissionError: "the sandbox allows no files, network, processes or signals",
@@ -30,21 +30,23 @@ class Invalid(Exception):
     """The program breaks the contract of `transform`; the message is the whole explanation."""
 
 
-def pack(result: Any) -> tuple[int, int, bytes]:
-    """The height, width and cells of a valid grid."""
-    grid = result if type(result) is np.ndarray and result.ndim == 2 else _as_array(result)
-    height, width = grid.shape
+def checked(result: Any) -> Grid:
+    """The result as a grid, whatever its form."""
+    array = _as_array(result)
+    height, width = array.shape
     if not (0 < height <= MAX_SIDE and 0 < width <= MAX_SIDE):
         raise Invalid(f"the result is {height}x{width}; each side must be from 1 to {MAX_SIDE}")
-    dtype = grid.dtype
-    cells = _core.pack_colors(grid) if dtype is _INT64 or np.can_cast(dtype, _INT64) else None
-    return height, width, cells or _pack_slowly(grid)
+    if array.dtype.kind in "biuf":
+        grid = array.astype(np.uint8)
+        if grid.max() < _COLORS and (grid == array).all():
+            return grid
+    return _checked_slowly(array)
 
 
 def grid_record(result: Any, started: int) -> bytes:
-    duration = abs(time_ns() - started)
-    height, width, cells = pack(result)
-    return HEADER.pack(GRID, height, width, len(cells), started, duration) + cells
+    record = _core.grid_record(result, started) or _core.grid_record(checked(result), started)
+    assert record
+    return record
 
 
 def error_record(error: BaseException, source: str, started: int | None = None) -> bytes:
@@ -92,17 +94,19 @@ def _as_array(result: Any) -> NDArray[Any]:
     return array
 
 
-def _pack_slowly(grid: NDArray[Any]) -> bytes:
-    """For floats and objects, and to name the cell that is no colour."""
+def _checked_slowly(grid: NDArray[Any]) -> Grid:
+    """For arrays of objects, and to name the cell that is no colour."""
     values = grid.ravel().tolist()
     for index, value in enumerate(values):
-        if not isinstance(value, int | float | np.integer | np.floating) or value not in range(10):
+        if not isinstance(value, int | float | np.integer | np.floating) or value not in range(
+            _COLORS
+        ):
             row, column = divmod(index, grid.shape[1])
             raise Invalid(
                 f"the result has {_brief(value)} at row {row}, column {column}; "
                 "every cell must be a whole number (an integer) in the range 0-9"
             )
-    return bytes(map(int, values))
+    return np.array(values, np.uint8).reshape(grid.shape)
 
 
 def _brief(value: object) -> str:

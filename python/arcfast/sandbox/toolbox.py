@@ -18,7 +18,7 @@ from arcfast.sandbox.history import history
 from arcfast.sandbox.namespace import BUILTINS, NAMESPACE
 from arcfast.sandbox.pictures import grid_text
 from arcfast.sandbox.records import ATTEMPTS, MOST_PICTURES, PICTURE, SUBMISSION, note
-from arcfast.sandbox.results import Invalid, error_record, grid_record, pack
+from arcfast.sandbox.results import Invalid, checked, error_record, grid_record
 from arcfast.sandbox.standalone import Unwritable, standalone
 from arcfast.sandbox.tape import tape
 from arcfast.tasks import MAX_SIDE, Grid
@@ -217,7 +217,7 @@ def _outputs(function: Function, inputs: Iterable[NDArray[Any]]) -> list[Grid | 
     outputs: list[Grid | str] = []
     for grid in inputs:
         try:
-            outputs.append(_checked(function(grid.astype(np.int64))))
+            outputs.append(checked(function(grid.astype(np.int64))))
         except MemoryError:
             raise
         except Exception as error:
@@ -225,14 +225,9 @@ def _outputs(function: Function, inputs: Iterable[NDArray[Any]]) -> list[Grid | 
     return outputs
 
 
-def _checked(result: Any) -> Grid:
-    height, width, cells = pack(result)
-    return np.ndarray((height, width), np.uint8, cells)
-
-
 def _as_grid(value: Any, place: str) -> Grid:
     try:
-        return _checked(value)
+        return checked(value)
     except Invalid as reason:
         problem = str(reason).replace("transform returned", "it is").replace("the result", "it")
         raise ValueError(f"{place}: {problem}") from None

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from arcfast import _core
 from arcfast.sandbox import namespace
+from arcfast.sandbox.allowed import RANDOM_NAMES
 from arcfast.sandbox.channel import Channel, printout
 from arcfast.sandbox.lanes import Usage
 from arcfast.sandbox.namespace import NAMESPACE, rules
@@ -60,10 +61,12 @@ class Worker:
             return send(_NEEDS_A_FORK * len(tasks))
         rules.allows = usage.allows
         for grids in tasks:
-            if usage.is_random:
+            if not RANDOM_NAMES.isdisjoint(usage.names):
                 namespace.seed()
             last = copy_context().run(self._run_task, code, source, grids, started)
             self._tidy()  # before the last result, so that it takes this program's time
+            if "warnings" in usage.names:
+                namespace.ignore_warnings()
             changed = _core.watched_changed()
             send(last)
             if changed:
