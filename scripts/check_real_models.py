@@ -123,7 +123,7 @@ if __name__ == "__main__":
     parser.add_argument("gguf", type=Path)
     parser.add_argument("checks", nargs="*", help=f"of {', '.join(CHECKS)}; by default, all")
     parser.add_argument("--threads", type=int, default=2)
-    parser.add_argument("--timeout", type=float, default=45, help="for the swarm's calls")
+    parser.add_argument("--timeout", type=float, default=100, help="for the swarm's calls")
     options = parser.parse_args()
     failed = False
     for name in options.checks or CHECKS:

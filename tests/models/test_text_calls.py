@@ -16,6 +16,7 @@ CALL = f'{{"name": "python", "arguments": {ARGUMENTS}}}'
     [
         f"<tool_call>\n{CALL}\n</tool_call>",
         f"<tool_call>{CALL}",
+        f"<tool_call>\n{CALL}\n</tool_call>\n</think>\nAn invented result.",
         CALL,
         CALL.replace("\\n", "\n"),
         CALL.replace("arguments", "parameters"),
@@ -44,6 +45,7 @@ def test_a_call_is_taken_from_the_text(written):
     [
         f"<think>I could write {CALL}</think>But no.",
         f"{CALL}</think>But no.",
+        f"<think><tool_call>{CALL}</tool_call></think>But no.",
         f"<think>I could write {CALL}",
         '```python\nshape = {"name": "square", "arguments": {}}\n```',
         json.dumps(TOOLS[0]._asdict()),

@@ -55,7 +55,11 @@ def extract(text: str, tools: Sequence[Tool]) -> tuple[str, list[ToolCall]]:
         if found.call not in calls:  # models often show a call, and then make it
             calls.append(found.call)
     if not calls:
-        return text, []
+        # Weak models close thinking that they never opened, after a call that they mean.
+        before = THINKING_ENDS.split(text)[0]
+        if start and "<tool_call>" in before and not THINKING_BEGINS.search(before):
+            rest, calls = extract(before, tools)
+        return (rest, calls) if calls else (text, [])
     kept.append(spoken[position:].partition(_RESULT)[0])  # a weak model goes on to invent results
     rest = _WRAPPED.sub("", _LISTED.sub(_HOLE, "".join(kept)))
     return (text[:start] + rest + text[end:]).strip(), calls
