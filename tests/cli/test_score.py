@@ -56,6 +56,14 @@ def test_the_harness_folder_and_the_csv_of_2020(tmp_path):
         assert totals["score"] == pytest.approx((1 + 1 / 3) / 4)
 
 
+@pytest.mark.parametrize(
+    "text", [",output_id,output\n0,a_0,|12|34|", 'sep=;\nOutput ;Output ID\n"|12|34|";a_0\n;\n']
+)
+def test_a_csv_from_a_data_frame_or_a_spreadsheet(tmp_path, text):
+    (tmp_path / "s.csv").write_text(text)
+    assert load_submission(tmp_path / "s.csv")["a"][0][0].tolist() == [[1, 2], [3, 4]]
+
+
 def test_a_file_that_is_no_submission_exits_with_2(tmp_path):
     truth = write_json(tmp_path / "t.json", TRUTH)
     done = arcfast("score", truth, truth, status=2)

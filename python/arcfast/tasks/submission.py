@@ -1,13 +1,9 @@
 """Submissions. arcfast writes `{id: [{"attempt_1": G, "attempt_2": G}, ...]}`, and reads what
 other solvers write too."""
 
-import csv
-import io
 import json
 import logging
 import os
-import re
-import reprlib
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
@@ -16,6 +12,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from arcfast.errors import InputError, located
+from arcfast.tasks.csv_submission import read_csv
 from arcfast.tasks.files import Decoder, decoded_grid, is_json_name, read_text, stem_of
 from arcfast.tasks.grids import Grid
 from arcfast.text import storable
@@ -26,8 +23,6 @@ Attempts: TypeAlias = Sequence[Sequence[Grid]]
 SUBMISSION = "submission.json"
 KEYS = ("attempt_1", "attempt_2")
 PLACEHOLDERS = (np.zeros((1, 1), np.uint8), np.ones((1, 1), np.uint8))
-_CSV_COLUMNS = ("output_id", "output")
-_CSV_ID = re.compile(r"(.+)_(\d{1,4})")
 _MOST_TESTS = 10_000  # bounds the index that a file may give an attempt
 _MOST_NAMED = 3
 
@@ -84,8 +79,11 @@ def load_submission(source: str | os.PathLike[str]) -> dict[str, Attempts]:
 
 def _file(name: str) -> dict[str, Any]:
     text = read_text(name)
-    if _CSV_COLUMNS[0] in text[:200] and not text.lstrip().startswith(("{", "[")):
-        return _csv_entries(text)
+    if text.lstrip()[:1] not in "{[":
+        return {  # of its three attempts, the first two count
+            task_id: [dict(zip(KEYS, [*grids, [], []], strict=False)) for grids in tests]
+            for task_id, tests in read_csv(text).items()
+        }
     document, *others = Decoder().decode(text)
     if _is_entry(document) and not others:
         return {stem_of(name): document}
@@ -108,26 +106,6 @@ def _folder(folder: Path, faults: list[str]) -> dict[str, Any]:
     if not entries:
         raise InputError(f"has neither a {SUBMISSION} nor a file of attempts for each task")
     return entries
-
-
-def _csv_entries(text: str) -> dict[str, Any]:
-    """Rows such as `ID_0,|12|34| |5|`, of whose attempts the first two count."""
-    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
-    rows = csv.DictReader(io.StringIO(text.strip()), restval="", skipinitialspace=True)
-    if not set(_CSV_COLUMNS) <= set(rows.fieldnames or ()):
-        raise InputError(f"is not a submission: its first line must be {','.join(_CSV_COLUMNS)}")
-    tests: dict[str, dict[int, Any]] = {}
-    for row in rows:
-        name, output = (row[column].strip() for column in _CSV_COLUMNS)
-        if not (name or output):
-            continue
-        if not (found := _CSV_ID.fullmatch(name)):
-            raise InputError(f"line {rows.line_num}: {reprlib.repr(name)} is not ID_NUMBER")
-        grids = [grid.strip("|").split("|") for grid in output.split()] or [[]]
-        pair = dict(zip(KEYS, grids, strict=False))
-        if tests.setdefault(found[1], {}).setdefault(int(found[2]), pair) != pair:
-            raise InputError(f"line {rows.line_num}: {name!r} appears twice, with other attempts")
-    return {task: [pairs.get(n) for n in range(max(pairs) + 1)] for task, pairs in tests.items()}
 
 
 def _is_entry(entry: Any) -> bool:
