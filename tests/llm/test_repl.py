@@ -142,6 +142,11 @@ def test_a_model_that_never_answers_is_no_plain_miss():
     assert len(calls) == 6
 
 
+def test_a_model_that_only_ever_submits_the_same_fit_is_taken_at_its_word():
+    result, calls = converse(by_turn(submitting(RUNGS[2])))
+    assert result.sure and len(calls) == 6
+
+
 def test_the_last_turn_is_announced():
     def script(call):
         return submitting(RUNGS[2]) if "last reply" in call.last else Say("", code="1")
@@ -187,7 +192,7 @@ def test_a_limit_on_calls_stops_at_any_turn_and_raising_it_pays_only_for_the_res
 
 def test_the_cap_stops_a_conversation_and_what_it_submitted_stands():
     costly = Say("", code=f"{RUNGS[2]}\nsubmit(transform)", tokens=(1, 4000))
-    with serving(by_turn(costly)) as server:
+    with serving(by_turn(costly, Say("", code="1", tokens=(1, 4000)))) as server:
         result, models = solve(
             server, strategy="repl", price=(0, 100), max_cost=2, calls={"max_tokens": 4000}
         )

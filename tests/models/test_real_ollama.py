@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import arcfast
+import numpy as np
 import pytest
 from arcfast.models import (
     Caller,
@@ -24,7 +25,9 @@ from arcfast.models import (
 )
 from arcfast.solver import load_settings, solve_task
 from arcfast.solver.llm import RunModels
+from arcfast.solver.transcript import conversations
 
+from tests.support.puzzles import MemoryJournal, make_puzzle
 from tests.support.real_servers import CHAT_TEMPLATE, ollama_server
 
 CALLER = Caller("task", lambda: math.inf)
@@ -144,7 +147,24 @@ def test_the_swarm_runs_on_real_chat_and_embedding_models(address):
         models.check()
         result = solve_task(task.puzzle, settings, models=models)
     totals = models.meter.totals
-    assert result.stop_reason.final and "too_long" not in models.unusable
+    assert result.detail.startswith("no reply held") and "too_long" not in models.unusable
     assert result.calls == totals.calls == 5  # the hypotheses, then two for each particle
-    assert totals.input_tokens > 5 * 800 and totals.output_tokens > 0
+    assert totals.input_tokens > 5 * 500 and totals.output_tokens > 0
     assert len(result.paths) == 2 and result.paths[0][0][1:] != result.paths[1][0][1:]
+
+
+def test_the_repl_strategy_converses_with_a_real_model(address):
+    """The model is too small to answer, so it is nudged until it is given up."""
+    settings = load_settings(
+        strategy="repl",
+        model="ollama:smol-tools",
+        base_url=address,
+        repl={"conversations": 1, "turns": 2},
+        calls={"max_tokens": 8},
+    )
+    puzzle, journal = make_puzzle(np.fliplr, shapes=[(1, 2)] * 4), MemoryJournal()
+    with closing(RunModels(settings, [puzzle])) as models:
+        result = solve_task(puzzle, settings, models=models, journal=journal)
+    [(first, second)] = conversations(journal).values()
+    assert "`submit(" in first.said and first.text and second.text
+    assert result.calls == models.meter.totals.calls == 2

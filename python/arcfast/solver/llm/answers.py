@@ -15,6 +15,7 @@ class Answers:
     """Its programs have no ids until `register`, since conversations run in any order."""
 
     def __init__(self, context: Context) -> None:
+        self.restated = 0  # submissions in a row of fits that predict what the last one did
         self._context = context
         self._drafts: list[Draft] = []
         self._firsts: list[Attempt] = []  # each replaced the one before
@@ -33,6 +34,8 @@ class Answers:
             author = self._context.try_out(draft, native_outcomes(submitted.grids))
         made = Attempt(submitted.grids[len(self._context.task.examples) :], author)
         if attempt == 1:
+            same = bool(self._firsts) and len(_distinct([self._firsts[-1], made])) == 1
+            self.restated = self.restated + 1 if same and made.fits and self._firsts[-1].fits else 0
             self._firsts.append(made)
             self._submitted = True
         else:

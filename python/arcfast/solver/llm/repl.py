@@ -19,6 +19,7 @@ from arcfast.tasks import Grid
 _CELLS_A_TURN = 8
 _PICTURES_A_CONTEXT = 60  # with the opening's, under the 100 that hosted servers take
 _IDLE_TURNS = 3  # in a row with no cell, program or answer, after which it is given up
+_RESTATEMENTS = 1  # of an unchanged fit, after which the answer is taken as final
 _FEWEST_TURNS = 3  # between summaries, where the opening alone nearly fills the context
 _NOTES = 8000  # characters of a summary, or of the latest cells where there is none
 
@@ -61,7 +62,7 @@ class ReplConversation:
             return
         elif form == "summary":
             line.host.note(line, None, for_program=False)
-            if summary := spoken(reply).strip():
+            if not reply.calls and (summary := spoken(reply).strip()):
                 self._summary, self._codes = summary[-_NOTES:], []
             self._last = None
         else:
@@ -144,6 +145,8 @@ class ReplConversation:
             return Message("" if reply.calls else self._say("nudge", cause=cause))
         first = self.answers.first
         if reply.calls:  # a model that submits a miss and goes on working is left to it
+            # Some models answer every message by submitting once more.
+            self.done = self.answers.restated > _RESTATEMENTS and not self._audit_due
             return self._audit(first) if first and first.fits and self._audit_due else Message()
         if (
             self._brief.mend
