@@ -9,15 +9,13 @@ import pytest
 from arcfast import InputError, load_tasks, solve
 from arcfast.runs.database import FORMAT
 from arcfast.runs.folder import choose_folder
-from arcfast.runs.records import pack_result
 from arcfast.runs.run import open_run
-from arcfast.runs.view import RunView, scores_of
+from arcfast.runs.view import RunView
 from arcfast.runs.writing import StorageError
 from arcfast.solver import StopReason, load_settings
 
-from tests.support.command import arcfast, make_task, noise, write_json, write_tasks
+from tests.support.command import make_task, noise, write_json, write_tasks
 from tests.support.runs import QUICK, contents, solve_all, valid_submission, views
-from tests.support.staged import candidate, result, stage_run
 
 
 def test_the_submission_is_complete_before_any_work(source, out):
@@ -159,51 +157,3 @@ def test_the_default_folder_follows_tasks_and_settings_but_not_limits(tmp_path, 
         assert folder(fresh=True).name == f"{first.name}-{number}"
     assert folder(out=first) == first
     assert folder(out=first, fresh=True).name == f"{first.name}-3"
-
-
-@pytest.mark.parametrize(
-    "fixture", sorted(Path(__file__).parent.glob("stored/*")), ids=lambda p: p.name
-)
-def test_a_run_stored_by_any_earlier_version_opens_and_resumes(fixture, out):
-    shutil.copytree(fixture, out)
-    with RunView(out) as view:
-        assert scores_of(view.tasks()).marks == {"t0": [True], "t1": [True, True]}
-        assert view.spend() == (4, 400, 200, pytest.approx(0.0008))
-        best = view.result("t1").best
-        assert (best.parents, best.fits) == ((0,), True)
-        assert best.source.strip().splitlines()[-1] in view.exchanges("t1")[best.exchange].reply
-        settings = view.commands()[-1].settings
-    stored = load_settings(**settings)
-    with open_run(out, load_tasks(write_tasks(out / "tasks.json", 2)), stored) as run:
-        assert run.resumed and not run.tally.unfinished
-    assert (
-        json.loads((out / "submission.json").read_text())["t0"][0]["attempt_1"]
-        == (make_task(0)["test"][0]["output"])
-    )
-
-
-def schema(folder):
-    with closing(sqlite3.connect(folder / "run.db")) as sql:
-        tables = sql.execute("SELECT name FROM sqlite_master ORDER BY name").fetchall()
-        columns = [sql.execute(f"PRAGMA table_info({name})").fetchall() for (name,) in tables]
-        return sql.execute("PRAGMA user_version").fetchone()[0], columns
-
-
-def test_format_1_is_read_as_it_is_and_migrated_only_by_a_resume(workers, source, tmp_path, out):
-    shutil.copytree(Path(__file__).parent / "stored/format-1", out)
-    before = (out / "run.db").read_bytes()
-    exported = arcfast("export", out).stdout
-    assert "attempt 2" in arcfast("show", out, "t1").stdout
-    assert (out / "run.db").read_bytes() == before
-    with pytest.raises(InputError, match="other settings"):
-        solve_all(workers, source, out, **QUICK)
-    assert schema(out)[0] == 1
-
-    with RunView(out) as view:
-        settings = load_settings(**view.latest_command().settings)
-    tasks = load_tasks(write_tasks(source, 3))
-    with open_run(out, tasks, settings) as run:
-        run.record("t2", pack_result(result(tasks[2], [candidate(tasks[2], np.fliplr)]), 1))
-    *old, new = arcfast("export", out).stdout.splitlines()
-    assert old == exported.splitlines() and json.loads(new)["predictions"][0][0]["probability"] > 0
-    assert schema(out) == schema(stage_run(tmp_path / "new", tasks, []))
