@@ -79,7 +79,7 @@ def test_a_replay_that_diverges_goes_on_from_the_stored_candidates(workers, sour
     solve_all(workers, source, out, **options)
     with RunView(out) as view:
         assert [c.source for c in view.candidates("t0") if c.origin == "start"] == before
-        assert view.spend().calls == len(server.calls) == 5
+        assert view.spend().calls == len(server.calls) == len(view.exchanges("t0")) == 5
 
 
 def test_eight_tasks_at_once_spend_most_of_a_cap_and_never_more(workers, source, out, server):

@@ -31,6 +31,8 @@ def test_predictions_are_ranked_distinct_and_given_by_their_programs(puzzle, str
         for grid, _, program, author in (p for p in ranking if p.source):
             assert result.candidates[author].source == program
             assert np.array_equal(result.candidates[author].predictions[test], grid)
+    if len(firsts := {first for first, _ in result.authors} - {None}) == 1:
+        assert result.programs[0] == result.candidates[firsts.pop()].source
     stored = json.loads(json.dumps(result.to_dict()))
     assert stored["attempts"][1]["attempt_2"] == result.attempts[1][1].tolist()
     assert stored["predictions"][0][0]["probability"] == result.predictions[0][0].probability
@@ -48,6 +50,13 @@ def test_the_unchanged_input_is_not_the_second_attempt():
     result = Scripted("grid + 0", "grid[:, ::-1]").solve(MIRROR, strategy="swarm")
     for (_, second), given in zip(result.attempts, MIRROR.test_inputs, strict=True):
         assert not np.array_equal(second, given)
+
+
+def test_the_best_program_is_the_one_behind_the_first_attempts():
+    puzzle = make_puzzle(lambda grid: np.where(grid == 1, 2, grid))
+    result = Scripted("grid + 0", "grid * 0").solve(puzzle, strategy="sample")
+    assert result.programs[0] == result.predictions[0][0].source == source("grid * 0")
+    assert "most votes" in result.why
 
 
 @pytest.mark.parametrize("strategy", STRATEGIES)

@@ -60,14 +60,25 @@ class TaskJournal:
         return str(detail).startswith(ALL_UNUSABLE)
 
     def restart(self, *, carry: bool) -> None:
-        """Empties the journal. With `carry`, the next begins from the stored candidates."""
+        """Begins a new journal; with `carry`, from the stored candidates.
+
+        The old conversations were paid for, so they stay, under keys that no replay asks for.
+        """
         rows = self._database.query(
             "SELECT source FROM candidates WHERE task = ? AND ? ORDER BY id", self._task, carry
         )
         start = list(dict.fromkeys([*self.carried(), *(source for (source,) in rows)]))
         with self._database.transaction() as sql:
             sql.execute("UPDATE tasks SET start = ? WHERE id = ?", (to_json(start), self._task))
-            sql.execute("DELETE FROM journal WHERE task = ?", (self._task,))
+            sql.execute(
+                "DELETE FROM journal WHERE task = ? AND kind NOT IN ('reply', 'cell')",
+                (self._task,),
+            )
+            last = self._database.value("SELECT max(rowid) FROM journal WHERE task = ?", self._task)
+            sql.execute(
+                "UPDATE journal SET key = ? || key WHERE task = ? AND key NOT LIKE 'old%'",
+                (f"old{last}:", self._task),
+            )
             # The attempts stand until the next result, but ids and counts start again.
             sql.execute(
                 "UPDATE results SET authors = '[]', chosen = '[]', paths = '[]',"

@@ -4,6 +4,7 @@ A conclusion is a list of weighted votes. A grid's probability is the weight of 
 over the weight of all the votes and of the doubt that any is right.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -117,7 +118,7 @@ def explain(ranked: Sequence[Candidate], basis: str) -> str:
         return ""
     if best.exact_pairs > fittest.exact_pairs:
         basis = f"it gets {best.exact_pairs} of the examples right, against {fittest.exact_pairs}"
-    elif "bits" in best.scores and "bits" in fittest.scores:
+    elif best.scores.get("bits", math.inf) < fittest.scores.get("bits", 0):
         basis += f": {best.scores['bits']:.0f} bits, against {fittest.scores['bits']:.0f}"
     elif best.merit >= fittest.merit:
         basis = "it has the smaller penalty, or gives a grid for every test input"

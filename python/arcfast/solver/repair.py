@@ -43,7 +43,7 @@ class Repairer:
         key = source_key("repair", start.source)
         if not work or not (context.peek(key) or context.budget.allows_step()):
             return None
-        searched = run_search(context, key, [start], work)
+        searched = run_search(context, key, [start], work, patient=False)
         if searched is None or (answer := searched.findings.answers[0]).start is None:
             return None
         return answer.source

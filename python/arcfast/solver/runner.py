@@ -60,6 +60,11 @@ def _answer(context: Context, conclusion: Conclusion, warnings: Sequence[str]) -
     ranked = sorted(conclusion.rank(context.candidates), key=lambda candidate: not candidate.runs)
     votes = conclusion.votes or votes_by_rank(context.task, ranked)
     predictions = predict(context.task, ranked, votes, conclusion.doubt)
+    # Votes are pooled for each test input, so the first attempts may be another program's.
+    firsts, basis = {ranking[0].author for ranking in predictions}, conclusion.basis
+    if ranked[0].id not in firsts and len(firsts) == 1 and (first := firsts.pop()) is not None:
+        ranked.sort(key=lambda candidate: candidate.id != first)
+        basis = "its predictions have the most votes"
     authors = {attempt.author for ranking in predictions for attempt in ranking[:2]}
     reason, detail = _ending(context, conclusion)
     return Result(
@@ -74,7 +79,7 @@ def _answer(context: Context, conclusion: Conclusion, warnings: Sequence[str]) -
         calls=context.budget.calls,
         seconds=context.budget.elapsed,
         detail=detail,
-        why=explain(ranked, conclusion.basis),
+        why=explain(ranked, basis),
         search_parts=conclusion.search_parts,
         warnings=warnings,
     )

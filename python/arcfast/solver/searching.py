@@ -24,9 +24,10 @@ class Searched(NamedTuple):
 
 
 def run_search(
-    context: Context, key: str, starts: Sequence[Candidate], work: int
+    context: Context, key: str, starts: Sequence[Candidate], work: int, *, patient: bool
 ) -> Searched | None:
-    """None if the task is interrupted. Even the shortest time gives some answer.
+    """None if the task is stopped first. If `patient`, only an interrupt does that: the wait for
+    a worker is not counted, and even the shortest time gives some answer.
 
     The work done fixes the findings, so that is all that the journal needs.
     """
@@ -37,10 +38,11 @@ def run_search(
     if key not in context.searches:
         offered = [Start(start.source, start.outputs + start.predictions) for start in starts]
         arguments = context.task, work, seconds, context.settings.search.without, offered
-        if (done := context.compute(search_job, *arguments, patient=True)) is None:
+        if (done := context.compute(search_job, *arguments, patient=patient)) is None:
             return None
         context.searches[key] = done
-        budget.excuse(max(0.0, budget.elapsed - began - done[1]))
+        if patient:
+            budget.excuse(max(0.0, budget.elapsed - began - done[1]))
     found, seconds = context.searches[key]
     if not recorded:
         spent = found.work - 1 if found.cut_short else found.work

@@ -18,7 +18,8 @@ def run(context: Context, roles: Roles, start: Sequence[Candidate]) -> Conclusio
     budget = context.budget
     effort = budget.limits[StopReason.EFFORT]
     work = _UNLIMITED if effort is None else int(effort * WORK_PER_EFFORT)
-    if (searched := run_search(context, f"{context.next_step()}/search", start, work)) is None:
+    searched = run_search(context, f"{context.next_step()}/search", start, work, patient=True)
+    if searched is None:
         return Conclusion.of(False)
     found = searched.findings
     if searches_alone(context.settings):
