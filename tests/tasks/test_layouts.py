@@ -35,10 +35,13 @@ def loaded(*sources):
     return {task.pop("id"): task for task in tasks}
 
 
+NAMED_PAIRS = [p | {"task_id": n} for n, task in (("a", A), ("b", B)) for p in pairs(task)]
 LAYOUTS = {
     "pairs": (json.dumps(pairs(A), indent=1), {"set": A}),
     "bare pairs": (json.dumps(bare(A)), {"set": A}),
     "a pair a line": (lines(*pairs(A)), {"set": A}),
+    "pairs that name their task": (lines(*NAMED_PAIRS), {"a": A, "b": B}),
+    "a table of them": (json.dumps(NAMED_PAIRS), {"a": A, "b": B}),
     "list": (json.dumps([A, {"id": 7} | B]), {A_ID: A, "7": B}),
     "keyed pairs": (json.dumps({"a": pairs(A), "b": bare(B)}), {"a": A, "b": B}),
     "lines": (lines({"id": "b"} | B, {"task_id": "a", "task": A}), {"b": B, "a": A}),
@@ -100,6 +103,12 @@ def test_bad_tasks_are_named_and_left_out(tmp_path, caplog):
         assert fault in caplog.text
     with pytest.raises(InputError, match=r"cut short.*\(and 3 more\)"):
         load_tasks(tmp_path, strict=True)
+
+
+def test_a_file_of_something_else_is_not_read_to_its_end(tmp_path):
+    (tmp_path / "log.jsonl").write_text("started\n" * 2000)
+    with pytest.raises(InputError, match=r"line 1: is not valid JSON.*value$"):
+        load_tasks(tmp_path)
 
 
 def test_the_rest_are_solved_and_the_exit_status_tells(tmp_path):

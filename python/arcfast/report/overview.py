@@ -80,7 +80,9 @@ def _budget(command: Command) -> list[str]:
     settings, limits = command.settings, command.limits
     applying = limits_of(
         load_settings(
-            **{name: settings[name] for name in ("strategy", "model", "ensemble")},
+            strategy=settings["strategy"],
+            model=settings["model"],
+            ensemble={"members": settings["ensemble"]["members"]},
             time=limits.get(StopReason.TIME),
             max_calls=limits.get(StopReason.CALLS),
         )

@@ -56,7 +56,7 @@ def decoded_grid(rows: Any) -> Grid:
 
 def read_text(name: str) -> str:
     with _opened(name) as file:
-        return _within_limit(file.read(MAX_DOCUMENT_BYTES + 1))
+        return _read_rest(file, "")
 
 
 def read_documents(name: str) -> Iterator[Document]:
@@ -68,8 +68,7 @@ def read_documents(name: str) -> Iterator[Document]:
         first = decoder.line(text, number)
         named_lines = bool(text and _LINES_NAME.search(name))
         if isinstance(first[0].value, InputError) and (not named_lines or text.strip() in "{["):
-            text += file.read(MAX_DOCUMENT_BYTES + 1 - len(text))
-            yield _whole(decoder.decode(_within_limit(text), number))
+            yield _whole(decoder.decode(_read_rest(file, text), number))
         elif (second := next(lines, None)) or named_lines:
             yield from first
             for number, text in chain(filter(None, [second]), lines):
@@ -151,18 +150,21 @@ def _opened(name: str) -> Iterator[TextIO]:
 def _lines(file: TextIO) -> Iterator[tuple[int, str]]:
     """Those that are not blank, with their numbers."""
     number = size = 0
-    while line := _within_limit(file.readline(MAX_DOCUMENT_BYTES + 1)):
+    while line := (file.readline(MAX_DOCUMENT_BYTES + 1)):
         number, size = number + 1, size + len(line)
-        if number > MAX_LINES or size > MAX_FILE_BYTES:
+        if len(line) > MAX_DOCUMENT_BYTES or number > MAX_LINES or size > MAX_FILE_BYTES:
             raise _too_large()
         if not line.isspace():
             yield number, line
 
 
-def _within_limit(text: str) -> str:
-    if len(text) > MAX_DOCUMENT_BYTES:
-        raise _too_large()
-    return text
+def _read_rest(file: TextIO, start: str) -> str:
+    parts, size = [start], len(start)
+    while part := file.read(2**16):  # asking for the limit at once would allocate as much
+        parts.append(part)
+        if (size := size + len(part)) > MAX_DOCUMENT_BYTES:
+            raise _too_large()
+    return "".join(parts)
 
 
 def _too_large() -> InputError:

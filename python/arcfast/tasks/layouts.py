@@ -1,7 +1,7 @@
 """Finds the tasks and answers in a file's documents, in each layout that data sets come in."""
 
 import logging
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
@@ -17,6 +17,7 @@ from arcfast.text import storable
 # How deeply each thing nests its cells.
 _GRID, _PAIR, _TASK = 2, 3, 4
 _ID_DIGITS = 12  # enough that a million tasks seldom share any
+_LINES_TO_GIVE_UP = 1000  # if none of them is meant as a task
 _NO_TASK = 'is neither a task (an object with "train" and "test", or pairs) nor a set of them'
 
 log = logging.getLogger(__name__)
@@ -46,12 +47,15 @@ class FileReader:
     def entries(self, documents: Iterable[Document]) -> list[Entry]:
         """Empty if the file is about something else."""
         entries: list[Entry] = []
-        pairs, strays = [], 0
+        pairs, strays, broken = [], 0, 0
         try:
             for value, line in documents:
                 place = self._file if line is None else f"{self._file}, line {line}"
                 if isinstance(value, InputError):
+                    broken += 1
                     entries.append(Entry(None, self._file, fault=f"{place}: {value}"))
+                elif isinstance(value, list) and value and _task_of_pair(value[0]):
+                    entries += self._from_pairs(value)
                 elif _is_task(value):
                     entries.append(self._task(None if line else self._stem, value, place))
                 elif _depth(value) == _PAIR and (isinstance(value, dict) or len(value) == 2):
@@ -61,11 +65,19 @@ class FileReader:
                 else:
                     strays += 1
                     entries.append(no_task(place))
+                if strays + broken == len(entries) == _LINES_TO_GIVE_UP and not pairs:
+                    return entries[:1] if broken else []
         except InputError as error:  # the file itself, so what was read of it is in doubt too
             return [Entry(self._stem, self._file, fault=f"{self._file}: {error}")]
-        if pairs:
-            entries.append(self._task(self._stem, pairs, self._file))
+        entries += self._from_pairs(pairs)
         return entries if len(entries) > strays else []
+
+    def _from_pairs(self, pairs: Iterable[Any]) -> list[Entry]:
+        """They are one task, unless they say which task each belongs to."""
+        tasks: defaultdict[str | None, list[Any]] = defaultdict(list)
+        for pair in pairs:
+            tasks[_task_of_pair(pair) or self._stem].append(pair)
+        return [self._task(name, own, self._file) for name, own in tasks.items()]
 
     def _collection(self, value: Any, place: str) -> Iterator[Entry]:
         if isinstance(value, list) and any(map(_is_task, value)):
@@ -122,6 +134,12 @@ def _depth(value: Any) -> int:
         is_pair = isinstance(value.get("input"), list | np.ndarray) and "train" not in value
         return levels + _PAIR if is_pair else 0
     return levels + _GRID * isinstance(value, np.ndarray)
+
+
+def _task_of_pair(value: Any) -> str | None:
+    # Not its "id", which numbers the rows of a table.
+    named = isinstance(value, dict) and "task_id" in value and _depth(value) == _PAIR
+    return storable(str(value["task_id"])) if named else None
 
 
 def _is_task(value: Any) -> bool:
