@@ -10,9 +10,11 @@ import os
 import re
 import sys
 import zlib
+from collections import deque
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from itertools import chain
+from functools import partial
+from itertools import chain, repeat
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
@@ -85,15 +87,17 @@ class Decoder:
     """Gives each well-formed grid as an array, which takes a byte a cell."""
 
     def __init__(self) -> None:
-        self._lifted: Iterator[Any] = iter(())
+        self._lifted: deque[Any] = deque()
+        lifted = map(deque.popleft, repeat(self._lifted))  # so that no Python runs for each grid
         self._json = json.JSONDecoder(
-            object_pairs_hook=_without_conflicts, parse_constant=lambda _: next(self._lifted)
+            object_pairs_hook=_without_conflicts, parse_constant=partial(next, lifted)
         )
 
     def decode(self, text: str, first_line: int = 1) -> list[Any]:
         """The documents in the text: one, unless files were joined."""
         rest, lifted = _core.lift_grids(text, MAX_SIDE)
-        self._lifted = iter(lifted)
+        self._lifted.clear()
+        self._lifted.extend(lifted)
         try:
             try:
                 return _each_value(self._json, rest)

@@ -16,6 +16,7 @@ from arcfast.text import storable
 
 # How deeply each thing nests its cells.
 _GRID, _PAIR, _TASK = 2, 3, 4
+_SCALARS = (str, int, float)
 _ID_DIGITS = 12  # enough that a million tasks seldom share any
 _LINES_TO_GIVE_UP = 1000  # if none of them is meant as a task
 _NO_TASK = 'is neither a task (an object with "train" and "test", or pairs) nor a set of them'
@@ -151,7 +152,7 @@ def _is_task(value: Any) -> bool:
     # `{"train": 0.8}` and `{"train": ["007bbfb7"]}` are settings and splits, not broken tasks.
     for key in ("train", "test"):
         part = value.get(key)
-        if isinstance(part, list) and not (part and isinstance(part[0], str | int | float)):
+        if isinstance(part, list) and not (part and isinstance(part[0], _SCALARS)):
             return True
         if isinstance(part, dict) and "input" in part:
             return True
@@ -166,4 +167,4 @@ def _is_extra(value: Any) -> bool:
     """Whether this is a note beside the tasks, such as `"version": 2` or `"meta": {...}`."""
     if isinstance(value, dict):
         return bool(value) and not value.keys() & {"train", "test", "examples"}
-    return isinstance(value, str | int | float)
+    return isinstance(value, _SCALARS)

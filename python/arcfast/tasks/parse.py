@@ -2,6 +2,7 @@
 
 import reprlib
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -15,6 +16,7 @@ TaskGrids: TypeAlias = tuple[tuple[Example, ...], tuple[Grid, ...], Answers]
 GridParser: TypeAlias = Callable[[Any], Grid]
 
 _LISTS = (list, tuple, np.ndarray)  # data frames give arrays
+_example = partial(tuple.__new__, Example)  # half the time of `Example(a, b)`
 _MAPPINGS = (dict, Mapping)  # the first is far quicker to test for
 
 
@@ -30,19 +32,19 @@ def task_grids(document: Any, grid: GridParser = parse_grid) -> TaskGrids:
     if "examples" in document and "train" not in document and "test" not in document:
         return _last_as_test(_listed(document, "examples", "examples"), "examples", grid)
     examples = _examples(_listed(document, "train", "examples"), "train", grid)
-    tests = [
-        _pair(pair, "test", index, grid, answered=False)
-        for index, pair in enumerate(_listed(document, "test", "test inputs"))
-    ]
-    test_inputs, answers = zip(*tests, strict=True)
-    return examples, test_inputs, answers
+    test_inputs, answers = [], []
+    for index, pair in enumerate(_listed(document, "test", "test inputs")):
+        given, answer = _pair(pair, "test", index, grid, answered=False)
+        test_inputs.append(given)
+        answers.append(answer)
+    return examples, tuple(test_inputs), tuple(answers)
 
 
 def own_id(document: Any) -> str | None:
     """The id that a task's document gives itself."""
     if isinstance(document, _MAPPINGS):
         for key in ("id", "task_id"):
-            if isinstance(name := document.get(key), str | int) and name != "":
+            if isinstance(name := document.get(key), (str, int)) and name != "":
                 return storable(str(name))
     return None
 
@@ -81,7 +83,7 @@ def _last_as_test(pairs: Any, key: str, grid: GridParser) -> TaskGrids:
 
 def _examples(pairs: Sequence[Any], key: str, grid: GridParser) -> tuple[Example, ...]:
     try:  # the usual layout, without the cost of knowing where a fault would be
-        return tuple([Example(grid(pair["input"]), grid(pair["output"])) for pair in pairs])
+        return tuple([_example((grid(pair["input"]), grid(pair["output"]))) for pair in pairs])
     except (InputError, LookupError, TypeError):
         return tuple([Example(*_pair(pair, key, index, grid)) for index, pair in enumerate(pairs)])
 
