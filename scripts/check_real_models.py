@@ -8,6 +8,9 @@ two cores. It checks the protocols: the replies are too short, and the model too
 
 import argparse
 import math
+import subprocess
+import sys
+import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -25,6 +28,7 @@ from arcfast.models import (
     Tool,
     ToolResult,
 )
+from arcfast.runs.view import RunView
 from arcfast.solver import load_settings, solve_task
 from arcfast.solver.llm import RunModels
 
@@ -116,7 +120,35 @@ def converse(settings: ModelSettings) -> bool:
     return False
 
 
-CHECKS = {check.__name__: check for check in (swarm, window, tools, llama_tools)}
+def repl(options: argparse.Namespace) -> bool:
+    with on_ollama(options) as where:
+        return solve_in_interpreter(where, turns=4, max_tokens=160)
+
+
+def llama_repl(options: argparse.Namespace) -> bool:
+    with on_llama(options, 4096) as where:
+        return solve_in_interpreter(where, turns=3, max_tokens=80)
+
+
+def solve_in_interpreter(where: dict[str, str], turns: int, max_tokens: int) -> bool:
+    """One conversation through the command, which is printed. The server must take every turn."""
+    with tempfile.TemporaryDirectory() as folder:
+        config, out = Path(folder, "settings.toml"), Path(folder, "run")
+        config.write_text(
+            f'model = "{where["model"]}"\nbase_url = "{where["base_url"]}"\n'
+            f'calls = {{ max_tokens = {max_tokens}, effort = "none", retries = 0 }}\n'
+            f"repl = {{ conversations = 1, agreement = 1, turns = {turns} }}\n"
+        )
+        command = ["solve", TASK, "--strategy", "repl", "--config", config, "--out", out]
+        subprocess.run([sys.executable, "-m", "arcfast", *command], check=False)
+        with RunView(out) as run:
+            [conversation] = run.conversations(TASK.partition(":")[2]).values()
+    for number, turn in enumerate(conversation):
+        print(f"  turn {number}:", turn if number else turn._replace(said="the task"))
+    return len(conversation) > 1 and not any(turn.finish == "too_long" for turn in conversation)
+
+
+CHECKS = {check.__name__: check for check in (swarm, window, tools, llama_tools, repl, llama_repl)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

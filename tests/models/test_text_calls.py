@@ -56,9 +56,12 @@ def test_thoughts_and_data_are_no_calls(text):
     assert extract(text, TOOLS) == (text, [])
 
 
-def test_a_tagged_call_counts_even_if_it_is_wrong_so_that_the_model_is_told():
-    broken = '<tool_call>{"name": "python", "arguments": {"code": "a "b""}}</tool_call>'
-    unknown = '<tool_call>{"name": "show", "arguments": {"grid": 1}}</tool_call>'
+@pytest.mark.parametrize(
+    ("before", "after"), [("<tool_call>", "</tool_call>"), ("```json\n", "\n```")]
+)
+def test_a_plain_call_counts_even_if_it_is_wrong_so_that_the_model_is_told(before, after):
+    broken = before + '{"name": "python", "arguments": {"code": "a "b""}}' + after
+    unknown = before + '{"name": "show", "arguments": {"grid": 1}}' + after
     _, calls = extract(f"</think>{broken}{unknown}", TOOLS)
     assert [call[1:] for call in calls] == [("python", {}), ("show", {"grid": 1})]
 

@@ -22,6 +22,8 @@ _START = re.compile(
     | \[TOOL_CALLS\](?P<prefixed>{_NAME})\[ARGS\]""",
     re.X,
 )
+_OPENING = re.compile(rf'\{{\s*"name"\s*:\s*"(?P<name>{_NAME})"(?P<arguments>,\s*"arguments")?')
+_CLOSING = re.compile(r"</tool_call>|\n```")
 _ELEMENT_END = re.compile(r"</(?:function|invoke|tool_call)>")
 _PARAMETER = re.compile(
     rf'<(?:parameter=|parameter name="|arg_key>)({_NAME})(?:"?>|</arg_key>\s*<arg_value>)'
@@ -129,33 +131,35 @@ def _find(text: str, tools: Sequence[Tool]) -> Iterator[_Found]:
 
 
 def _object(text: str, start: re.Match[str], tools: Sequence[Tool]) -> _Found | None:
-    """A call in JSON. Outside a tag it counts only if it names a tool, since it may be data."""
+    """A call in JSON. One that is broken or names no tool counts only where it is plainly meant."""
     name, begin = start["prefixed"], start.start()
     tagged = bool(name) or text[:begin].rstrip().endswith("<tool_call>")
+    opening = _OPENING.match(text, begin)
+    # Beside a program it may be data, and a call would keep the program from being read.
+    meant = tagged or (opening and opening["arguments"] and "```py" not in text)
     try:
         value, end = _DECODER.raw_decode(text, start.end() if name else begin)
     except (ValueError, RecursionError):
-        named = re.compile(rf'\{{\s*"name"\s*:\s*"({_NAME})"').match(text, begin)
-        name, value = name or (named and named[1]), {}
-        closing = text.find("</tool_call>", begin)
-        end = closing if closing >= 0 else len(text) if tagged else begin + 1
-        if not tagged:
-            return None
+        closing = _CLOSING.search(text, begin)
+        name, value = meant and (name or (opening and opening["name"])), {}
+        end = closing.start() if closing else len(text)
     else:
-        if not name:
-            value = value["function"] if isinstance(value.get("function"), dict) else value
-            name = value.get("name") or value.get("tool") or value.get("function")
-            given = [value[key] for key in ("arguments", "parameters", "input") if key in value]
-            echoed = "description" in value  # the tool's own declaration
-            value = given[0] if given else {k: v for k, v in value.items() if k != "name"}
-            if echoed:
-                return None
-    if not isinstance(name, str) or not re.fullmatch(_NAME, name):
+        name, value = (name, value) if name else _name_and_arguments(value)
+    if not name or not isinstance(name, str):
         return None
     name = plain_name(name)
-    if not tagged and all(tool.name != name for tool in tools):
+    if not meant and all(tool.name != name for tool in tools):
         return None
     return _Found(begin, end, ToolCall("", name, arguments(value, name, tools)))
+
+
+def _name_and_arguments(call: dict[str, Any]) -> tuple[Any, Any]:
+    call = call["function"] if isinstance(call.get("function"), dict) else call
+    if "description" in call:  # the tool's own declaration, echoed
+        return None, None
+    given = [call[key] for key in ("arguments", "parameters", "input") if key in call]
+    flat = {key: value for key, value in call.items() if key != "name"}
+    return call.get("name") or call.get("tool") or call.get("function"), [*given, flat][0]
 
 
 def _element(text: str, start: re.Match[str], tools: Sequence[Tool]) -> _Found:
