@@ -1,16 +1,17 @@
 import json
+import multiprocessing
 import signal
 
 import numpy as np
 import pytest
-from arcfast import evaluate, kernels
+from arcfast import Sandbox, evaluate, kernels, load_tasks
 from arcfast.report import trace
 from arcfast.report.profile import profiling
 from arcfast.tasks import Task
 from arcfast.timing import record, span
 
 from tests.support.command import arcfast, make_task, start, write_json
-from tests.support.programs import ENDLESS, IDENTITY, program
+from tests.support.programs import ENDLESS, IDENTITY, program, reward
 
 MIRROR = program('"""Miroir, côté gauche."""\nreturn np.fliplr(grid)')
 
@@ -47,6 +48,92 @@ def test_fitting_the_examples_and_being_right_are_told_apart():
     first, _, third = (kernels.fitness(*example) for example in tasks[0].examples)
     assert got[3].fitness == pytest.approx((first + third) / 3)
     assert got[3].error.startswith("example 2: AssertionError (line 2: ")
+
+
+HALVES = {
+    "train": [
+        {"input": [[1, 1, 0, 0]], "output": [[2, 2, 0, 0]]},
+        {"input": [[1, 0], [0, 0]], "output": [[2, 0], [0, 0]]},
+    ],
+    "test": [{"input": [[1]], "output": [[2]]}, {"input": [[0]]}],
+}
+
+
+@pytest.mark.parametrize(
+    ("body", "accuracies", "reward"),
+    [
+        ("return grid * 2", [1, 1], 1),
+        ("return grid", [0.5, 0.75], 0),
+        ("return grid * 0 + 3", [0, 0], 0),
+        ("grid[0, 0] = 2\nreturn grid", [0.75, 1], 2 / 3),
+        ("return grid[:1] * 2", [1, 0], 0),
+        ("return 1 / 0", [0, 0], 0),
+    ],
+)
+def test_each_example_has_its_accuracy_and_only_beating_a_copy_is_rewarded(
+    body, accuracies, reward
+):
+    [result] = evaluate(program(body), HALVES)
+    assert [(each.accuracy, each.right) for each in result.examples] == [
+        (accuracy, accuracy == 1) for accuracy in accuracies
+    ]
+    assert (result.accuracy, result.reward) == pytest.approx((np.mean(accuracies), reward))
+    assert [each.right for each in result.tests] == [result.right, None]
+    assert (result.examples[0].grid is None) == (result.examples[0].error is not None)
+
+
+def test_copying_earns_nothing_on_real_tasks_unless_it_is_the_rule():
+    results = list(evaluate(IDENTITY, load_tasks("arc1/train")[:100]))
+    assert {result.reward for result in results} == {0}
+    assert max(result.accuracy for result in results) > 0.9
+    assert next(evaluate(IDENTITY, make_task(0, lambda grid: grid))).reward == 1
+
+
+def test_tasks_may_be_names_paths_or_dicts(folder):
+    path = folder / "tasks.json"
+    for tasks in (path, str(path), [f"{path}:lr", f"{path}:ud"], json.loads(path.read_text())):
+        assert [(r.task, r.fits) for r in evaluate(MIRROR, tasks)] == [("lr", True), ("ud", False)]
+
+
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+def test_rewards_come_from_the_workers_of_a_loader(method):
+    sources = [program("return grid * 2"), IDENTITY] * 4
+    with Sandbox(workers=1) as box:
+        jobs = [(source, HALVES, sandbox) for sandbox in (None, box) for source in sources]
+        wanted = [reward(*job) for job in jobs]  # so a fork inherits running sandboxes
+        with multiprocessing.get_context(method).Pool(2) as loader:
+            assert loader.starmap(reward, jobs) == wanted == [1, 0] * 8
+        assert [reward(*job) for job in jobs] == wanted
+
+
+def test_show_draws_what_failed_and_gives_what_was_printed(folder):
+    write_json(folder / "tasks.json", {"halves": HALVES})
+    body = "print('size', grid.size, '\\x1b[2J')\nwhile not grid.any(): pass\ngrid[0, 0] = 2"
+    (folder / "near.py").write_text(program(f"{body}\nreturn grid", "print('loaded')"))
+    options = ("near.py", "--show", "--timeout", 0.5)
+    shown = run_eval(folder, *options).stdout
+    assert "halves, example 1 printed:\n  loaded\n  size 4 \\x1b[2J\n" in shown
+    drawn = shown.partition("halves, example 1: wrong\n")[2].splitlines()[0]
+    assert drawn.replace(" ", "") == "1100" + "2200" + "21*00"
+    assert "example 2: " not in shown
+    assert "test 2 printed:\n  size 1 \\x1b[2J\nhalves, test 2: timeout" in shown
+
+    record = json.loads(run_eval(folder, *options, "--json").stdout)
+    assert record["examples"][0] == {
+        "right": False,
+        "accuracy": 0.75,
+        "error": None,
+        "grid": [[2, 1, 0, 0]],
+        "printed": "loaded\nsize 4 \x1b[2J\n",
+    }
+
+
+def test_a_bad_task_is_named_and_the_rest_are_scored(folder):
+    bad = {"train": [{"input": [[1], [2, 3]], "output": [[1]]}], "test": [{"input": [[1]]}]}
+    write_json(folder / "tasks.json", {"lr": make_task(0), "ragged": bad})
+    done = run_eval(folder, "mirror.py", "--json", status=2)
+    assert json.loads(done.stdout)["right"]
+    assert "ragged" in done.stderr
 
 
 def test_files_as_people_save_them_give_one_result(folder):

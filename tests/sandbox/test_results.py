@@ -177,6 +177,8 @@ def test_every_operation_is_ready_without_an_import(box):
         "from scipy.ndimage import label, zoom; label(grid), zoom(grid, 2, order=0)",
         "import scipy; scipy.ndimage.binary_fill_holes(grid)",
         "import sys; sys.stdout.write('x'); print('x', file=sys.stderr, flush=True)",
+        "import contextlib, io\nwith contextlib.redirect_stdout(io.StringIO()) as s: print(1)\n"
+        "assert s.getvalue() == '1\\n'",
         "import warnings; warnings.warn('x'); grid / 0",
         "fill = lambda n: n and fill(n - 1)\nfill(128 * 128)",
         "größe = '\\N{DIGIT ONE}'",
@@ -200,6 +202,17 @@ def test_randomness_repeats(box):
     assert len(first) == 2
     assert result_of(box, source) == first
     assert list(map(results, box.stream([source], [[GRID]] * 2))) == [[first]] * 2
+
+
+@pytest.mark.parametrize("fresh", [False, True])
+def test_printing_is_kept_on_request_for_its_own_grid_and_bounded(box, fresh):
+    source = program("print(*range(grid.size))\nreturn grid[1:]")
+    grids = [GRID, [[1]], np.ones((128, 128), int)]
+    [[short, failed, long]] = box.run([source], grids, printed=True, fresh=fresh)
+    assert (short.printed, failed.printed) == ("0 1 2 3 4 5\n", "0\n")
+    assert (long.printed[:4], long.printed[-6:]) == ("0 1 ", "16383\n")
+    assert len(long.printed) < 2100
+    assert box.run([source], grids, fresh=fresh)[0][0].printed == ""
 
 
 def test_outcomes_carry_their_time(box):

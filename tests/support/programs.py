@@ -3,6 +3,7 @@
 import textwrap
 
 import numpy as np
+from arcfast import evaluate
 
 GRID = np.array([[1, 2, 3], [4, 5, 0]], np.uint8)
 
@@ -24,3 +25,9 @@ def results(row):
 
 def result_of(box, source, grid=GRID, **options):
     return results(box.run([source], [grid], **options)[0])[0]
+
+
+def reward(source, task, sandbox):
+    """Here, so that a spawned process can import it."""
+    [result] = evaluate(source, task, sandbox)
+    return result.reward

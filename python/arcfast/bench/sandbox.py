@@ -1,5 +1,6 @@
 """Python programs in the sandbox, beside the same programs under `exec` with no protection."""
 
+import operator
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, redirect_stdout
@@ -15,7 +16,7 @@ from arcfast.bench.case import Case, Contest, Rival, same
 from arcfast.sandbox import Sandbox, obstacle
 from arcfast.tasks import Grid, load_tasks
 
-_TRIVIAL = "import numpy as np\n\ndef transform(grid):\n    return np.rot90(grid)\n"
+TRIVIAL = "import numpy as np\n\ndef transform(grid):\n    return np.rot90(grid)\n"
 
 
 @cache
@@ -24,7 +25,7 @@ def varied_programs() -> list[str]:
     return files(__package__).joinpath("sandbox_programs.txt").read_text().split("# ----\n")
 
 
-def _unprotected(sources: Sequence[str], grids: Sequence[Grid]) -> list[list[Any]]:
+def unprotected(sources: Sequence[str], grids: Sequence[Grid]) -> list[list[Any]]:
     signed = [grid.astype(np.int64) for grid in grids]
     builtins = vars(dsl) | {"np": np} | vars(dsl)["__builtins__"]
     rows = []
@@ -58,11 +59,19 @@ def _contest(programs: Sequence[str], count: int, tasks: int, stack: ExitStack) 
 
     rival = Rival(
         "unprotected exec",
-        lambda: [_unprotected(sources, grids) for grids in inputs],
+        lambda: [unprotected(sources, grids) for grids in inputs],
         agrees,
         is_limit=True,
     )
     return Contest(lambda: [box.run(sources, grids) for grids in inputs], [rival], count * tasks)
+
+
+def _cell(stack: ExitStack) -> Contest:
+    task = load_tasks("arc1/train")[0]
+    box = stack.enter_context(Sandbox(workers=1))
+    session = stack.enter_context(box.interpreter(task.examples, task.test_inputs))
+    rival = Rival("unprotected eval", lambda: repr(eval("1 + 1")), operator.eq, is_limit=True)
+    return Contest(lambda: session.run("1 + 1").output, [rival])
 
 
 def cases() -> Iterator[Case]:
@@ -70,10 +79,11 @@ def cases() -> Iterator[Case]:
         return
     programs = varied_programs()
     rows: list[tuple[str, Callable[[ExitStack], Contest]]] = [
-        ("trivial", partial(_contest, [_TRIVIAL], 128, 16)),
-        ("trivial, one to a call", partial(_contest, [_TRIVIAL], 1, 200)),
+        ("trivial", partial(_contest, [TRIVIAL], 128, 16)),
+        ("trivial, one to a call", partial(_contest, [TRIVIAL], 1, 200)),
         ("loop-heavy", partial(_contest, programs[:1], 16, 16)),
         ("varied", partial(_contest, programs, len(programs), 16)),
     ]
     for data, prepare in rows:
         yield Case("sandboxed programs", data, prepare)
+    yield Case("sandboxed interpreter", "a trivial cell", _cell)

@@ -24,6 +24,9 @@ def eval(
     as_json: Annotated[
         bool, typer.Option("--json", help="Print a line of JSON for each program and task.")
     ] = False,
+    show: Annotated[
+        bool, typer.Option("--show", help="Draw each failing example, and give what was printed.")
+    ] = False,
     profile: ProfileFlag = False,
     trace: Annotated[
         Path, typer.Option(metavar="FILE", help="Where --profile writes its trace.")
@@ -43,6 +46,7 @@ def eval(
     \b
     Example:
       arcfast eval mirror.py --tasks arc1/train
+      arcfast eval mirror.py --tasks task.json --show
       arcfast eval candidates/ --tasks task.json --json --profile
     """
     from arcfast.report.evaluations import json_lines, table_lines
@@ -58,12 +62,13 @@ def eval(
         if profile:
             files.on_read = stack.enter_context(profiling(trace)).name
         sandbox = stack.enter_context(Sandbox(timeout, jobs))
-        evaluations = stack.enter_context(closing(evaluate(files, chosen, sandbox, fresh=fresh)))
+        evaluations = evaluate(files, chosen, sandbox, fresh=fresh, printed=show)
+        stack.enter_context(closing(evaluations))
         watched = _with_progress(evaluations, len(files) * len(chosen))
-        ids = [task.id for task in chosen]
-        lines = (
-            json_lines(watched, files.paths) if as_json else table_lines(watched, files.paths, ids)
-        )
+        if as_json:
+            lines = json_lines(watched, files.paths, show)
+        else:
+            lines = table_lines(watched, files.paths, chosen, show)
         for line in lines:
             sys.stdout.write(line + "\n")
             sys.stdout.flush()

@@ -4,11 +4,14 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
-from operator import attrgetter
+from textwrap import indent
 
+from arcfast.report.terminal import draw
 from arcfast.report.words import counted, one_line
-from arcfast.runs.evaluation import Evaluation
-from arcfast.text import short_time
+from arcfast.runs.evaluation import Evaluation, place_name
+from arcfast.tasks import Task
+from arcfast.tasks.picture import Panel, Row
+from arcfast.text import printable, short_time
 
 _TASKS_NAMED = 3
 
@@ -20,6 +23,7 @@ class _Totals:
     answered: int = 0
     right: int = 0
     fitness: float = 0.0
+    reward: float = 0.0
     seconds: float = 0.0
     fitting: list[str] = field(default_factory=list)
     first_error: str = ""
@@ -29,6 +33,7 @@ class _Totals:
         self.answered += evaluation.right is not None
         self.right += bool(evaluation.right)
         self.fitness += evaluation.fitness
+        self.reward += evaluation.reward
         self.seconds += evaluation.seconds
         if evaluation.fits:
             self.fitting.append(evaluation.task)
@@ -42,28 +47,41 @@ class _Totals:
         return "; ".join(filter(None, (fits, self.first_error)))
 
 
-def json_lines(evaluations: Iterable[Evaluation], names: Sequence[str]) -> Iterator[str]:
+def json_lines(
+    evaluations: Iterable[Evaluation], names: Sequence[str], show: bool
+) -> Iterator[str]:
     for evaluation in evaluations:
-        yield json.dumps(evaluation._asdict() | {"program": names[evaluation.program]})
+        yield json.dumps(evaluation.to_dict(whole=show) | {"program": names[evaluation.program]})
 
 
 def table_lines(
-    evaluations: Iterable[Evaluation], names: Sequence[str], task_ids: Sequence[str]
+    evaluations: Iterable[Evaluation], names: Sequence[str], tasks: Sequence[Task], show: bool
 ) -> Iterator[str]:
-    """A row for each program or, given only one, for each task; then the totals."""
-    by_task = len(names) == 1
+    """A row for each program or, given only one, for each task; then the totals.
+
+    With `show`, each row is followed by its failures and what was printed.
+    """
+    by_task, task_ids = len(names) == 1, [task.id for task in tasks]
     width = max(len("program"), *map(len, task_ids if by_task else names))
-    yield f"{'task' if by_task else 'program':{width}}  fits  right  errors  fitness      time"
+    heading = "task" if by_task else "program"
+    yield f"{heading:{width}}  fits  right  errors  fitness  reward      time"
     fits = right = errors = answered = 0
-    for key, group in groupby(evaluations, attrgetter("task" if by_task else "program")):
+    size = 1 if by_task else len(tasks)
+    for key, group in groupby(enumerate(evaluations), lambda pair: pair[0] // size):
         row = _Totals()
-        for evaluation in group:
+        details: list[str] = []
+        for place, evaluation in group:
             row.add(evaluation)
-        name, remark = (key, evaluation.error or "") if by_task else (names[key], row.remark())
+            if show:
+                details += _details(evaluation, tasks[place % len(tasks)])
+        name = evaluation.task if by_task else names[key]
+        remark = (evaluation.error or "") if by_task else row.remark()
         yield one_line(
             f"{name:{width}} {len(row.fitting):5} {row.right if row.answered else '-':>6}"
-            f" {row.errors:7} {row.fitness / row.count:8.3f} {short_time(row.seconds):>9}  {remark}"
+            f" {row.errors:7} {row.fitness / row.count:8.3f} {row.reward / row.count:7.3f}"
+            f" {short_time(row.seconds):>9}  {remark}"
         ).rstrip()
+        yield from details
         fits += len(row.fitting)
         right += row.right
         errors += row.errors
@@ -72,3 +90,19 @@ def table_lines(
         f"{counted(len(names), 'program')} on {counted(len(task_ids), 'task')}: {fits:,} fit, "
         f"{f'{right:,} right' if answered else 'no test answers known'}, {errors:,} with errors"
     )
+
+
+def _details(evaluation: Evaluation, task: Task) -> Iterator[str]:
+    pairs = [*task.examples, *zip(task.test_inputs, task.answers, strict=True)]
+    results = [*evaluation.examples, *evaluation.tests]
+    for index, (result, (given, wanted)) in enumerate(zip(results, pairs, strict=True)):
+        title = one_line(f"{task.id}, {place_name(index, len(task.examples))}")
+        if result.printed:
+            yield f"{title} printed:\n{indent(printable(result.printed.rstrip()), '  ')}"
+        if result.error or result.right is False:
+            panels = [Panel("input", given)]
+            if wanted is not None:
+                panels.append(Panel("expected", wanted))
+            if result.grid is not None:
+                panels.append(Panel("got", result.grid, wanted))
+            yield draw([Row(f"{title}: {one_line(result.error or 'wrong')}", panels)])

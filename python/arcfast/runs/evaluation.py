@@ -1,13 +1,33 @@
 """Scores many Python programs on many tasks, in the sandbox."""
 
 from collections.abc import Generator, Iterable, Sequence
-from contextlib import ExitStack, closing
-from typing import NamedTuple
+from contextlib import closing
+from functools import cache
+from typing import Any, NamedTuple
 
 from arcfast import kernels
 from arcfast.sandbox import Outcome, Sandbox
-from arcfast.tasks import Grid, Task
+from arcfast.tasks import Grid, Task, TaskLike, as_tasks
 from arcfast.timing import span
+
+_ROUNDING = 1e-12  # equal means of accuracies may differ by this much
+
+
+class PairResult(NamedTuple):
+    """How one program did on one example or test."""
+
+    right: bool | None  # None, as is `accuracy`, where a test's answer is not known
+    accuracy: float | None  # the share of cells that are right; 0 for an error or a wrong size
+    grid: Grid | None
+    error: str | None
+    printed: str
+
+    def to_dict(self, whole: bool = False) -> dict[str, Any]:
+        fields = {"right": self.right, "accuracy": self.accuracy, "error": self.error}
+        if not whole:
+            return fields
+        grid = None if self.grid is None else self.grid.tolist()
+        return {**fields, "grid": grid, "printed": self.printed}
 
 
 class Evaluation(NamedTuple):
@@ -21,52 +41,96 @@ class Evaluation(NamedTuple):
     error: str | None  # the first, with the input that it came on
     timed_out: bool
     seconds: float
+    accuracy: float  # the mean over the examples
+    reward: float  # how far `accuracy` has come from that of copying the input, from 0 to 1
+    examples: list[PairResult]
+    tests: list[PairResult]
+
+    def to_dict(self, whole: bool = False) -> dict[str, Any]:
+        """For JSON. Only with `whole` does it have the grids and what was printed."""
+        return self._asdict() | {
+            "examples": [each.to_dict(whole) for each in self.examples],
+            "tests": [each.to_dict(whole) for each in self.tests],
+        }
 
 
 def evaluate(
-    sources: Iterable[str],
-    tasks: Iterable[Task],
+    sources: str | Iterable[str],
+    tasks: TaskLike | Iterable[TaskLike],
     sandbox: Sandbox | None = None,
     *,
     fresh: bool = False,
+    printed: bool = False,
 ) -> Generator[Evaluation, None, None]:
-    """Yields as it goes, program by program and task by task. Only inputs enter the sandbox."""
-    tasks = list(tasks)
+    """Yields as it goes, program by program and task by task. Only inputs enter the sandbox.
+
+    Without a `sandbox`, it uses one that lasts as long as this process.
+    """
+    programs = [sources] if isinstance(sources, str) else sources
+    return _evaluations(programs, as_tasks(tasks), sandbox or _lasting_sandbox(), fresh, printed)
+
+
+def place_name(index: int, examples: int) -> str:
+    return f"example {index + 1}" if index < examples else f"test {index - examples + 1}"
+
+
+@cache
+def _lasting_sandbox() -> Sandbox:
+    """Starting one takes as long as thousands of calls in a reward loop."""
+    return Sandbox()
+
+
+def _evaluations(
+    sources: Iterable[str], tasks: list[Task], box: Sandbox, fresh: bool, printed: bool
+) -> Generator[Evaluation, None, None]:
     inputs = [[*(given for given, _ in task.examples), *task.test_inputs] for task in tasks]
-    with ExitStack() as stack:
-        box = sandbox or stack.enter_context(Sandbox())
-        rows = stack.enter_context(closing(box.stream(sources, inputs, fresh=fresh)))
+    baselines = [_copying_accuracy(task) for task in tasks]
+    if len(tasks) == 1 and isinstance(sources, list | tuple) and len(sources) == 1:
+        rows = (row for row in box.run(sources, inputs[0], fresh=fresh, printed=printed))
+    else:
+        rows = box.stream(sources, inputs, fresh=fresh, printed=printed)
+    with closing(rows):
         for count, row in enumerate(rows):
             program, index = divmod(count, len(tasks))
             with span("fitness"):
-                evaluation = _score(program, tasks[index], row)
+                evaluation = _score(program, tasks[index], baselines[index], row)
             yield evaluation
 
 
-def _score(program: int, task: Task, row: Sequence[Outcome]) -> Evaluation:
-    examples = task.examples
-    fitness, fits = 0.0, True
-    for outcome, (_, wanted) in zip(row, examples, strict=False):
-        if outcome.grid is not None:
-            fitness += kernels.fitness(outcome.grid, wanted)
-        fits = fits and _equal(outcome.grid, wanted)
-    tests = zip(row[len(examples) :], task.answers, strict=True)
-    verdicts = [_equal(outcome.grid, answer) for outcome, answer in tests if answer is not None]
-    error, timed_out, seconds = None, False, 0.0
-    for index, outcome in enumerate(row):
+def _score(program: int, task: Task, baseline: float, row: Sequence[Outcome]) -> Evaluation:
+    count = len(task.examples)
+    targets = [*(wanted for _, wanted in task.examples), *task.answers]
+    pairs: list[PairResult] = []
+    fitness = accuracy = seconds = 0.0
+    fits, timed_out, right, first_error = True, False, None, None
+    for index, (outcome, wanted) in enumerate(zip(row, targets, strict=True)):
+        grid, error = outcome.grid, outcome.error
         seconds += outcome.seconds
-        if outcome.error is not None:
-            error = error or f"{_place(index, len(examples))}: {outcome.error}"
+        if error is not None:
+            first_error = first_error or f"{place_name(index, count)}: {error}"
             timed_out |= outcome.timed_out
-    right = all(verdicts) if verdicts else None
-    return Evaluation(
-        program, task.id, fits, right, fitness / len(examples), error, timed_out, seconds
-    )
+        if wanted is None:
+            pairs.append(PairResult(None, None, grid, error, outcome.printed))
+            continue
+        share = _accuracy(grid, wanted)
+        pairs.append(PairResult(share == 1, share, grid, error, outcome.printed))
+        if index >= count:
+            right = share == 1 and right is not False
+        else:
+            fits &= share == 1
+            accuracy += share
+            fitness += 0.0 if grid is None else kernels.fitness(grid, wanted)
+    accuracy /= count
+    gain = (accuracy - baseline) / (1 - baseline) if accuracy > baseline + _ROUNDING else 0.0
+    verdict = (program, task.id, fits, right, fitness / count, first_error, timed_out, seconds)
+    return Evaluation(*verdict, accuracy, 1.0 if fits else gain, pairs[:count], pairs[count:])
 
 
-def _equal(got: Grid | None, wanted: Grid) -> bool:
-    return got is not None and got.shape == wanted.shape and got.tobytes() == wanted.tobytes()
+def _accuracy(got: Grid | None, wanted: Grid) -> float:
+    if got is None or got.shape != wanted.shape:
+        return 0.0
+    return kernels.fitness_parts(got, wanted)[2]
 
 
-def _place(index: int, examples: int) -> str:
-    return f"example {index + 1}" if index < examples else f"test {index - examples + 1}"
+def _copying_accuracy(task: Task) -> float:
+    return sum(_accuracy(given, wanted) for given, wanted in task.examples) / len(task.examples)

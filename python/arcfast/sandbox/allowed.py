@@ -26,11 +26,15 @@ IMPORTABLE = tuple(sorted(_STATELESS_AND_OFFERED | {"decimal"}))
 # Of any other module, a program that shares a worker may use only these.
 HARMLESS = {
     "arcfast": _words("dsl"),
+    "contextlib": _words("contextmanager nullcontext suppress"),
+    "decimal": _words("Decimal"),
+    "io": _words("BytesIO StringIO"),
     "numpy.lib": _words("format stride_tricks test"),
     "scipy": _words("ndimage"),
     "sys": _words("exit float_info getrecursionlimit maxsize setrecursionlimit stderr stdout"),
     "time": _words("monotonic perf_counter process_time sleep time"),
     "traceback": _words("format_exc print_exc"),
+    "types": _words("MappingProxyType SimpleNamespace"),
     "warnings": _words("filterwarnings simplefilter warn"),  # its filters are reset
 }
 

@@ -12,7 +12,7 @@ from contextlib import closing, suppress
 from contextvars import copy_context
 from itertools import islice
 from operator import length_hint
-from queue import Empty, LifoQueue
+from queue import Empty, SimpleQueue
 from typing import Any, Self
 
 from numpy.typing import ArrayLike
@@ -136,7 +136,7 @@ class Sandbox:
         self._threads.shutdown()
         with self._closing, suppress(Empty):
             while self._slots_open:  # other threads give theirs back within a tick or so
-                self._idle.get(timeout=_SECONDS_TO_GIVE_BACK)
+                self._tickets.get(timeout=_SECONDS_TO_GIVE_BACK)
                 self._slots_open -= 1
         self._end_workers()
 
@@ -151,9 +151,11 @@ class Sandbox:
 
     def _set_up(self) -> None:
         slots = [Slot(self.timeout, self.memory) for _ in range(self.workers)]
-        self._idle: LifoQueue[Slot] = LifoQueue()
-        for slot in slots:
-            self._idle.put(slot)
+        # The slot that was used last is taken first, so the others start only when needed.
+        self._idle = slots.copy()
+        self._tickets: SimpleQueue[None] = SimpleQueue()  # one for each idle slot
+        for _ in slots:
+            self._tickets.put(None)
         self._slots_open, self._closing = len(slots), threading.Lock()
         self._cells = Parent("cells", self.memory, _CONVERSATION_CPU_SECONDS)
         self._threads = ThreadPoolExecutor(self.workers, thread_name_prefix="arcfast-sandbox")
@@ -237,13 +239,15 @@ class Sandbox:
     def _run_batch(self, batch: Batch, over: Callable[[], bool]) -> None:
         while not over():
             try:
-                slot = self._idle.get(timeout=TICK_SECONDS)
+                self._tickets.get(timeout=TICK_SECONDS)
             except Empty:
                 continue
+            slot = self._idle.pop()
             try:
                 return batch.run(slot)
             finally:
-                self._idle.put(slot)
+                self._idle.append(slot)
+                self._tickets.put(None)
         return None
 
 

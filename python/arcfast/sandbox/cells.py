@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from arcfast import dsl
 from arcfast.sandbox.channel import Channel, printout
 from arcfast.sandbox.history import history
-from arcfast.sandbox.namespace import BUILTINS, NAMESPACE, RECURSION_LIMIT, rules
+from arcfast.sandbox.namespace import BUILTINS, NAMESPACE, RECURSION_LIMIT
 from arcfast.sandbox.records import (
     DONE,
     FAILURE,
@@ -39,7 +39,7 @@ def serve(channel: Channel) -> None:
     # Whole grids, a row to a line, and 3 for np.int64(3).
     np.set_printoptions(threshold=OUTPUT_CHARACTERS, linewidth=OUTPUT_CHARACTERS, legacy="1.25")
     tape.take_over_clocks()
-    rules.printing = True
+    BUILTINS["print"] = print  # which calls __str__ in a replay too, as it did at first
     spare = [bytes(_SPARE_BYTES)]
     while True:
         channel.send(note(DONE, str(tools.work)))

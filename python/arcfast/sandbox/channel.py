@@ -41,7 +41,7 @@ class Printout(io.TextIOBase):
 
     def begin(self, channel: Channel | None, characters: int) -> None:
         """With no channel, everything is discarded."""
-        self._channel, self._characters = channel, characters
+        self._channel, self._characters, self.kept = channel, characters, bool(channel)
         self._tail_size = characters // 3
         self._room, self._tail, self._after_head = characters - self._tail_size, "", 0
 

@@ -14,10 +14,9 @@ from arcfast.sandbox.reach import hazards
 
 _PATTERN = "<pattern>"  # among the names of a program that matches on classes
 _SPECIAL = re.compile(r"(?<!\S)__\S+__(?!\S)")
-_MAIN_BLOCK = re.compile(r"^if __name__ == .__main__.:.*(?:\n(?:[ \t].*)?)*", re.MULTILINE)
-_ATTRIBUTE = re.compile(r"(?<!\bself)(?<!\bother)\.[\s\\]*(\w+)")
-_IMPORTED = re.compile(r"\bfrom\s[\w\s.]+?\simport\b\s*(\([^)]*|(?:\\\n|.)*)")
-_STAR = re.compile(r"(?<!arcfast\.dsl )\bimport[\s\\]*\*")
+_ATTRIBUTE = re.compile(r"\.(?<!\bself\.)(?<!\bother\.)[\s\\]*(\w+)")
+_IMPORTED = re.compile(r"from\s[\w\s.]+?\simport\b\s*(\([^)]*|(?:\\\n|.)*)")
+_STAR = re.compile(r"import(?<!arcfast\.dsl import)[\s\\]*\*")
 
 
 class Usage:
@@ -42,13 +41,11 @@ class Usage:
 
     def _allows_by_text(self, source: str) -> bool:
         """A closer look: a module's name is harmless as a variable, or as a field of `self`."""
-        text = _MAIN_BLOCK.sub("", unicodedata.normalize("NFKC", source))
-        used = self.names.intersection(_words(text))
-        if _STAR.search(text):
-            return self.allows(used)
+        text = unicodedata.normalize("NFKC", source)
+        if _STAR.search(text) or not _are_plain(self.names - {"__dict__"}):
+            return False
         imported = _words(" ".join(_IMPORTED.findall(text)))
-        attributes = {*_ATTRIBUTE.findall(text), *imported, *(n for n in self.names if "." in n)}
-        return self.allows(attributes & self.names) and _are_plain(used - {"__dict__"})
+        return self.allows(self.names.intersection([*_ATTRIBUTE.findall(text), *imported]))
 
 
 def _are_plain(names: set[str]) -> bool:

@@ -15,7 +15,7 @@ from typing import NoReturn
 import numpy as np
 
 from arcfast import _core
-from arcfast.sandbox import namespace, reach
+from arcfast.sandbox import guards, namespace, reach
 from arcfast.sandbox.allowed import HARMLESS, IMPORTABLE, STATELESS_MODULES
 from arcfast.sandbox.channel import Channel, printout
 from arcfast.sandbox.records import PIPE_BYTES
@@ -83,13 +83,14 @@ def _rehearse() -> None:
     for alone in (False, True) * _REHEARSALS:
         worker.run([_REHEARSAL], [[((1, 1), "B", bytes(1))]], 0, alone, False)
     os.close(discard)
-    namespace.rules.allows = None
+    guards.guard.allows = None
     namespace.clear()
 
 
 def _prepare_to_share() -> None:
+    guards.install()
     reach.move_slots_to_dicts(np)
-    reach.hazards((*sorted(STATELESS_MODULES), *HARMLESS))  # so that no worker need look
+    reach.hazards(tuple(sorted(STATELESS_MODULES)))  # so that no worker need look
     for module in sys.modules.values():
         if isinstance(module, ModuleType) and module is not namespace.MODULE:
             vars(module).setdefault("__warningregistry__", {})  # or a warning would change it

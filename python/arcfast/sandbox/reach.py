@@ -4,7 +4,6 @@ import gc
 import sys
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from itertools import accumulate, chain
 from types import ModuleType
 from typing import Any
 
@@ -18,8 +17,10 @@ _VALUES = (str, bytes, int, float, complex, tuple, frozenset, type)
 @lru_cache(_IMPORT_LISTS_KEPT)
 def hazards(imports: tuple[str, ...]) -> frozenset[str]:
     """The names by which a program with these imports could reach state that lasts."""
-    packages = (accumulate(name.split("."), "{}.{}".format) for name in imports)
-    waiting, seen, found = ["numpy", "arcfast.dsl", *chain(*packages)], set(), set(STATEFUL)
+    # `guards` sees to the other modules. An import of a package may lead to any module in it.
+    packages = {name.partition(".")[0] for name in ("numpy", "arcfast", *imports)}
+    waiting = [name for name in STATELESS_MODULES if name.partition(".")[0] in packages]
+    seen, found = set(), set(STATEFUL)
     for name in waiting:
         if name in sys.modules and name not in seen:
             seen.add(name)
@@ -57,9 +58,7 @@ def _hazards_within(name: str) -> tuple[set[str], list[str]]:
         found = {key for key in vars(module) if key.startswith("_") and key != "_"}
         found |= {key for key, thing in _walk(module) if _is_mutable(thing)}
     else:
-        found = vars(module).keys() - HARMLESS.get(name, frozenset())
-        if "." in name and name not in HARMLESS:
-            found.add(name)  # it may hand out names that it does not list
+        found = vars(module).keys() - HARMLESS[name]
     for key, thing in vars(module).items():
         if isinstance(thing, ModuleType):
             inner = thing.__name__

@@ -14,8 +14,9 @@ from arcfast import _core
 from arcfast.sandbox import namespace
 from arcfast.sandbox.allowed import RANDOM_NAMES
 from arcfast.sandbox.channel import Channel, printout
+from arcfast.sandbox.guards import guard, leave
 from arcfast.sandbox.lanes import Usage
-from arcfast.sandbox.namespace import NAMESPACE, rules
+from arcfast.sandbox.namespace import NAMESPACE
 from arcfast.sandbox.records import ALONE, PRINTED_CHARACTERS, PackedGrid, note
 from arcfast.sandbox.results import FILENAME, Invalid, error_record, grid_record
 
@@ -40,8 +41,7 @@ class Worker:
     ) -> None:
         """Each program on each task, but for the first program's first `skip` tasks."""
         tasks = [[np.ndarray(*grid) for grid in task] for task in packed]
-        if printing != rules.printing:
-            rules.printing = printing
+        if printing != printout.kept:
             printout.begin(self._channel if printing else None, PRINTED_CHARACTERS)
         for source in sources:
             self._run_program(source, tasks[skip:] if skip else tasks, alone)
@@ -59,7 +59,7 @@ class Worker:
         usage = Usage(code, source)
         if not usage.may_share:
             return send(_NEEDS_A_FORK * len(tasks))
-        rules.allows = usage.allows
+        guard.allows = usage.allows
         for grids in tasks:
             if not RANDOM_NAMES.isdisjoint(usage.names):
                 namespace.seed()
@@ -70,7 +70,7 @@ class Worker:
             changed = _core.watched_changed()
             send(last)
             if changed:
-                namespace.leave()
+                leave()
             started = time_ns()
         return None
 
@@ -92,7 +92,7 @@ class Worker:
                 record = grid_record(transform(grid.astype(np.int64)), started)
             except BaseException as error:
                 record = _failures(error, source, started, 1)
-            if rules.printing:
+            if printout.kept:
                 printout.finish()
         return record
 
@@ -106,8 +106,8 @@ class Worker:
 
 
 def _failures(error: BaseException, source: str, started: int, grids: int) -> bytes:
-    if rules.allows and isinstance(error, MemoryError):
-        namespace.leave()  # earlier programs may have left it less memory than a new worker has
-    if rules.printing:
+    if guard.allows and isinstance(error, MemoryError):
+        leave()  # earlier programs may have left it less memory than a new worker has
+    if printout.kept:
         printout.finish()
     return error_record(error, source, started) + error_record(error, source) * (grids - 1)

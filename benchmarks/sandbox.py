@@ -1,0 +1,81 @@
+"""The sandbox's figures that are not one time: the spread over programs, memory, and scaling.
+
+Run `python benchmarks/sandbox.py`. `arcfast bench --only sandbox` has the rest.
+"""
+
+import os
+import time
+from contextlib import ExitStack, redirect_stdout
+
+import numpy as np
+import psutil
+from arcfast import Sandbox, load_tasks
+from arcfast.bench.sandbox import TRIVIAL, unprotected, varied_programs
+
+TASKS = load_tasks("arc1/train")[:8]
+COPIES = 16  # of a program in one call
+ROUNDS = 3
+INTERPRETERS = 100
+CELLS = (
+    "for pair in examples: show(pair)",
+    "from scipy import ndimage\nlabels = [ndimage.label(grid)[0] for grid, _ in examples]",
+    "found = search(examples, test_inputs)\ncheck(found[0])",
+    "submit(found[0])",
+)
+
+
+def seconds(work, *arguments):
+    start = time.perf_counter()
+    work(*arguments)
+    return time.perf_counter() - start
+
+
+def shares_of_unprotected_speed(box):
+    inputs = [[given for given, _ in task.examples] for task in TASKS]
+    shares = []
+    for source in varied_programs():
+        sources = [f"{source}\nserial = {n}" for n in range(COPIES)]
+        with redirect_stdout(None):
+            rounds = [
+                [
+                    sum(seconds(run, sources, grids) for grids in inputs)
+                    for run in (unprotected, box.run)
+                ]
+                for _ in range(ROUNDS)
+            ]
+        theirs, ours = np.min(rounds, axis=0)
+        shares.append(theirs / ours)
+    print(
+        f"{len(shares)} programs, each timed alone: {sum(share >= 0.75 for share in shares)} at "
+        f"75% of unprotected speed or more; median {np.median(shares):.0%}, worst {min(shares):.0%}"
+    )
+
+
+def scaling(box):
+    for count, side in ((500, 32), (4000, 32), (500, 128), (4000, 128)):
+        grids = np.random.default_rng(0).integers(10, size=(count, side, side), dtype=np.uint8)
+        best = min(seconds(box.run, [TRIVIAL], grids) for _ in range(ROUNDS))
+        each = best / grids.size * 1e9
+        print(f"{count} grids of {side}x{side}: {best * 1e3:.0f} ms, {each:.1f} ns a cell")
+
+
+def open_interpreters():
+    with Sandbox(workers=1) as box, ExitStack() as stack:
+        for task in load_tasks("arc1/train")[:INTERPRETERS]:
+            session = stack.enter_context(
+                box.interpreter(task.examples, task.test_inputs, work=10**8)
+            )
+            for code in CELLS:
+                assert not (cell := session.run(code)).error, cell.output
+        # Pages that processes share are divided among them.
+        family = psutil.Process().children(recursive=True)
+        memory = sum(process.memory_full_info().pss for process in family)
+        print(f"{INTERPRETERS} open interpreters, after a search in each: {memory / 1e9:.2f} GB")
+
+
+if __name__ == "__main__":
+    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+    with Sandbox(workers=1) as sandbox:
+        shares_of_unprotected_speed(sandbox)
+        scaling(sandbox)
+    open_interpreters()
