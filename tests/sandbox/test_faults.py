@@ -228,6 +228,7 @@ def test_a_worker_holds_nothing_of_the_callers(monkeypatch, tmp_path, new_proces
     with (tmp_path / "answers").open("w") as answers, Sandbox(workers=1) as box:
         os.set_inheritable(answers.fileno(), True)
         assert result_of(box, program("return [[len(os.environ)]]", "import os")) == [[0]]
+        box.run([IDENTITY], [GRID])
         worker = Path(f"/proc/{new_processes()[1].pid}")
         assert b"hunter2" not in (worker / "environ").read_bytes()
         assert b"pytest" not in (worker / "cmdline").read_bytes()  # so it is no fork of the caller
