@@ -62,9 +62,7 @@ def scaling(box):
 def open_interpreters():
     with Sandbox(workers=1) as box, ExitStack() as stack:
         for task in load_tasks("arc1/train")[:INTERPRETERS]:
-            session = stack.enter_context(
-                box.interpreter(task.examples, task.test_inputs, work=10**8)
-            )
+            session = stack.enter_context(box.interpreter(task.examples, task.test_inputs))
             for code in CELLS:
                 assert not (cell := session.run(code)).error, cell.output
         # Pages that processes share are divided among them.

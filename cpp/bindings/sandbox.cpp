@@ -6,6 +6,10 @@
 #include <cstdint>
 #include <string_view>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #include "bindings/numpy.hpp"
 #include "sandbox/confine.hpp"
 #include "sandbox/forks.hpp"
@@ -32,6 +36,12 @@ void add_names(PyCodeObject* code, py::set& names, py::list& modules) {
       add_names(reinterpret_cast<PyCodeObject*>(constant), names, modules);
 }
 
+void release_free_memory() {
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
+}
+
 py::tuple names_in(py::handle code) {
   if (!PyCode_Check(code.ptr())) throw py::type_error("this needs a code object");
   py::set names;
@@ -54,6 +64,7 @@ void bind_sandbox(py::module_& module) {
       "Returns in each confined worker, with its socket and pipe; at last, None.");
   module.def("fix_addresses", &fix_addresses,
              "Sets whether this thread's new programs get fixed addresses; gives the old setting.");
+  module.def("release_free_memory", &release_free_memory, "Gives it back to the system.");
   module.def("names_in", &names_in,
              "The names that compiled code uses, and the modules that it imports.");
   bind_sandbox_records(module);

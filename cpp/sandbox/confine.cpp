@@ -7,6 +7,7 @@
 #include <linux/audit.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 
@@ -42,9 +43,16 @@ std::vector<sock_filter> allow_list() {
       BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_KILL),
       BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
   };
-  std::uint8_t to_allow = std::size(kAllowed);
+  // Of madvise, only the advice that gives a process's own free memory back.
+  const sock_filter advice[] = {
+      BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_madvise, 0, 2),
+      BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, args[2])),
+      BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, MADV_DONTNEED, 1, 0),
+  };
+  std::uint8_t to_allow = std::size(kAllowed) + std::size(advice);
   for (const std::uint32_t call : kAllowed)
     filter.push_back(BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, call, to_allow--, 0));
+  filter.insert(filter.end(), std::begin(advice), std::end(advice));
   // An error rather than death, since harmless library code tries to look at files.
   filter.push_back(BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM));
   filter.push_back(BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW));

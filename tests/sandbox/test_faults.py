@@ -1,5 +1,6 @@
 """A faulty program costs its own result and no other."""
 
+import mmap
 import os
 import socket
 import subprocess
@@ -235,6 +236,12 @@ def test_a_worker_holds_nothing_of_the_callers(monkeypatch, tmp_path, new_proces
         held = sorted(str(link.readlink()).partition(":")[0] for link in (worker / "fd").iterdir())
         assert held == ["/dev/null"] * 3 + ["pipe", "socket"]
         assert "Seccomp:\t2" in (worker / "status").read_text()
+
+
+def test_the_only_advice_on_memory_that_is_allowed_is_to_drop_it(box):
+    top = "import ctypes\nadvise = ctypes.CDLL(None).madvise"
+    source = program("return [[advise(0, 0, advice) == 0 for advice in range(6)]]", top)
+    assert result_of(box, source) == [[advice == mmap.MADV_DONTNEED for advice in range(6)]]
 
 
 def test_memory_can_be_set():

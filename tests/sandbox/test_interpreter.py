@@ -148,6 +148,12 @@ def test_a_process_that_is_killed_between_cells_costs_nothing(new_processes):
             assert session.run("x").output == "1"
 
 
+def test_memory_that_a_cell_has_freed_goes_back_to_the_system(new_processes):
+    with Sandbox(workers=1) as box, box.interpreter([], []) as session:
+        session.run("parts = [b'x' * 60_000 for _ in range(2000)]\nparts = parts[-1:]")
+        assert new_processes()[1].memory_full_info().uss < 30 << 20
+
+
 def test_conversations_share_nothing(new_session):
     def talk(number):
         session = new_session()

@@ -3,11 +3,12 @@
 import ast
 import sys
 from collections.abc import Sequence
+from time import monotonic
 
 import numpy as np
 from numpy.typing import NDArray
 
-from arcfast import dsl
+from arcfast import _core, dsl
 from arcfast.sandbox.channel import Channel, printout
 from arcfast.sandbox.history import history
 from arcfast.sandbox.namespace import BUILTINS, NAMESPACE, RECURSION_LIMIT
@@ -25,6 +26,7 @@ from arcfast.sandbox.results import without_addresses
 from arcfast.sandbox.tape import tape
 from arcfast.sandbox.toolbox import Example, Toolbox
 
+_LONG_CELL_SECONDS = 0.002  # a shorter one cannot have used much memory
 _SPARE_BYTES = 1 << 20  # freed when the memory runs out, so that the worker can still say so
 
 
@@ -49,7 +51,10 @@ def serve(channel: Channel) -> None:
         tools.begin(seconds)
         printout.begin(None if tape.replaying else channel, OUTPUT_CHARACTERS)
         sys.stdout = sys.stderr = printout
+        start = monotonic()
         notes = _run(code, spare)
+        if monotonic() - start > _LONG_CELL_SECONDS:
+            _core.release_free_memory()  # a search leaves tens of megabytes
         printout.finish()
         if not tape.replaying and 0 < len(text := tape.text()) <= MAX_NOTE_BYTES:
             notes.append(note(TAPE, text))

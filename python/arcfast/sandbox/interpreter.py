@@ -225,9 +225,11 @@ class Interpreter:
                 for record in worker.receive():
                     if not reply.done:
                         reply.add(record)
-                if not reply.done and not worker.alive:
+                if reply.done or over():
+                    continue
+                if not worker.alive:
                     reply.spoil(f"the cell {cause_of_death(worker.kill(wait=True))}")
-                elif not reply.done and time.monotonic() > end:
+                elif time.monotonic() > end:
                     reply.spoil(f"timeout: the cell timed out after {timeout:g} s")
         finally:
             if reply.spoiled or not reply.done:

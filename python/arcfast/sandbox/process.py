@@ -50,23 +50,27 @@ class Parent:
 
     def fork(self, over: Callable[[], bool]) -> "WorkerProcess | None":
         """A new worker, or None if `over` says so while the parent starts."""
-        with self._lock:
-            while True:
+        while not self._lock.acquire(timeout=TICK_SECONDS):
+            if over():
+                return None
+        try:
+            while not over():
                 if not self._process:
                     self._start()
-                if not self._answered and not self._await_start(over):
-                    return None
-                with span("sandbox", "fork"):
-                    if answer := self._ask(0):
-                        pid, files = answer
-                        if len(files) < 2:
-                            self._refuse(pid, files)
-                        return WorkerProcess(self, pid, *files)
+                if self._answered or self._await_start(over):
+                    with span("sandbox", "fork"):
+                        if answer := self._ask(0):
+                            return self._worker(*answer)
+        finally:
+            self._lock.release()
+        return None
 
     def kill(self, pid: int, wait: bool) -> int | None:
         """Gives the worker's exit code, if it is waited for and known."""
+        if self._owner != os.getpid():
+            return None  # a fork of the caller is dropping what it inherited
         with self._lock:
-            ours = self._process and self._answered and self._owner == os.getpid()
+            ours = self._process and self._answered
             answer = self._ask(pid if wait else -pid) if ours else None
         return os.waitstatus_to_exitcode(answer[0]) if answer else None
 
@@ -97,7 +101,9 @@ class Parent:
         self.close()
         return None
 
-    def _refuse(self, pid: int, files: list[int]) -> None:
+    def _worker(self, pid: int, files: list[int]) -> "WorkerProcess":
+        if len(files) == 2:
+            return WorkerProcess(self, pid, *files)
         for file in files:
             os.close(file)
         if pid > 0:
@@ -161,7 +167,8 @@ class WorkerProcess:
         self._results = open(results, "rb", buffering=0)  # noqa: SIM115
         self._control = socket.socket(socket.AF_UNIX, socket.SOCK_STREAM, 0, control)
         self._control.settimeout(None)
-        self._bell = select.poll()
+        self._bell, self._pipe = select.poll(), select.poll()
+        self._pipe.register(results, select.POLLIN)
         self._bell.register(control, select.POLLIN)
         self._reader = Reader()
         self.alive = True
@@ -179,8 +186,12 @@ class WorkerProcess:
 
     def receive(self) -> list[Outcome | Note | None]:
         """Its new records, after sleeping until it rings or for a tick. It may clear `alive`."""
+        wait = 1000 * TICK_SECONDS
+        if self._reader.pending:  # a record that is larger than the pipe; the worker cannot ring
+            self._pipe.poll(wait)
+            wait = 0
         try:
-            if self._bell.poll(1000 * TICK_SECONDS) and not self._control.recv(_LONGEST_MESSAGE):
+            if self._bell.poll(wait) and not self._control.recv(_LONGEST_MESSAGE):
                 self.alive = False
         except ConnectionError:
             self.alive = False

@@ -69,12 +69,12 @@ class Reader:
     """Turns one worker's bytes into records. Those before garbled bytes still count."""
 
     def __init__(self) -> None:
-        self._pending = b""
+        self.pending = b""
 
     def feed(self, chunk: bytes) -> list[Outcome | Note | None]:
         """The records that the chunk completes. None stands for garbled bytes, and is the last."""
         records: list[Outcome | Note | None] = []
-        data, at = self._pending + chunk, 0
+        data, at = self.pending + chunk, 0
         while (at := _core.read_grids(data, at, Outcome, records)) + HEADER.size <= len(data):
             kind, _, _, size, started, duration = HEADER.unpack_from(data, at)
             body = at + HEADER.size
@@ -90,5 +90,5 @@ class Reader:
                 return [*records, None]
             else:
                 records.append(Note(kind, text))
-        self._pending = data[at:]
+        self.pending = data[at:]
         return records
