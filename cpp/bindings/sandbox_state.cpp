@@ -59,6 +59,7 @@ class Numbering {
 
 Numbering numbering;
 PyObject* program_globals = nullptr;
+PyObject* program_name = nullptr;
 
 Py_hash_t hash_by_number(PyObject* object) {
   try {
@@ -84,13 +85,37 @@ py::object number_instances(py::object made) {
   return made;
 }
 
-void number_functions(py::dict globals) {
+bool is_programs_function(PyObject* object) {
+  return PyFunction_Check(object) && PyFunction_GET_GLOBALS(object) == program_globals;
+}
+
+Py_hash_t hash_class(PyObject* object) {
+  static PyObject* key = PyUnicode_InternFromString("__module__");
+  auto* type = reinterpret_cast<PyTypeObject*>(object);
+  const bool own = PyType_HasFeature(type, Py_TPFLAGS_HEAPTYPE) && type->tp_dict &&
+                   PyDict_GetItem(type->tp_dict, key) == program_name;
+  return own ? hash_by_number(object) : PyBaseObject_Type.tp_hash(object);
+}
+
+// A library's own functions and classes are keys in its tables already, and keep their hashes.
+void number_definitions(py::dict globals) {
+  program_name = py::object(globals["__name__"]).release().ptr();
   program_globals = globals.release().ptr();
   PyFunction_Type.tp_hash = [](PyObject* function) {
-    return PyFunction_GET_GLOBALS(function) == program_globals
-               ? hash_by_number(function)
-               : PyBaseObject_Type.tp_hash(function);
+    return is_programs_function(function) ? hash_by_number(function)
+                                          : PyBaseObject_Type.tp_hash(function);
   };
+  static const hashfunc usual = PyMethod_Type.tp_hash;
+  PyMethod_Type.tp_hash = [](PyObject* method) {
+    return is_programs_function(PyMethod_GET_FUNCTION(method))
+               ? hash_by_number(PyMethod_GET_SELF(method)) ^ hash_by_number(PyMethod_GET_FUNCTION(method)) << 8
+               : usual(method);
+  };
+  PyGen_Type.tp_hash = hash_by_number;
+  PyType_Type.tp_hash = hash_class;
+  const py::handle type = reinterpret_cast<PyObject*>(&PyType_Type);
+  for (const py::handle meta : type.attr("__subclasses__")(type))
+    if (auto& hash = reinterpret_cast<PyTypeObject*>(meta.ptr())->tp_hash; hash == PyBaseObject_Type.tp_hash) hash = hash_class;
 }
 
 #if PY_VERSION_HEX >= 0x030c0000
@@ -142,8 +167,8 @@ void bind_sandbox_state(py::module_& module) {
   module.def("restart_numbers", [] { numbering.restart(); });
   module.def("number_instances", &number_instances,
              "Has the class hash and print its instances by number, where it would by address.");
-  module.def("number_functions", &number_functions,
-             "Has the functions with these globals hash by number.");
+  module.def("number_definitions", &number_definitions,
+             "Has the functions, methods and classes of this module hash by number.");
   module.def("watch", &watch, "Starts to watch these dicts. Call it once.");
   module.def("watched_changed", &watched_changed, "Whether a watched dict has changed.");
 }

@@ -21,7 +21,12 @@ LITTER = program(
     return np.full_like(grid, 7)
     """
 )
-THINGS = "class Thing:\n    def __init__(self, n): self.n = n\nthings = list(map(Thing, range(10)))"
+THINGS = """
+class Thing:
+    def __init__(self, n): self.n = n
+    def get(self): return self.n
+things = list(map(Thing, range(10)))
+"""
 
 
 @pytest.mark.parametrize(
@@ -52,6 +57,10 @@ def test_cells_that_were_never_set_are_zero(box, expression):
         (THINGS, "[[id(thing) // 16 % 10 for thing in things]]"),
         (THINGS, "{}[things[3]]"),
         ("", "[[f() for f in {lambda n=n: n for n in range(10)}]]"),
+        (THINGS, "[[f() for f in {thing.get for thing in things}]]"),
+        ("", "[[k.n for k in {type('K', (), {'n': n}) for n in range(10)}]]"),
+        ("", "[[next(g) for g in {(m for m in [n]) for n in range(10)}]]"),
+        ("", "[[thing.color for thing in set(objects(np.diag(range(1, 10))))]]"),
         ("", "[[hash(object()) % 10 for _ in range(9)]]"),
         ("", "[[n for n, _ in {(n, None) for n in range(10)}]]"),
         ("", "{}[iter([])]"),
@@ -71,6 +80,7 @@ def test_a_result_is_the_same_in_any_company(box, top, expression):
     rows = box.stream([source, LITTER, source, LITTER, LITTER, source], [[GRID]] * 2)
     got = [results(row)[0] for row in rows]
     assert got[0:2] + got[4:6] + got[10:] == [alone] * 6
+    assert isinstance(alone, str) == expression.startswith(("{}", "(n")), alone
     assert got[2] == [[7] * 3] * 2
 
 

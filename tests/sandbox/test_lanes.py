@@ -2,8 +2,9 @@
 
 import pytest
 from arcfast import timing
+from arcfast.bench.sandbox import unprotected, varied_programs
 
-from tests.support.programs import GRID, IDENTITY
+from tests.support.programs import GRID, IDENTITY, results
 
 
 def forks(box, sources, tasks=1, **options):
@@ -98,6 +99,13 @@ def test_ordinary_code_shares(box, top):
 )
 def test_anything_that_could_change_the_worker_does_not(box, top):
     assert not shares(box, top)
+
+
+def test_the_benchmarks_programs_share_and_give_what_plain_python_gives(box):
+    sources = [source for source in varied_programs() if "random" not in source]
+    assert forks(box, sources) == 0
+    got = [results(row) for row in box.run(sources, [GRID])]
+    assert got == [[grid.tolist()] for [grid] in unprotected(sources, [GRID])]
 
 
 def test_the_others_cost_one_fork_for_each_task(box):

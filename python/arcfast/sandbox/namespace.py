@@ -1,6 +1,7 @@
 """In the worker: the module that programs and cells run in, and what makes it repeatable."""
 
 import builtins
+import functools
 import random
 import sys
 import warnings
@@ -29,7 +30,9 @@ def prepare() -> None:
     """Once, in the parent."""
     sys.modules[MODULE.__name__] = MODULE  # a dataclass looks its module up
     _core.zero_new_arrays()
-    _core.number_functions(NAMESPACE)
+    _core.number_definitions(NAMESPACE)
+    for kind in (dsl.Object, dsl.Objects, functools.partial):
+        _core.number_instances(kind)
     BUILTINS.update(__build_class__=_build_class, id=_id, print=_print)
     BUILTINS.update(exit=sys.exit, quit=sys.exit)  # the usual ones close standard input
     # A generator with no seed would ask the system for one.

@@ -3,11 +3,13 @@
 Run as `python -m arcfast.sandbox.parent KIND SOCKET CALLER_PID MEMORY CPU_SECONDS`.
 """
 
+import ast
 import gc
 import os
 import signal
 import sys
 import traceback
+from collections import Counter
 from importlib import import_module
 from types import ModuleType
 from typing import NoReturn
@@ -68,6 +70,9 @@ def _prepare(with_scipy: bool) -> None:
     for name in sorted({*IMPORTABLE, *STATELESS_MODULES, *HARMLESS, *_IMPORTED_LATE}):
         if with_scipy or not name.startswith("scipy"):
             import_module(name)
+    # Newer Pythons import more on the first call of these.
+    ast.unparse(ast.parse(""))
+    Counter("a").most_common(1)
     sys.meta_path[:] = [_NoMoreImports]
     os.environ.clear()
     np.seterr(all="ignore")

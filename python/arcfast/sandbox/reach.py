@@ -90,7 +90,7 @@ def _attributes(thing: object) -> dict[str, Any] | None:
     if isinstance(thing, type):
         immutable = 1 << 8  # Py_TPFLAGS_IMMUTABLETYPE
         return None if thing.__flags__ & immutable else gc.get_referents(vars(thing))[0]
-    return vars(thing) if type(thing).__dictoffset__ else None
+    return getattr(thing, "__dict__", None) if type(thing).__dictoffset__ else None
 
 
 def _is_mutable(thing: object) -> bool:
