@@ -15,6 +15,7 @@ from tests.support.command import has_ended, wait_until
     [
         ("", ""),
         ("x = 1", ""),
+        ("\n  x = 1\n  x", "1"),
         ("print('a', 1)\n'b'", "a 1\n'b'"),
         ("import sys\nprint('a', file=sys.stderr)\nNone", "a"),
         ("[examples[0][0][0, 1]]", "[2]"),

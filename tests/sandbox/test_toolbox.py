@@ -153,6 +153,8 @@ def test_a_search_keeps_to_its_work(new_session):
             "    return g[:, ::-1]\nsubmit(f)",
         ],
         ["submit(search()[0])"],
+        ["from __future__ import annotations\ndef f(g: Grid): return g[:, ::-1]\nsubmit(f)"],
+        ["found = search()", "submit(lambda g: next(f for f in found if f)(g))"],
         ["best = search()[0]", "submit(lambda g: best(best(best(g))))"],
     ],
     ids=lambda cells: cells[-1][-40:],
@@ -167,6 +169,12 @@ def test_a_submitted_function_becomes_a_program_that_stands_alone(session, cells
     names = {}
     exec(source, names)  # with nothing but Python's own builtins
     assert [np.asarray(names["transform"](np.array(grid))).tolist() for grid in TESTS] == RIGHT
+
+
+def test_a_program_holds_only_the_answers_of_a_search_that_it_uses(session):
+    cell = session.run("found = search() * 3\nsubmit(lambda g: found[0](g))")
+    assert "found = {0: _found" in cell.submissions[1].source
+    assert cell.submissions[1].source.count("def _make_found") == 1
 
 
 def test_a_program_keeps_its_text(session):

@@ -2,6 +2,7 @@
 
 import ast
 import sys
+import textwrap
 from collections.abc import Sequence
 from time import monotonic
 
@@ -64,6 +65,7 @@ def serve(channel: Channel) -> None:
 
 def _run(code: str, spare: list[bytes]) -> list[bytes]:
     """Gives the notes that tell of its failure."""
+    code = textwrap.dedent(code) if code[:1].isspace() else code
     name = history.add(code)
     try:
         tree = compile(code, name, "exec", ast.PyCF_ONLY_AST, dont_inherit=True)

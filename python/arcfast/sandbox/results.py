@@ -16,7 +16,7 @@ from arcfast.sandbox.records import ERROR, HEADER, MAX_ERROR_BYTES
 from arcfast.tasks.grids import MAX_SIDE, Grid
 
 FILENAME = "<program>"
-_LONGEST_MESSAGE = 300
+_LONGEST_MESSAGE = 400
 _LONGEST_LINE = 120
 _ADDRESS = re.compile(r" at 0x[0-9a-f]+(?=>)")
 _COLORS = 10

@@ -4,6 +4,8 @@ Functions and classes keep their text. Any other value that they use is written 
 program repeats none of the work that made it.
 """
 
+import __future__
+
 import ast
 import copyreg
 import dis
@@ -63,8 +65,21 @@ class _Writer:
         self._made: dict[int, tuple[str, object]] = {}  # by id, with the value to keep it unique
 
     def finish(self) -> None:
+        findings = set()
         while self._later:
-            self._global(self._later.popleft())
+            name = self._later.popleft()
+            value = NAMESPACE.get(name)
+            if isinstance(value, list) and value and all(isinstance(v, Found) for v in value):
+                findings.add(name)
+            else:
+                self._global(name)
+        # Of a search's answers, `found[0](grid)` needs only one.
+        for name in sorted(findings - self._written):
+            uses = re.findall(rf"(?<![\w.]){name}\b(?:\[(\d+)\])?", "\n".join(self.parts))
+            answers = NAMESPACE[name]
+            if all(uses):
+                answers = {n: answer for n, answer in enumerate(answers) if str(n) in uses}
+            self.parts.append(f"{name} = {self.expression(answers)}")
 
     def expression(self, value: Any) -> str:
         """Python for the value, after writing whatever that needs."""
@@ -178,7 +193,7 @@ class _Writer:
             for fields in state if isinstance(state, tuple) else [state]:
                 for pair in (fields or {}).items():
                     lines.append(f"object.__setattr__({name}, {self._all(pair)})")
-        self.parts.append("\n".join(lines))
+        self.parts += filter(None, ["\n".join(lines)])
         return name
 
     def _assign(self, expression: str) -> str:
@@ -221,6 +236,8 @@ class _Writer:
             node, source = history.function(function.__code__)
         except LookupError:
             raise Unwritable(f"the function {function.__name__} has no source") from None
+        if function.__code__.co_flags & __future__.annotations.compiler_flag:
+            self.imports.add("from __future__ import annotations")  # it sorts before the others
         given = [*node.args.defaults, *filter(None, node.args.kw_defaults)]
         if isinstance(node, ast.FunctionDef):
             node.decorator_list = []

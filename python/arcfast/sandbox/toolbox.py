@@ -25,6 +25,7 @@ from arcfast.tasks import MAX_SIDE, Grid
 
 _FAILURES_TOLD = 6
 _WRONG_CELLS_TOLD = 30
+_MOST_ANSWERS = 5  # a model prints them all, and later ones are coincidences
 _SEARCH_SHARE = 0.8  # of the cell's remaining time, so that the cell can still use the answers
 
 Function = Callable[[Any], Any]
@@ -137,7 +138,8 @@ class Toolbox:
             seconds = max(0.0, self._end - monotonic()) * _SEARCH_SHARE
             found = native.search(pairs, tests, self._most_work, seconds, self._without, starts)
             self.work += found.work
-            return [(a.source, _fits(a.grids, pairs), a.probability) for a in found.answers]
+            best = found.answers[:_MOST_ANSWERS]
+            return [(a.source, _fits(a.grids, pairs), a.probability) for a in best]
 
         answers = tape.once("search", run)
         return [Found(source, fits, chance, unwritten) for source, fits, chance in answers]
