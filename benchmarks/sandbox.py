@@ -12,7 +12,7 @@ import psutil
 from arcfast import Sandbox, load_tasks
 from arcfast.bench.sandbox import TRIVIAL, unprotected, varied_programs
 
-TASKS = load_tasks("arc1/train")[:8]
+INPUTS = [[given for given, _ in task.examples] for task in load_tasks("arc1/train")[:8]]
 COPIES = 16  # of a program in one call
 ROUNDS = 3
 INTERPRETERS = 100
@@ -30,21 +30,26 @@ def seconds(work, *arguments):
     return time.perf_counter() - start
 
 
-def shares_of_unprotected_speed(box):
-    inputs = [[given for given, _ in task.examples] for task in TASKS]
+def share_of_unprotected_speed(box, sources, inputs):
+    def total(run):
+        return sum(seconds(run, sources, grids) for grids in inputs)
+
+    with redirect_stdout(None):
+        theirs, ours = np.min([(total(unprotected), total(box.run)) for _ in range(ROUNDS)], axis=0)
+    return theirs / ours
+
+
+def reward_loop():
+    with Sandbox() as box:
+        share = share_of_unprotected_speed(box, [TRIVIAL], INPUTS * 200)
+    print(f"One trivial program to a call, with a core to spare: {share:.0%} of unprotected speed")
+
+
+def each_program(box):
     shares = []
     for source in varied_programs():
         sources = [f"{source}\nserial = {n}" for n in range(COPIES)]
-        with redirect_stdout(None):
-            rounds = [
-                [
-                    sum(seconds(run, sources, grids) for grids in inputs)
-                    for run in (unprotected, box.run)
-                ]
-                for _ in range(ROUNDS)
-            ]
-        theirs, ours = np.min(rounds, axis=0)
-        shares.append(theirs / ours)
+        shares.append(share_of_unprotected_speed(box, sources, INPUTS))
     print(
         f"{len(shares)} programs, each timed alone: {sum(share >= 0.75 for share in shares)} at "
         f"75% of unprotected speed or more; median {np.median(shares):.0%}, worst {min(shares):.0%}"
@@ -72,8 +77,9 @@ def open_interpreters():
 
 
 if __name__ == "__main__":
+    reward_loop()
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     with Sandbox(workers=1) as sandbox:
-        shares_of_unprotected_speed(sandbox)
+        each_program(sandbox)
         scaling(sandbox)
     open_interpreters()

@@ -64,6 +64,8 @@ void bind_sandbox(py::module_& module) {
       "Returns in each confined worker, with its socket and pipe; at last, None.");
   module.def("fix_addresses", &fix_addresses,
              "Sets whether this thread's new programs get fixed addresses; gives the old setting.");
+  module.def("linger", &linger, py::call_guard<py::gil_scoped_release>(),
+             "Stays awake until the file can be read, for at most these microseconds.");
   module.def("release_free_memory", &release_free_memory, "Gives it back to the system.");
   module.def("names_in", &names_in,
              "The names that compiled code uses, and the modules that it imports.");

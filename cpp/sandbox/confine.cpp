@@ -33,6 +33,7 @@ constexpr std::uint32_t kAllowed[] = {
     SYS_mremap,        SYS_brk,          SYS_futex,        SYS_getrandom,
     SYS_clock_gettime, SYS_gettimeofday, SYS_nanosleep,    SYS_clock_nanosleep,
     SYS_exit,          SYS_exit_group,   SYS_rt_sigreturn, SYS_restart_syscall,
+    SYS_ppoll,         SYS_sched_yield,
 };
 
 std::vector<sock_filter> allow_list() {

@@ -8,6 +8,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sched.h>
 #include <sys/personality.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -17,6 +18,7 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <chrono>
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
@@ -26,6 +28,7 @@ namespace arcfast {
 namespace {
 
 constexpr int kOrphanCheckMilliseconds = 250;
+constexpr std::chrono::microseconds kLongestLoneYield{10};  // any longer, and another process ran
 constexpr std::size_t kUsualMostWorkers = 1024;  // reserved, so that the heap stays as it is
 
 // Nothing once the caller has gone. A fork of the caller may hold the socket open after that.
@@ -122,6 +125,19 @@ std::optional<std::pair<int, int>> serve_forks(int channel, int caller,
   return std::nullopt;
 }
 
+bool linger(int file, int microseconds) {
+  using Clock = std::chrono::steady_clock;
+  const auto end = Clock::now() + std::chrono::microseconds(microseconds);
+  pollfd waiting{file, POLLIN, 0};
+  const timespec no_wait{};
+  for (auto before = Clock::now(); before < end; before = Clock::now()) {
+    sched_yield();
+    if (Clock::now() - before > kLongestLoneYield) return false;
+    if (ppoll(&waiting, 1, &no_wait, nullptr)) break;
+  }
+  return true;
+}
+
 bool fix_addresses(bool fixed) {
   const int before = personality(0xffffffff);  // this value only asks
   if (before < 0) return false;
@@ -138,6 +154,8 @@ namespace arcfast {
 std::optional<std::pair<int, int>> serve_forks(int, int, const WorkerLimits&) {
   throw std::runtime_error(*confinement_obstacle());
 }
+
+bool linger(int, int) { return false; }
 
 bool fix_addresses(bool) { return false; }
 

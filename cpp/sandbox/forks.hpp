@@ -23,6 +23,10 @@ struct WorkerLimits {
 // it could not be confined. The loop is native so that every worker starts from the same heap.
 std::optional<std::pair<int, int>> serve_forks(int channel, int caller, const WorkerLimits& limits);
 
+// Stays awake until the file can be read, but for at most this long: waking a core that has
+// gone idle takes longer than a short program. False, at once, if another process wanted the core.
+bool linger(int file, int microseconds);
+
 // Whether the programs that this thread starts get the same addresses each time. Gives the setting
 // that it replaces. Does nothing where that is not allowed, as in most containers.
 bool fix_addresses(bool fixed);

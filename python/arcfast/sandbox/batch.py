@@ -41,7 +41,7 @@ class Batch:
         self, sources: Sequence[str], tasks: Sequence[list[PackedGrid]], options: Options
     ) -> None:
         self._sources, self._tasks, self._options = sources, tasks, options
-        self._sizes = [len(task) for task in tasks] * len(sources)
+        self._sizes = [*map(len, tasks)] * len(sources)
         self._rows: list[list[Outcome]] = [[] for _ in self._sizes]  # by program, then task
         self._taken = 0
 
@@ -81,17 +81,20 @@ class Batch:
     def _share(self, slot: Slot, scipy: bool, programs: list[int]) -> None:
         """Leaves a row unfinished where its program needs a fork, or has ended the worker."""
         options, stride = self._options, len(self._tasks)
-        places = [place for place, task in enumerate(self._tasks) if task]
-        tasks = [self._tasks[place] for place in places]
-        sources = [self._sources[program] for program in programs]
-        indices = [program * stride + place for program in programs for place in places]
+        tasks = list(filter(None, self._tasks))
+        sources, rows = [], []
+        for program in programs:
+            sources.append(self._sources[program])
+            for index in range(program * stride, (program + 1) * stride):
+                if size := self._sizes[index]:
+                    rows.append((self._rows[index], size))
         done = 0
-        while done < len(indices) and not options.over():
+        while done < len(rows) and not options.over():
             if not (worker := slot.shared(scipy, options.over)):
                 return
             program, skip = divmod(done, len(tasks))
             request = (sources[program:], tasks, skip, False, options.printed)
-            wanted = [(self._rows[index], self._sizes[index]) for index in indices[done:]]
+            wanted = rows[done:]
             end, passed = self._exchange(worker, request, wanted)
             if end is _End.FINISHED:
                 return
@@ -126,7 +129,7 @@ class Batch:
         """Fills each wanted row to its size. Gives how that ended, and how many rows it passed."""
         end = None
         try:
-            worker.send(*request)
+            worker.send(request, short=len(wanted) == 1 and not alone)
             end, passed = self._follow(worker, wanted, alone)
             return end, passed
         finally:

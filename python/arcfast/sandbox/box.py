@@ -78,7 +78,7 @@ class Sandbox:
         outcome keeps what the call printed. Once `seconds` have passed or `stop` is set, every
         outcome that is still missing is marked `cut_short`.
         """
-        tasks = [[pack_input(grid) for grid in grids]]
+        tasks = [list(map(pack_input, grids))]
         programs = _checked(sources)
         if len(programs) > 1 and self.workers > 1:
             with closing(self._stream(programs, tasks, fresh, printed, seconds, stop)) as rows:

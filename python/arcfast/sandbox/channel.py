@@ -5,7 +5,8 @@ import os
 import pickle
 from typing import Any
 
-from arcfast.sandbox.records import PRINTED, note
+from arcfast import _core
+from arcfast.sandbox.records import LINGER_MICROSECONDS, PRINTED, note
 
 # The caller sleeps until the bell rings, since waking it for each result would cost more than a
 # short program. It also rings before the pipe can fill, even one of the least usual size.
@@ -16,10 +17,13 @@ class Channel:
     def __init__(self, control: int, results: int) -> None:
         self._control, self._results = control, results
         self._requests = open(control, "rb", closefd=False)  # noqa: SIM115
-        self._unannounced = 0
+        self._unannounced, self._linger = 0, False
 
     def receive(self) -> Any:
-        return pickle.load(self._requests)
+        if self._linger:
+            _core.linger(self._control, LINGER_MICROSECONDS)
+        request, self._linger = pickle.load(self._requests)
+        return request
 
     def send(self, records: bytes) -> None:
         self._unannounced += len(records)

@@ -214,7 +214,7 @@ class Interpreter:
         reply = _Reply(len(self._inputs))
         try:
             if not over():
-                self._workers[0].send(*request)
+                self._workers[0].send(request)
             end = time.monotonic() + timeout
             while not reply.done:
                 if over():

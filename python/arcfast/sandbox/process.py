@@ -14,9 +14,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
+import numpy as np
+
 from arcfast import _core
 from arcfast.errors import ArcfastError
-from arcfast.sandbox.records import PIPE_BYTES, Note, Outcome, Reader
+from arcfast.sandbox.records import LINGER_MICROSECONDS, PIPE_BYTES, Note, Outcome, Reader
 from arcfast.timing import span
 
 TICK_SECONDS = 0.02  # how late a deadline or a cancellation may be noticed
@@ -29,6 +31,7 @@ _ENVIRONMENT = {
 }
 _NEEDED_TO_START = ("LD_LIBRARY_PATH", "PYTHONHOME")
 _LONGEST_MESSAGE = 4096
+_LONGEST_REST = 512  # requests without lingering
 _NUMBER = struct.Struct("i")  # a request or its answer: see cpp/sandbox/forks.hpp
 _ARGUMENT_DIGITS = 20  # arguments of one length leave every parent with the same heap
 
@@ -171,18 +174,30 @@ class WorkerProcess:
         self._pipe.register(results, select.POLLIN)
         self._bell.register(control, select.POLLIN)
         self._reader = Reader()
+        self._buffer = np.empty(PIPE_BYTES, np.uint8).data  # untouched pages cost nothing
+        self._requests_to_rest, self._rest = 0, 1
         self.alive = True
         if (greeting := self._control.recv(_LONGEST_MESSAGE)) != b"\0":
             self.kill()
             reason = greeting.decode() or "it died at once"
             raise SandboxError(f"a sandbox worker did not start: {reason}")
 
-    def send(self, *request: object) -> None:
-        """The worker must be waiting for it."""
-        try:  # noqa: SIM105 (this is on the path of every call)
-            self._control.sendall(pickle.dumps(request), socket.MSG_NOSIGNAL)
+    def send(self, request: tuple[object, ...], short: bool = False) -> None:
+        """The worker must be waiting for it.
+
+        A `short` request may be one of many, as in a reward loop. If there are cores to spare, each
+        side then stays awake a moment for the other.
+        """
+        self._requests_to_rest -= 1
+        linger = short and self._requests_to_rest < 0
+        try:
+            self._control.sendall(pickle.dumps((request, linger)), socket.MSG_NOSIGNAL)
         except ConnectionError:
-            pass  # `receive` will find that it has died
+            return  # `receive` will find that it has died
+        if linger and _core.linger(self._control.fileno(), LINGER_MICROSECONDS):
+            self._rest = max(1, self._rest - 1)
+        elif linger:  # it was in another process's way
+            self._requests_to_rest = self._rest = min(2 * self._rest, _LONGEST_REST)
 
     def receive(self) -> list[Outcome | Note | None]:
         """Its new records, after sleeping until it rings or for a tick. It may clear `alive`."""
@@ -195,7 +210,7 @@ class WorkerProcess:
                 self.alive = False
         except ConnectionError:
             self.alive = False
-        return self._reader.feed(self._results.read(PIPE_BYTES) or b"")
+        return self._reader.feed(self._buffer[: self._results.readinto(self._buffer) or 0])
 
     def has_died(self) -> bool:
         """For an idle worker."""

@@ -16,6 +16,7 @@ PRINTED_CHARACTERS = 2000  # kept of what one call prints
 OUTPUT_CHARACTERS = 6000  # kept of what one cell prints
 MOST_PICTURES = 8  # from one cell
 ATTEMPTS = (1, 2)
+LINGER_MICROSECONDS = 150  # that each side stays awake for the other, around a single task
 PIPE_BYTES = 256 << 10  # room for most batches, so that the worker need not wait for the caller
 
 # Kind, height, width, bytes that follow, and the call's start and duration in nanoseconds.
@@ -71,7 +72,7 @@ class Reader:
     def __init__(self) -> None:
         self.pending = b""
 
-    def feed(self, chunk: bytes) -> list[Outcome | Note | None]:
+    def feed(self, chunk: memoryview) -> list[Outcome | Note | None]:
         """The records that the chunk completes. None stands for garbled bytes, and is the last."""
         records: list[Outcome | Note | None] = []
         data, at = self.pending + chunk, 0
