@@ -1,4 +1,4 @@
-"""Checks the model layer against real Ollama and llama.cpp servers, with a small model that thinks.
+"""Checks the model layer against real Ollama and llama.cpp servers, with a small model.
 
     .venv/bin/python -m scripts.check_real_models SmolLM3-3B.gguf [swarm] [window] [tools] ...
 
@@ -122,12 +122,12 @@ def converse(settings: ModelSettings) -> bool:
 
 def repl(options: argparse.Namespace) -> bool:
     with on_ollama(options) as where:
-        return solve_in_interpreter(where, turns=4, max_tokens=160)
+        return solve_in_interpreter(where, turns=3, max_tokens=400)
 
 
 def llama_repl(options: argparse.Namespace) -> bool:
     with on_llama(options, 4096) as where:
-        return solve_in_interpreter(where, turns=3, max_tokens=80)
+        return solve_in_interpreter(where, turns=2, max_tokens=60)
 
 
 def solve_in_interpreter(where: dict[str, str], turns: int, max_tokens: int) -> bool:

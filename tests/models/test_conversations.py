@@ -134,6 +134,12 @@ def test_llama_cpp_shows_the_model_its_calls_even_if_the_template_drops_them():
     assert body["chat_template_kwargs"] == {"enable_thinking": False}
 
 
+def test_a_call_that_is_cut_off_in_the_text_stays_there():
+    begun = '```json\n{"name": "python", "arguments": {"code": "import'
+    reply, _, _ = ask("ollama", Say(begun, "cut_off"), prompt=OPENING, server=ABLE)
+    assert (reply.text, reply.calls) == (begun, ())
+
+
 def test_a_tools_name_is_freed_of_a_templates_marks():
     say = Say("", calls=[("functions.python<|channel|>commentary", "print(1)")])
     [call] = ask("openai", say, prompt=OPENING, server=ABLE)[0].calls

@@ -32,6 +32,17 @@ def test_a_reply_that_is_still_coming_is_not_timed_out():
     assert (reply.text, len(calls)) == ("Done.", 1)
 
 
+def test_time_in_which_the_client_is_held_up_is_no_silence(monkeypatch):
+    with connected("ollama", in_turn(Say("Done.", pause=0.03)), timeout=TIMEOUT, retries=0) as (
+        model,
+        _,
+    ):
+        provider = model.connect(CALLER)
+        send = provider.send
+        monkeypatch.setattr(provider, "send", lambda a: time.sleep(1.2 * TIMEOUT) or send(a))
+        assert model.ask(PROMPT, CALLER).text == "Done."
+
+
 def test_pings_keep_a_call_alive_but_not_for_ever():
     def script(call):
         opening, *rest = render(call, Say("Done."), 1, 1)

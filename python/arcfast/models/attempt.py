@@ -130,11 +130,13 @@ class Attempt:
         if self.finish == "complete" and not text.strip() and not calls:
             # A server that misses the end of the thinking files the answer under it.
             text, thinking = thinking, ""
+        rest = text
         if tools and not calls:
-            text, calls = text_calls.extract(text, tools)
+            rest, calls = text_calls.extract(text, tools)
         if self.finish != "complete" and calls:
             broken_off = self.finish == "refused" or not calls[-1].arguments
             calls = calls[:-1] if broken_off else calls
+        text = rest if calls else text  # the model should see the call that it did not finish
         usage = self.usage if self.usage and self.usage.input else None  # zeros mean no count
         reply = Reply(
             text, self.finish, usage, self.dollars, self._named(calls), thinking, self.native

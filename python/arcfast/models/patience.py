@@ -30,6 +30,7 @@ T = TypeVar("T")
 _LONGEST_PAUSE = 60.0  # also when a server asks for more
 _USUAL_TIMEOUT = 3600  # a model may think, or read a long prompt, without a sound
 _ANTHROPIC_TIMEOUT = 300  # it sends pings while the model thinks
+_HELD_UP_SECONDS = 4 * POLL_SECONDS  # as when an SDK loads a part, or the process is suspended
 _KEEP_ALIVE_TIMEOUTS = 10  # how long a server may send nothing but signs of life
 
 
@@ -106,7 +107,10 @@ class Patience:
         task, started = asyncio.create_task(self._translated(request)), time.monotonic()
         try:
             while True:
+                polled = time.monotonic()
                 await asyncio.wait([task], timeout=POLL_SECONDS)
+                if time.monotonic() - polled > _HELD_UP_SECONDS:
+                    pulse.heard = time.monotonic()  # nobody was listening, so it was no silence
                 self._queue.advanced = max(self._queue.advanced, pulse.advanced or -math.inf)
                 if task.done():
                     return task.result()
