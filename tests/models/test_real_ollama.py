@@ -17,6 +17,7 @@ from arcfast.models import (
     Model,
     ModelSettings,
     Prompt,
+    Reply,
     RunStopped,
     SpendMeter,
     Tool,
@@ -111,6 +112,14 @@ def test_a_conversation_reaches_the_model_whole(address, model, path, more):
     assert first.usage.input > 50  # with the tool's description
     assert 60 < second.usage.input - first.usage.input < 200  # each digit is a token
     assert second.text.strip()
+
+
+def test_earlier_reasoning_reaches_the_model(address):
+    def tokens(thinking):
+        prompt = COUNT.then(Reply("One.", thinking=thinking), Message("Go on."))
+        return ask("ollama:smol-tools", address, prompt, window=4096).usage.input
+
+    assert tokens("3" * 40) >= tokens("") + 40
 
 
 def test_a_prompt_beyond_the_window_is_refused_not_cut(address):
