@@ -1,4 +1,4 @@
-"""What a server's errors mean. The wordings follow those of real servers."""
+"""What a server's errors mean. The wordings are model-written, after those of real servers."""
 
 import socket
 import time
