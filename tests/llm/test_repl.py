@@ -126,6 +126,11 @@ def test_a_model_that_calls_no_tool_is_told_what_its_programs_do(capabilities):
     assert ("`submit" in server.calls[0].prompt) == ("tools" in capabilities)
 
 
+def test_an_error_on_every_input_is_told_once():
+    _, calls = converse(by_turn(fenced(source("1 / 0")), *WORK[1:]), repl={"agreement": 1})
+    assert calls[1].last.count("ZeroDivisionError") == 1
+
+
 def test_slips_are_answered_and_the_conversation_goes_on():
     wrong_calls = Say("", calls=[("bash", {"command": "ls"}), ("python", {})])
     steps = wrong_calls, Say("", code="while True: pass"), Say("Hm", "cut_off"), "So.", *WORK[2:]

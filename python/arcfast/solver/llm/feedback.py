@@ -21,6 +21,8 @@ def describe_results(
 
     `wordy` keeps the words beside the pictures.
     """
+    if not candidate.runs and len(set(candidate.errors)) == 1:
+        return f"On every input: error: {str(candidate.errors[0])[:_LONGEST_ERROR]}"
     count, seen = len(task.examples), excerpt_of(task).examples
     described, lines = list(range(count)), []
     if count > _MOST_DESCRIBED:
