@@ -7,11 +7,12 @@ import sys
 from pathlib import Path
 
 import pytest
+from arcfast import load_tasks
 from arcfast.cli import app
 from arcfast.solver import load_settings
 from typer.main import get_command
 
-from tests.support.command import arcfast
+from tests.support.command import arcfast, write_json
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -54,6 +55,16 @@ def test_the_first_commands_of_a_run_work(tmp_path):
     solve, score = commands(blocks(ROOT / "docs/runs.md", "sh")[0])
     assert "report.html" in arcfast(*solve, cwd=tmp_path).stdout
     assert "%" in arcfast(*score, cwd=tmp_path).stdout
+
+
+def test_the_commands_for_merging_work(tmp_path):
+    solve, merge, compare = commands(blocks(ROOT / "docs/beside.md", "sh")[0])
+    last = load_tasks("arc1/train:0520fde7")[0]  # not among those solved
+    attempts = [{"attempt_1": last.answers[0].tolist(), "attempt_2": []}]
+    write_json(tmp_path / "neural.json", {last.id: attempts})
+    arcfast(*solve, cwd=tmp_path)
+    arcfast(*merge, cwd=tmp_path)
+    assert re.search(r"won: \w+.*\n\[2\] lost:$", arcfast(*compare, cwd=tmp_path).stdout)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
