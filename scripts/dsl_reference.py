@@ -85,9 +85,7 @@ def stub() -> str:
 
 
 def row(operation: Operation) -> str:
-    takes = ", ".join(
-        " / ".join(f"`{name}`" for name in p.choices) or p.type for p in operation.parameters
-    )
+    takes = ", ".join("[Choice](#choices)" if p.choices else p.type for p in operation.parameters)
     cells = f"`{operation.signature}`", takes, operation.result, described(operation)
     return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |\n"
 
@@ -97,6 +95,20 @@ def page() -> str:
     for title, classic in ("Classic operations", True), ("Operations of the search", False):
         text += f"\n## {title}\n\n| Call | Takes | Gives | Result |\n|---|---|---|---|\n"
         text += "".join(row(each) for each in OPERATIONS if each.classic == classic)
+    return text + choices()
+
+
+def choices() -> str:
+    """Parameters that share a list of choices share its entry."""
+    users: dict[tuple, list[str]] = {}
+    for operation in OPERATIONS:
+        for p in operation.parameters:
+            if p.choices:
+                users.setdefault((p.name, p.choices, p.meanings), []).append(f"`{operation.name}`")
+    text = "\n## Choices\n\n`help()` on an operation gives these too.\n"
+    for (name, names, meanings), operations in users.items():
+        text += f"\n**`{name}`** of {', '.join(operations)}\n\n"
+        text += "".join(map("- `{}`: {}\n".format, names, meanings))
     return text
 
 

@@ -186,6 +186,13 @@ Grid GridView::mask() const {
   return grid;
 }
 
+void GridView::require_within(const WideGrid& values, int highest, bool gaps) const {
+  for (std::int64_t value : values)
+    if (value < -gaps || value > highest)
+      refuse(name_, "holds " + std::to_string(value) + ", and must hold only 0-" +
+                        std::to_string(highest) + (gaps ? " and -1" : ""));
+}
+
 Grid GridView::within(int highest, bool gaps) const {
   if (Grid grid; read_bytes(grid)) {
     Cell greatest = 0;
@@ -193,10 +200,7 @@ Grid GridView::within(int highest, bool gaps) const {
     if (greatest <= highest) return grid;
   }
   const WideGrid values = wide();
-  for (std::int64_t value : values)
-    if (value < -gaps || value > highest)
-      refuse(name_, "holds " + std::to_string(value) + ", and must hold only 0-" +
-                        std::to_string(highest) + (gaps ? " and -1" : ""));
+  require_within(values, highest, gaps);
   Grid grid = Grid::unfilled(height_, width_);
   std::copy(values.begin(), values.end(), grid.begin());
   return grid;

@@ -50,6 +50,7 @@ class GridView {
   Grid mask() const;
   // Refuses a cell above `highest`, or below 0; but -1 becomes kNone if `gaps` allows it.
   Grid within(int highest, bool gaps) const;
+  void require_within(const WideGrid& values, int highest, bool gaps) const;
 
  private:
   void convert(py::handle given);

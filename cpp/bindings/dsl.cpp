@@ -40,7 +40,7 @@ constexpr auto kEntryPoints = []<std::size_t... Index>(std::index_sequence<Index
 
 py::object default_of(const Parameter& parameter) {
   if (parameter.type == Type::Choice)
-    return py::str(parameter.choices[std::get<std::int64_t>(*parameter.fallback)]);
+    return py::str(parameter.choices[std::get<std::int64_t>(*parameter.fallback)].name);
   return python_from(Value(*parameter.fallback), parameter.type);
 }
 
@@ -69,7 +69,7 @@ py::tuple bind_row(const Operation& row) {
   if (bindings.size() == kMostOperations || row.parameters.size() >= kMostParameters)
     throw std::length_error(row.name + std::string(" exceeds the limits of the bindings"));
   Signature signature{row.name, {}, 0};
-  std::string text;
+  std::string text, manual = row.description;
   py::list parameters;
   for (const Parameter& parameter : row.parameters) {
     signature.names.push_back(parameter.name);
@@ -80,13 +80,18 @@ py::tuple bind_row(const Operation& row) {
       fallback = py::repr(default_of(parameter));
       text += '=' + fallback.cast<std::string>();
     }
-    py::list choices;
-    for (const char* name : parameter.choices) choices.append(name);
+    py::list choices, meanings;
+    if (!parameter.choices.empty()) manual += "\n\n" + std::string(parameter.name) + " is one of:";
+    for (const Choice& choice : parameter.choices) {
+      choices.append(choice.name);
+      meanings.append(choice.description);
+      manual += "\n  \"" + std::string(choice.name) + "\": " + choice.description;
+    }
     parameters.append(py::make_tuple(parameter.name, kTypeNames[int(parameter.type)], fallback,
-                                     py::tuple(choices)));
+                                     py::tuple(choices), py::tuple(meanings)));
   }
   const py::object function =
-      make_function(kEntryPoints[bindings.size()], row.name, text, row.description, "arcfast.dsl");
+      make_function(kEntryPoints[bindings.size()], row.name, text, manual.c_str(), "arcfast.dsl");
   bindings.push_back({row, std::move(signature), function.inc_ref().ptr()});
   return py::make_tuple(row.name, function, parameters, kTypeNames[int(row.result)], row.cost,
                         row.description, row.wide != nullptr);

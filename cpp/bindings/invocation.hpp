@@ -65,6 +65,7 @@ class Invocation {
 
  private:
   Value read(const GridView& view, Type type, bool wide) const {
+    if (type == Type::Measure) return measure_from(view);
     // A classic operation takes any byte in a mask.
     if (!operation_.wide || (type == Type::Mask && !view.holds_bytes()))
       return raster_from(view, type);

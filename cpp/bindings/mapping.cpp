@@ -1,5 +1,7 @@
 #include "bindings/mapping.hpp"
 
+#include "ops/measure.hpp"
+
 namespace arcfast {
 namespace {
 
@@ -22,12 +24,22 @@ Point shape_of(const Value& value) {
   return with_raster(value, [](const auto& grid) { return Point{grid.height(), grid.width()}; });
 }
 
+WideGrid widened(Measure numbers) {
+  auto result = WideGrid::unfilled(numbers.size().row, numbers.size().col);
+  numbers.visit([&](const auto& cells) {
+    std::ranges::transform(cells, result.begin(), [](auto cell) { return number_in(cell); });
+  });
+  return result;
+}
+
 py::object stacked(const Invocation& invocation, const Batch& batch, int threads) {
   const Type type = invocation.result();
   const Returned first =
       batch.size() ? run_on(invocation, batch, 0) : Returned{Grid(), PyArray_TYPE(batch.stack())};
   const Point shape = shape_of(first.value);
-  const int dtype = has_gaps(type) ? NPY_INT16 : type == Type::Mask ? NPY_BOOL : first.dtype;
+  const int dtype = has_gaps(type)       ? dtype_of_numbers(first.value)
+                    : type == Type::Mask ? NPY_BOOL
+                                         : first.dtype;
   py::object results = new_array({batch.size(), shape.row, shape.col}, dtype);
   batch.in_parallel(kCellsAPiece, threads, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
@@ -36,8 +48,10 @@ py::object stacked(const Invocation& invocation, const Batch& batch, int threads
         throw std::invalid_argument(
             "the results differ in shape, so they cannot be stacked; pass list(grids)");
       void* cells = PyArray_GETPTR1(as_array(results), i);
-      if (has_gaps(type))
+      if (has_gaps(type) && dtype == NPY_INT16 && std::holds_alternative<Grid>(value))
         store_layer(std::get<Grid>(value), cells);
+      else if (has_gaps(type))
+        store(widened(Measure(value)), dtype, cells);
       else
         with_raster(value, [&](const auto& grid) { store(grid, dtype, cells); });
     }

@@ -70,7 +70,7 @@ ProgramHandle make_call(const std::string& name, const py::args& given, const py
 
 py::object constant_of(const Value& value, const Parameter& parameter) {
   if (parameter.type == Type::Choice)
-    return py::str(parameter.choices[std::get<std::int64_t>(value)]);
+    return py::str(parameter.choices[std::get<std::int64_t>(value)].name);
   return python_from(Value(value), parameter.type);
 }
 

@@ -12,6 +12,7 @@
 namespace arcfast {
 namespace {
 
+using namespace py::literals;
 using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
 
@@ -19,6 +20,17 @@ std::vector<Grid> grids_from(const py::iterable& given, const char* name) {
   std::vector<Grid> grids;
   for (py::handle grid : given) grids.push_back(picture_from(grid, name));
   return grids;
+}
+
+std::vector<search::Outputs> starts_from(const py::iterable& given) {
+  std::vector<search::Outputs> starts;
+  for (py::handle outputs : given) {
+    search::Outputs& grids = starts.emplace_back();
+    for (py::handle grid : outputs)
+      grids.push_back(grid.is_none() ? std::nullopt
+                                     : std::optional{picture_from(grid, "a start's output")});
+  }
+  return starts;
 }
 
 // Stops at the deadline, and lets Python raise for a signal such as Ctrl-C.
@@ -35,38 +47,86 @@ std::function<bool()> stopper(double seconds) {
   };
 }
 
+// A program that uses a start cannot be run, so Python gets only its source.
+py::dict dict_from(search::Solution& solution) {
+  py::list grids;
+  for (auto& grid : solution.outputs)
+    grids.append(grid ? array_from(*std::move(grid)) : py::none());
+  return py::dict("program"_a = !solution.start ? py::cast(ProgramHandle{solution.program})
+                                                : py::str(to_python(solution.program)),
+                  "bits"_a = solution.bits, "probability"_a = solution.probability,
+                  "work"_a = solution.found.work, "start"_a = solution.start, "grids"_a = grids);
+}
+
+std::map<std::string, float> features_of(const search::Evidence& evidence) {
+  std::map<std::string, float> amounts;
+  for (auto [weight, amount] : evidence.terms()) amounts[weight->name] += amount;
+  return amounts;
+}
+
+py::dict trace_from(const search::Outcome& outcome) {
+  const search::Trace& trace = outcome.trace;
+  py::list answers, steps, beliefs;
+  for (const search::Solution& solution : outcome.solutions) {
+    std::vector<std::string> uses;
+    for (const search::Recipe* recipe : solution.recipes) {
+      uses.push_back(recipe->production->name);
+      std::ranges::move(search::choices_in(recipe->call), std::back_inserter(uses));
+    }
+    answers.append(py::dict("features"_a = features_of(solution.evidence), "uses"_a = uses,
+                            "step"_a = solution.found.step));
+  }
+  for (const search::Step& step : trace.steps)
+    steps.append(py::dict("features"_a = features_of(step.evidence), "after"_a = step.after,
+                          "work"_a = step.work));
+  for (const search::Belief& belief : trace.beliefs) {
+    py::list attempts;
+    for (const Program& program : belief.attempts) attempts.append(ProgramHandle{program});
+    beliefs.append(py::dict("step"_a = belief.step, "work"_a = belief.work, "attempts"_a = attempts,
+                            "length"_a = belief.length, "probability"_a = belief.probability));
+  }
+  py::dict efforts, calls;
+  for (int i = 0; auto [tries, passes] : trace.efforts)
+    efforts[py::str(search::productions()[i++].name)] = py::make_tuple(tries, passes);
+  for (int i = 0; std::int64_t count : trace.calls) calls[operations()[i++].name] = count;
+  return py::dict("answers"_a = answers, "steps"_a = steps, "beliefs"_a = beliefs,
+                  "efforts"_a = efforts, "calls"_a = calls,
+                  "none"_a = features_of(trace.none_right));
+}
+
 py::dict run_search(const py::iterable& inputs, const py::iterable& outputs,
-                    const py::iterable& tests, std::int64_t work, double seconds,
-                    const std::set<std::string>& without) {
+                    const py::iterable& tests, const py::iterable& starts, std::int64_t work,
+                    double seconds, const std::set<std::string>& without, bool traced) {
   const auto with = [&](const char* name) { return !without.contains(name); };
   const search::Request request{
       grids_from(inputs, "inputs"),
       grids_from(outputs, "outputs"),
       grids_from(tests, "tests"),
-      work,
+      starts_from(starts),
+      std::max<std::int64_t>(work, 0),
       stopper(seconds),
       {with("canvases"), with("rules"), with("whole_grid"), with("drawings"), with("pairs"),
-       with("patterns"), with("views"), with("chaining")}};
-  const search::Outcome outcome = [&] {
+       with("patterns"), with("views"), with("chaining")},
+      traced && py::len(starts) == 0};
+  search::Outcome outcome = [&] {
     const py::gil_scoped_release others;
     return search::solve(request);
   }();
 
-  py::list programs, bits;
-  for (const search::Answer& answer : outcome.answers)
-    programs.append(ProgramHandle{answer.program}), bits.append(answer.bits);
-
-  using namespace py::literals;
-  return py::dict("programs"_a = programs, "bits"_a = bits, "sure"_a = outcome.sure,
-                  "cut_short"_a = outcome.cut_short, "nodes"_a = outcome.nodes,
-                  "work"_a = outcome.work);
+  py::list answers;
+  for (search::Solution& solution : outcome.solutions) answers.append(dict_from(solution));
+  py::dict found("answers"_a = answers, "sure"_a = outcome.sure, "cut_short"_a = outcome.cut_short,
+                 "nodes"_a = outcome.nodes, "work"_a = outcome.work, "parts"_a = outcome.parts);
+  if (request.traced) found["trace"] = trace_from(outcome);
+  return found;
 }
 
 }  // namespace
 
 void bind_search(py::module_& module) {
   module.def("search", run_search, py::arg("inputs"), py::arg("outputs"), py::arg("tests"),
-             py::arg("work"), py::arg("seconds"), py::arg("without"));
+             py::arg("starts"), py::arg("work"), py::arg("seconds"), py::arg("without"),
+             py::arg("traced") = false);
 }
 
 }  // namespace arcfast

@@ -1,7 +1,10 @@
 #include "bindings/values.hpp"
 
+#include <climits>
+
 #include "bindings/fastcall.hpp"
 #include "bindings/objects.hpp"
+#include "ops/measure.hpp"
 
 namespace arcfast {
 namespace {
@@ -20,9 +23,9 @@ std::int64_t integer_within(py::handle given, const char* name, std::int64_t low
 
 std::int64_t choice_from(py::handle given, const Parameter& parameter) {
   for (std::size_t i = 0; i < parameter.choices.size() && PyUnicode_Check(given.ptr()); ++i)
-    if (PyUnicode_CompareWithASCIIString(given.ptr(), parameter.choices[i]) == 0) return i;
+    if (PyUnicode_CompareWithASCIIString(given.ptr(), parameter.choices[i].name) == 0) return i;
   std::string message = parameter.name + std::string(" must be one of ");
-  for (const char* name : parameter.choices) message += '\'' + std::string(name) + "', ";
+  for (const Choice& choice : parameter.choices) message += '\'' + std::string(choice.name) + "', ";
   throw std::invalid_argument(message + "not " + std::string(py::repr(given)));
 }
 
@@ -33,7 +36,7 @@ Table table_from(py::handle given, const char* name) {
   Table table;
   for (py::handle item : owned(PyDict_Items(given.ptr())))
     table.emplace_back(
-        integer_within(PyTuple_GET_ITEM(item.ptr(), 0), key.c_str(), 0, kNone - 1),
+        integer_within(PyTuple_GET_ITEM(item.ptr(), 0), key.c_str(), 0, INT_MAX),
         integer_within(PyTuple_GET_ITEM(item.ptr(), 1), value.c_str(), 0, kNone - 1));
   return table;
 }
@@ -87,6 +90,18 @@ Grid raster_from(const GridView& view, Type type) {
   return view.within(type == Type::Measure ? kNone - 1 : kColors - 1, has_gaps(type));
 }
 
+Value measure_from(const GridView& view) {
+  WideGrid numbers = view.wide();
+  if (std::ranges::all_of(numbers, [](std::int64_t number) { return number < kNone; }))
+    return raster_from(view, Type::Measure);
+  view.require_within(numbers, INT_MAX, true);
+  return numbers;
+}
+
+int dtype_of_numbers(const Value& measure) {
+  return largest(Measure(measure)) > INT16_MAX ? NPY_INT32 : NPY_INT16;
+}
+
 Value scalar_from(py::handle given, const Parameter& parameter, bool classic) {
   const char* name = parameter.name;
   if (given.is_none() && parameter.fallback && std::holds_alternative<Nothing>(*parameter.fallback))
@@ -100,6 +115,8 @@ Value scalar_from(py::handle given, const Parameter& parameter, bool classic) {
       return table_from(given, name);
     default:
       if (classic) return integer_from(given, name);
+      if (parameter.type == Type::Int && parameter.compared)
+        return integer_within(given, name, INT_MIN, INT_MAX);
       return parameter.type == Type::Color ? integer_within(given, name, 0, kColors - 1)
                                            : integer_within(given, name, -kLargestInt, kLargestInt);
   }
@@ -110,7 +127,10 @@ py::object python_from(Value&& value, Type type, int dtype) {
     if (has_gaps(type)) return layer_from(*grid);
     return array_from(std::move(*grid), type == Type::Mask ? NPY_BOOL : dtype);
   }
-  if (auto* grid = std::get_if<WideGrid>(&value)) return array_from(std::move(*grid), dtype);
+  if (auto* grid = std::get_if<WideGrid>(&value)) {
+    if (type == Type::Measure) dtype = dtype_of_numbers(value);
+    return array_from(std::move(*grid), dtype);
+  }
   if (const auto* number = std::get_if<std::int64_t>(&value)) return py::int_(*number);
   if (const auto* box = std::get_if<Box>(&value)) return tuple_from(*box);
   if (const auto* pair = std::get_if<Point>(&value)) return tuple_from(*pair);

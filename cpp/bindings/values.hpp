@@ -11,6 +11,10 @@ inline bool has_gaps(Type type) { return type == Type::Layer || type == Type::Me
 
 // For a Picture, Layer, Measure or Mask. The result may borrow from the view.
 Grid raster_from(const GridView& view, Type type);
+// For a Measure that may hold numbers beyond a byte. It too may borrow.
+Value measure_from(const GridView& view);
+// int16, unless a number needs int32.
+int dtype_of_numbers(const Value& measure);
 // For any other type. A colour is checked only for a parameter that is not `classic`.
 Value scalar_from(py::handle given, const Parameter& parameter, bool classic);
 

@@ -3,15 +3,27 @@
 
 #include <type_traits>
 
+#include "ops/measure.hpp"
 #include "ops/operation.hpp"
 
 namespace arcfast {
 namespace detail {
 
+// A pattern is passed as a Measure, but its codes are small.
+inline const Grid& bytes_of(const Value& value) {
+  if (const auto* grid = std::get_if<Grid>(&value)) [[likely]]
+    return *grid;
+  throw std::invalid_argument("a pattern must hold only numbers below 255");
+}
+
 template <class T>
 decltype(auto) unpack(const Value& value) {
   if constexpr (std::is_same_v<T, ObjectSet>)
     return *std::get<Objects>(value);
+  else if constexpr (std::is_same_v<T, Measure>)
+    return Measure(value);
+  else if constexpr (std::is_same_v<T, Grid>)
+    return bytes_of(value);
   else if constexpr (std::is_integral_v<T> || std::is_enum_v<T>)
     return static_cast<T>(std::get<std::int64_t>(value));
   else if constexpr (requires(T optional) { optional.has_value(); })
@@ -48,8 +60,11 @@ Value call(const Value* const* arguments) {
 inline Parameter integer(const char* name, int low, int high) {
   return {.name = name, .type = Type::Int, .low = low, .high = high};
 }
-inline Parameter choice(const char* name, std::vector<const char*> names) {
-  return {.name = name, .type = Type::Choice, .choices = std::move(names)};
+inline Parameter comparand(int low, int high) {
+  return {.name = "n", .type = Type::Int, .low = low, .high = high, .compared = true};
+}
+inline Parameter choice(const char* name, std::vector<Choice> choices) {
+  return {.name = name, .type = Type::Choice, .choices = std::move(choices)};
 }
 inline Parameter defaulting(Parameter parameter, Value fallback) {
   parameter.fallback = std::move(fallback);

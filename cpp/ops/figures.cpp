@@ -109,11 +109,11 @@ Grid pile(const ObjectSet& things) {
   return draw_in_order(*things.scene, things.members, Figure::Box);
 }
 
-Grid grow(const ObjectSet& things, const Grid& margins) {
+Grid grow(const ObjectSet& things, Measure margins) {
   require_same_shape(things.grid(), margins);
   Grid layer = empty_layer(things.grid());
   for (Member thing : things)
-    if (const Cell margin = margins[thing->cells[0]]; margin != kNone)
+    if (const int margin = std::min(margins[thing->cells[0]], kMaxSide); margin >= 0)
       for_each_point(overlap(grown(thing->box, margin), bounds(layer)),
                      [&](Point p) { layer[p] = thing->color; });
   return layer;
@@ -148,37 +148,60 @@ Section figure_operations() {
   return {
       {"draw",
        call<draw>,
-       {object_set(), choice("figure", {"box", "halo", "holes", "interior", "frame", "rim", "cross",
-                                        "center", "row_band", "column_band", "corners",
-                                        "outer_corners", "hull", "rings", "scaled"})},
+       {object_set(),
+        choice("figure",
+               {{"box", 0, "Its box, filled."},
+                {"halo", 1.3, "The cells that touch it, at a corner too."},
+                {"holes", 2.1, "The cells that it cuts off from the outside."},
+                {"interior", 2.6, "Its box without the rim."},
+                {"frame", 3, "The ring around its box."},
+                {"rim", 3.4, "The outermost cells of its box."},
+                {"cross", 3.6, "The cells that share a side with it."},
+                {"center", 3.9, "The one to four cells in the middle of its box."},
+                {"row_band", 4.1, "All the rows that it lies in."},
+                {"column_band", 4.3, "All the columns that it lies in."},
+                {"corners", 4.5, "The corners of its box."},
+                {"outer_corners", 4.7, "The cells diagonally outside those corners."},
+                {"hull", 4.8, "The cells that have it on both sides, in a row or a column."},
+                {"rings", 4.9, "Every second ring in and around its box."},
+                {"scaled", 5.1, "Itself at twice the size."}})},
        Type::Layer,
        2,
-       "A figure for each object, in its colour."},
+       "A figure for each object, in its colour.",
+       {.uses = {{Sort::Anchor, Sort::Drawing, {kSubject, kEach}},
+                 {Sort::Anchor, Sort::Drawing, {made_by("unite", {kSubject}), kEach}}},
+        .work = 4}},
       {"pile",
        call<pile>,
        {object_set()},
        Type::Layer,
        2,
-       "Each object's box in its colour, each on top of those before it."},
+       "Each object's box in its colour, each on top of those before it.",
+       {.uses = {{Sort::Row, Sort::Drawing, {ordered_by({"covered"}, true)}}}}},
       {"grow",
        call<grow>,
        {object_set(), {"margins", Type::Measure}},
        Type::Layer,
        3,
-       "Each object's box in its colour, grown by the value at its first cell."},
+       "Each object's box in its colour, grown by the value at its first cell.",
+       {.uses = {{Sort::Anchor, Sort::Drawing, {kSubject, lengths()}}}}},
       {"turn_each",
        call<turn_each>,
        {object_set(), turn_choice()},
        Type::Layer,
        3,
-       "Each object mirrored or rotated about its centre."},
+       "Each object mirrored or rotated about its centre.",
+       {.uses = {{Sort::Anchor,
+                  Sort::Drawing,
+                  {one_of({kSubject, made_by("unite", {kSubject})}), tagged(Tag::Plain)}}}}},
       {"stamp",
        call<stamp>,
        {object_set(), {"pattern", Type::Measure}},
        Type::Layer,
        2,
        "A pattern centred on each object; 10 in it is the object's colour and 11 its minor "
-       "colour."},
+       "colour.",
+       {.work = 9}},
   };
 }
 

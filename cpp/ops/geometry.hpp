@@ -14,13 +14,18 @@ inline constexpr std::array<Point, 8> kSteps{
 inline constexpr std::span<const Point> kStraightSteps{kSteps.data(), 4};
 
 inline Parameter direction_choice() {
-  return choice("direction",
-                {"up", "down", "left", "right", "up_left", "down_right", "up_right", "down_left"});
+  return choice("direction", {{"up", 0, "One row up."},
+                              {"down", 1.3, "One row down."},
+                              {"left", 2.1, "One column left."},
+                              {"right", 2.6, "One column right."},
+                              {"up_left", 3, "Up and left.", Tag::Diagonal},
+                              {"down_right", 3.4, "Down and right.", Tag::Diagonal},
+                              {"up_right", 3.6, "Up and right.", Tag::Diagonal},
+                              {"down_left", 3.9, "Down and left.", Tag::Diagonal}});
 }
 
 inline int sign(int n) { return (n > 0) - (n < 0); }
 inline Point sign(Point p) { return {sign(p.row), sign(p.col)}; }
-inline Cell capped(int n) { return Cell(std::min(n, kNone - 1)); }
 
 inline Point corner(Box box) { return {box.top, box.left}; }
 inline Point size_of(Box box) { return {box.height(), box.width()}; }
@@ -52,8 +57,14 @@ enum class Turn { None, LeftRight, UpDown, Half, Transpose, Left, Right, AntiTra
 inline constexpr int kTurns = 8;
 
 inline Parameter turn_choice() {
-  return choice("how", {"none", "left_right", "up_down", "half", "transpose", "left", "right",
-                        "anti_transpose"});
+  return choice("how", {{"none", 0, "As it is.", Tag::Kind},
+                        {"left_right", 1.3, "Mirrored, so that left and right trade places."},
+                        {"up_down", 2.1, "Mirrored, so that top and bottom trade places."},
+                        {"half", 2.6, "Rotated by half a turn."},
+                        {"transpose", 3, "Mirrored in the diagonal from the top left."},
+                        {"left", 3.4, "Rotated a quarter turn counter-clockwise."},
+                        {"right", 3.6, "Rotated a quarter turn clockwise."},
+                        {"anti_transpose", 3.9, "Mirrored in the diagonal from the top right."}});
 }
 
 inline Point turned(Point p, Turn turn) {
@@ -93,15 +104,7 @@ inline void for_each_point(Box box, auto visit) {
 }
 
 // Nothing for an empty mask.
-inline std::optional<Box> box_around(const Grid& where) {
-  std::optional<Box> box;
-  for_each_point(bounds(where), [&](Point p) {
-    if (!where[p]) return;
-    if (!box) box = box_at(p);
-    box->include(p);
-  });
-  return box;
-}
+std::optional<Box> box_around(const Grid& where);
 
 inline Grid generate(int height, int width, auto value_at) {
   Grid result = Grid::unfilled(height, width);
@@ -119,6 +122,16 @@ inline Grid map_cells(const Grid& grid, auto convert) {
   return result;
 }
 
+// The cells whose number passes the test.
+inline Grid mask_of(Measure values, auto test) {
+  return values.visit([test](const auto& cells) {
+    Grid result = Grid::unfilled(cells.height(), cells.width());
+    std::transform(cells.begin(), cells.end(), result.begin(),
+                   [test](auto cell) { return test(number_in(cell)); });
+    return result;
+  });
+}
+
 // How often a step other than zero can be taken before anything has left the grid.
 inline int steps_across(const Grid& grid, Point step) {
   return std::max(grid.height(), grid.width()) / std::max(std::abs(step.row), std::abs(step.col));
@@ -132,16 +145,28 @@ inline void plot(Grid& grid, Point p, Cell color) {
 }
 // The cells of a box that lies within the grid.
 inline Grid window(const Grid& grid, Box box) {
-  return generate(box.height(), box.width(), [&](Point p) { return grid[p + corner(box)]; });
+  Grid result = Grid::unfilled(box.height(), box.width());
+  for (int row = 0; row < result.height(); ++row)
+    std::copy_n(grid.row(box.top + row) + box.left, result.width(), result.row(row));
+  return result;
 }
 inline void paste(Grid& canvas, const Grid& patch, Point at) {
-  for_each_point(bounds(patch), [&](Point p) {
-    if (patch[p] != kNone) plot(canvas, p + at, patch[p]);
-  });
+  const Box shown = overlap(
+      bounds(patch), {-at.row, -at.col, canvas.height() - 1 - at.row, canvas.width() - 1 - at.col});
+  for (int row = shown.top; row <= shown.bottom; ++row) {
+    const Cell* from = patch.row(row);
+    Cell* to = canvas.row(row + at.row);
+    for (int col = shown.left; col <= shown.right; ++col)
+      if (from[col] != kNone) to[col + at.col] = from[col];
+  }
 }
 
 inline void require_same_shape(const Grid& a, const Grid& b) {
   if (!a.same_shape(b)) throw std::invalid_argument("the grids must have the same shape");
+}
+inline void require_same_shape(const Grid& grid, Measure values) {
+  if (size_of(grid) != values.size())
+    throw std::invalid_argument("the grids must have the same shape");
 }
 inline void require_positive(int n) {
   if (n < 1) throw std::invalid_argument("a count must be at least 1");

@@ -22,19 +22,18 @@ Grid advance(const ObjectSet& things, int steps) {
   });
 }
 
-Grid advance_by(const ObjectSet& things, const Grid& steps) {
+Grid advance_by(const ObjectSet& things, Measure steps) {
   require_same_shape(things.grid(), steps);
   return along_headings(things, [&](Grid& layer, const Object& object, Point step) {
-    if (const Cell n = steps[object.cells[0]]; n != kNone)
+    if (const int n = steps[object.cells[0]]; n >= 0 && n <= steps_across(layer, step))
       draw_moved(layer, things, object, step * n);
   });
 }
 
-Grid smear(const ObjectSet& things, const Grid& steps) {
+Grid smear(const ObjectSet& things, Measure steps) {
   require_same_shape(things.grid(), steps);
   return along_headings(things, [&](Grid& layer, const Object& object, Point step) {
-    const Cell n = steps[object.cells[0]];
-    for (int i = n == kNone ? 0 : std::min<int>(n, steps_across(layer, step)); i > 0; --i)
+    for (int i = std::min(steps[object.cells[0]], steps_across(layer, step)); i > 0; --i)
       draw_moved(layer, things, object, step * i);
   });
 }
@@ -119,45 +118,60 @@ Section motion_operations() {
        {object_set(), integer("steps", 1, 4)},
        Type::Layer,
        2,
-       "The objects moved along their headings."},
+       "The objects moved along their headings.",
+       {.uses = {{Sort::Aimed, Sort::Drawing, {kSubject, kEach}}}, .work = 2}},
       {"advance_by",
        call<advance_by>,
        {object_set(), {"steps", Type::Measure}},
        Type::Layer,
        3,
-       "The objects moved along their headings, each by the value at its first cell."},
+       "The objects moved along their headings, each by the value at its first cell.",
+       {.uses = {{Sort::Aimed, Sort::Drawing, {kSubject, lengths()}}}}},
       {"smear",
        call<smear>,
        {object_set(), {"steps", Type::Measure}},
        Type::Layer,
        3,
-       "The trail of each object along its headings, as long as the value at its first cell."},
+       "The trail of each object along its headings, as long as the value at its first cell.",
+       {.uses = {{Sort::Aimed, Sort::Drawing, {kSubject, lengths()}}}, .work = 4}},
       {"repeat",
        call<repeat>,
-       {object_set(), integer("spacing", -1, 1), choice("times", {"forever", "once"})},
+       {object_set(), integer("spacing", -1, 1),
+        choice("times", {{"forever", 0, "Up to the grid's edge."}, {"once", 1.3, "One copy."}})},
        Type::Layer,
        3,
-       "Copies of each object, in a row along its headings."},
+       "Copies of each object, in a row along its headings.",
+       {.uses = {{Sort::Aimed, Sort::Drawing, {kSubject, kEach, kEach}}}, .work = 3}},
       {"unfold",
        call<unfold>,
        {object_set(), integer("spacing", -1, 1)},
        Type::Layer,
        3,
-       "The mirror image of each object, beside it along its headings."},
+       "The mirror image of each object, beside it along its headings.",
+       {.uses = {{Sort::Aimed, Sort::Drawing, {kSubject, kEach}}}, .work = 2}},
       {"slide",
        call<slide>,
-       {object_set(), choice("until", {"contact", "edge", "overlap", "beyond"})},
+       {object_set(),
+        choice("until", {{"contact", 0, "It would run into ink."},
+                         {"edge", 1.3, "It reaches the grid's edge, passing over ink."},
+                         {"overlap", 2.1, "It first lies on ink."},
+                         {"beyond", 2.6, "It has passed through the first ink."}})},
        Type::Layer,
        2.5,
-       "The objects slid along their headings, the foremost first."},
+       "The objects slid along their headings, the foremost first.",
+       {.uses = {{Sort::Aimed, Sort::Drawing, {kSubject, kEach}}}, .work = 4}},
       {"vacate",
        call<vacate>,
        {object_set(),
         {"layer", Type::Layer},
-        defaulting(choice("which", {"all", "aimed"}), std::int64_t{0})},
+        defaulting(choice("which", {{"all", 0, "Every object."},
+                                    {"aimed", 1.3, "Only those with a heading."}}),
+                   std::int64_t{0})},
        Type::Layer,
        1.5,
-       "The layer, with the objects rubbed out wherever it is see-through: a copy becomes a move."},
+       "The layer, with the objects rubbed out wherever it is see-through: a copy becomes a move.",
+       {.uses =
+            {{Sort::Grains, Sort::Repair, {kSubject, made_by("slide", {kSubject, "contact"})}}}}},
   };
 }
 

@@ -84,6 +84,16 @@ inline Grid per_object(const ObjectSet& things, auto value_of) {
   return result;
 }
 
+// The same with a number, of any size.
+inline Value measure_each(const ObjectSet& things, auto number_of) {
+  return tabulate(size_of(things.grid()), [&](auto put) {
+    for (const Member& thing : things) {
+      const int number = number_of(thing);
+      for (Point p : thing->cells) put(p, number);
+    }
+  });
+}
+
 inline void for_each_heading(Member thing, auto visit) {
   for (int i = 0; i < 8; ++i)
     if (thing.headings >> i & 1) visit(kSteps[i]);

@@ -63,9 +63,22 @@ std::vector<const Object*> by_rank(const ObjectSet& things, const ObjectSet& oth
 }  // namespace
 
 Parameter relation_choice() {
-  return choice("relation", {"nearest", "same_shape", "same_color", "in_line", "same_size",
-                             "inside", "around", "same_outline", "same_row", "same_column",
-                             "same_holes", "same_rank", "next", "previous"});
+  return choice(
+      "relation",
+      {{"nearest", 0, "Any object."},
+       {"same_shape", 1.3, "One of the same shape."},
+       {"same_color", 2.1, "One that has its main colour, or whose main colour it has."},
+       {"in_line", 2.6, "One that shares a row or a column with it."},
+       {"same_size", 3, "One with as many cells of ink."},
+       {"inside", 3.4, "One whose box lies in its box."},
+       {"around", 3.6, "One whose box holds its box."},
+       {"same_outline", 3.9, "One of the same shape, at any turn and scale."},
+       {"same_row", 4.1, "One that shares a row with it."},
+       {"same_column", 4.3, "One that shares a column with it."},
+       {"same_holes", 4.5, "One with as many holes."},
+       {"same_rank", 4.7, "The one at the same position in its set.", Tag::Rank},
+       {"next", 4.8, "The one at the next position, the first coming after the last.", Tag::Rank},
+       {"previous", 4.9, "The one at the position before.", Tag::Rank}});
 }
 
 std::vector<const Object*> partners(const ObjectSet& things, const ObjectSet& others,

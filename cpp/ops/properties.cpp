@@ -1,7 +1,6 @@
 // What can be said of each object, written on its cells.
 #include <functional>
 #include <map>
-#include <unordered_map>
 
 #include "core/hash.hpp"
 #include "ops/objects.hpp"
@@ -84,11 +83,11 @@ int count_corners(const Scene& scene, const Object& object) {
 }
 
 // Clockwise from the top, seen from the middle of all the objects: 32 to a quarter turn.
-Grid bearings(const ObjectSet& things) {
+Value bearings(const ObjectSet& things) {
   std::optional<Box> all;
   for (Member thing : things) all = joined(all.value_or(thing->box), thing->box);
-  return per_object(things, [&](const Object& object) {
-    Point way = double_center(object.box) - double_center(*all);
+  return measure_each(things, [&](Member thing) {
+    Point way = double_center(thing->box) - double_center(*all);
     if (way == Point{}) return 0;
     int quarters = 0;
     for (; way.row >= 0 || way.col < 0; ++quarters) way = turned(way, Turn::Left);
@@ -98,7 +97,7 @@ Grid bearings(const ObjectSet& things) {
 
 // How deep each object lies in a pile. One lies on another where it interrupts that one's rim more
 // than the other way round.
-Grid depths(const ObjectSet& things) {
+Value depths(const ObjectSet& things) {
   constexpr int kDeepest = 9;
   std::map<std::pair<int, int>, int> interruptions;
   for (Member thing : things)
@@ -116,16 +115,23 @@ Grid depths(const ObjectSet& things) {
         depth[pair.first] = std::max(depth[pair.first], before[pair.second] + 1);
     if (depth == before) break;
   }
-  return per_object(things, [&](const Object& object) { return depth[object.index]; });
+  return measure_each(things, [&](Member thing) { return depth[thing->index]; });
 }
 
-Grid count_alike(const ObjectSet& things, auto key) {
-  std::unordered_map<std::uint64_t, int> counts;
-  std::vector<const int*> totals;
-  for (Member thing : things) totals.push_back(&++counts[std::invoke(key, *thing)]);
-  return per_object(things,
-                    [next = totals.begin()](const Object&) mutable { return capped(**next++); });
+Value count_alike(const ObjectSet& things, auto key) {
+  std::vector<std::uint64_t> keys;
+  keys.reserve(things.size());
+  for (Member thing : things) keys.push_back(std::invoke(key, *thing));
+  std::vector<std::uint64_t> sorted = keys;
+  std::ranges::sort(sorted);
+  return measure_each(things, [&](const Member& thing) {
+    return int(std::ranges::equal_range(sorted, keys[&thing - things.members.data()]).size());
+  });
 }
+
+// Shapes are numbered below this. No two that fit in 4 by 4 get one number, and two others do about
+// once in two billion times.
+constexpr std::uint64_t kShapeNumbers = 255 * 8'000'000;
 
 int property_of(const Scene& scene, const Object& object, Property property) {
   const Box box = object.box;
@@ -151,7 +157,7 @@ int property_of(const Scene& scene, const Object& object, Property property) {
     case Property::Marks:
       return object.ink_cells - object.ink[object.color];
     case Property::Shape:
-      return int(object.shape % kNone);
+      return int(object.shape % kShapeNumbers);
     case Property::Aspect:
       return 1 + sign(box.width() - box.height());
     case Property::Top:
@@ -184,7 +190,7 @@ int property_of(const Scene& scene, const Object& object, Property property) {
   }
 }
 
-Grid measure(const ObjectSet& things, Property property) {
+Value measure(const ObjectSet& things, Property property) {
   if (property == Property::SameShape) return count_alike(things, &Object::shape);
   if (property == Property::SameColor) return count_alike(things, &Object::color);
   if (property == Property::SamePattern) return count_alike(things, &Object::pattern);
@@ -194,26 +200,27 @@ Grid measure(const ObjectSet& things, Property property) {
                        [&](const Object& object) { return outline(*things.scene, object); });
   if (property == Property::Covered) return depths(things);
   if (property == Property::Bearing) return bearings(things);
-  return per_object(things, [&](const Object& object) {
-    return capped(property_of(*things.scene, object, property));
-  });
+  return measure_each(things,
+                      [&](Member thing) { return property_of(*things.scene, *thing, property); });
 }
 
-Grid count_within(const ObjectSet& things, const Grid& where) {
+Value count_within(const ObjectSet& things, const Grid& where) {
   require_same_shape(things.grid(), where);
-  return per_object(things, [&](const Object& object) {
+  return measure_each(things, [&](Member thing) {
+    const Object& object = *thing;
     int count = 0;
     for_each_point(object.box, [&](Point p) {
       count += where[p] && (things.scene->owners[p] == object.index || object.minor_color == kNone);
     });
-    return capped(count);
+    return count;
   });
 }
 
-Grid least(const ObjectSet& things, const Grid& values) {
+Value least(const ObjectSet& things, Measure values) {
   require_same_shape(things.grid(), values);
-  return per_object(things, [&](const Object& object) {
-    return values[std::ranges::min(object.cells, {}, [&](Point p) { return values[p]; })];
+  return measure_each(things, [&](Member thing) {
+    // As unsigned, no value is above every other.
+    return values[std::ranges::min(thing->cells, {}, [&](Point p) { return unsigned(values[p]); })];
   });
 }
 
@@ -260,129 +267,94 @@ Grid shade(const ObjectSet& things, Shade source) {
   return layer;
 }
 
-enum class Place {
-  Depth,
-  Row,
-  Column,
-  RowFromEnd,
-  ColumnFromEnd,
-  VerticalHalf,
-  HorizontalHalf,
-  Ninth,
-  Rising,
-  Falling
-};
-
-int place_in(Box box, Point p, Place place) {
-  const Point side = sign(p * 2 - double_center(box));
-  const auto third = [](int at, int first, int last) {
-    return at == first ? 0 : at == last ? 2 : 1;
-  };
-  switch (place) {
-    case Place::Depth:
-      return depth_in(box, p);
-    case Place::Row:
-      return p.row - box.top;
-    case Place::Column:
-      return p.col - box.left;
-    case Place::RowFromEnd:
-      return box.bottom - p.row;
-    case Place::ColumnFromEnd:
-      return box.right - p.col;
-    case Place::VerticalHalf:
-      return 1 + side.row;
-    case Place::HorizontalHalf:
-      return 1 + side.col;
-    case Place::Rising:
-      return p.row - box.top + p.col - box.left;
-    case Place::Falling:
-      return p.row - box.top + box.right - p.col;
-    default:
-      return 3 * third(p.row, box.top, box.bottom) + third(p.col, box.left, box.right);
-  }
-}
-
-Grid place_in_object(const ObjectSet& things, Place place) {
-  Grid result = empty_layer(things.grid());
-  for (Member thing : things)
-    for (Point p : thing->cells) result[p] = capped(place_in(thing->box, p, place));
-  return result;
-}
-
-Grid place_in_grid(const Grid& grid, Place place) {
-  return generate(grid, [&](Point p) { return capped(place_in(bounds(grid), p, place)); });
-}
-
-enum class Beside { VerticalSide, HorizontalSide, Rows, Columns, Sector };
-
-Grid place_beside(const Grid& where, Beside place) {
-  const auto box = box_around(where);
-  if (!box) return empty_layer(where);
-  return generate(where, [&](Point p) {
-    const Point away = gap(*box, box_at(p)), side = sign(away) + Point{1, 1};
-    return capped(std::array{side.row, side.col, std::abs(away.row), std::abs(away.col),
-                             3 * side.row + side.col}[int(place)]);
-  });
-}
-
 }  // namespace
 
 Section property_operations() {
-  const Parameter place =
-      choice("place", {"depth", "row", "column", "row_from_end", "column_from_end", "vertical_half",
-                       "horizontal_half", "ninth", "rising", "falling"});
   return {
       {"measure",
        call<measure>,
        {object_set(),
         choice("property",
-               {"size",         "colors",    "holes",   "solid",     "same_shape", "same_color",
-                "same_pattern", "at_edge",   "height",  "width",     "area",       "symmetry",
-                "marks",        "shape",     "aspect",  "top",       "left",       "bottom",
-                "right",        "thickness", "length",  "neighbors", "contents",   "odd",
-                "same_outline", "same_size", "corners", "enclosed",  "covered",    "bearing"})},
+               {{"size", 0, "Its cells of ink."},
+                {"colors", 1.3, "How many colours its ink has."},
+                {"holes", 2.1, "How many areas it cuts off from the outside."},
+                {"solid", 2.6, "1 if its ink fills its box, else 0.", Tag::Kind},
+                {"same_shape", 3, "How many of the objects have its shape, itself included."},
+                {"same_color", 3.4, "How many have its main colour."},
+                {"same_pattern", 3.6, "How many have its shape and its colours."},
+                {"at_edge", 3.9, "1 if it touches the grid's edge, else 0.", Tag::Kind},
+                {"height", 4.1, "The rows of its box."},
+                {"width", 4.3, "The columns of its box."},
+                {"area", 4.5, "The cells of its box."},
+                {"symmetry", 4.7,
+                 "1 if it is its own left-right mirror image, plus 2 if its own up-down one.",
+                 Tag::Kind},
+                {"marks", 4.8, "Its cells of ink that are not of its main colour."},
+                {"shape", 4.9, "A number that stands for its shape, the same in every grid.",
+                 Tag::Kind},
+                {"aspect", 5.1, "0 if tall, 1 if square, 2 if wide.", Tag::Kind},
+                {"top", 5.2, "The rows above it."},
+                {"left", 5.3, "The columns to its left."},
+                {"bottom", 5.4, "The rows below it."},
+                {"right", 5.5, "The columns to its right."},
+                {"thickness", 5.6, "The shorter side of its box."},
+                {"length", 5.7, "The longer side of its box."},
+                {"neighbors", 5.8, "How many objects share a side with it."},
+                {"contents", 5.9, "The cells of ink in its box that are not of its main colour."},
+                {"odd", 6, "1 if its size is odd, else 0.", Tag::Kind},
+                {"same_outline", 6, "How many have its shape, at any turn and scale.", Tag::Slow},
+                {"same_size", 6.1, "How many have its size.", Tag::Slow},
+                {"corners", 6.2, "How many outward corners it has.", Tag::Slow},
+                {"enclosed", 6.2, "How many objects' boxes lie all around its box.", Tag::Slow},
+                {"covered", 6.3,
+                 "How deep it lies in a pile of boxes that hide each other, up to 9.", Tag::Slow},
+                {"bearing", 6.4,
+                 "Its direction from the middle of all the objects: clockwise from the top, 32 to "
+                 "a quarter turn.",
+                 Tag::Angle}})},
        Type::Measure,
        1.5,
-       "A property of each object, on its cells."},
+       "A property of each object, on its cells.",
+       {.uses = {{Sort::Segmentation, Sort::Amount, {kSubject, tagged(Tag::Plain)}},
+                 {Sort::Segmentation, Sort::Property, {kSubject, tagged(Tag::Kind)}},
+                 {Sort::Whole, Sort::Amount, {kSubject, tagged(Tag::Slow)}}},
+        .work = 2}},
       {"count_within",
        call<count_within>,
        {object_set(), {"where", Type::Mask}},
        Type::Measure,
        2,
-       "How many cells of the mask each object has; a one-colour object counts its whole box."},
+       "How many cells of the mask each object has; a one-colour object counts its whole box.",
+       {.uses = {{Sort::Segmentation, Sort::Amount, {kSubject, from(Sort::ColorCells, 6)}}},
+        .work = 2}},
       {"shade",
        call<shade>,
-       {object_set(), choice("source", {"main", "minor", "touching", "contents", "center",
-                                        "swapped", "corner", "reversed"})},
+       {object_set(),
+        choice("source",
+               {{"main", 0, "Its commonest colour."},
+                {"minor", 1.3, "Its rarest other colour."},
+                {"touching", 2.1, "The commonest colour next to it, other than the background."},
+                {"contents", 2.6, "The commonest other ink in its box."},
+                {"center", 3, "The colour at the centre of its box."},
+                {"swapped", 3.4, "Its main and minor colours, exchanged."},
+                {"corner", 3.6, "The colour at the top left of its box."},
+                {"reversed", 3.9, "Its colours from the outside in, in the opposite order."}})},
        Type::Layer,
        2,
-       "Each object painted with a colour read from it or from around it."},
-      {"place_in_object",
-       call<place_in_object>,
-       {object_set(), place},
-       Type::Measure,
-       3,
-       "Where each cell lies in its object's box."},
-      {"place_in_grid",
-       call<place_in_grid>,
-       {picture(), place},
-       Type::Measure,
-       3.5,
-       "Where each cell lies in the grid."},
-      {"place_beside",
-       call<place_beside>,
-       {{"where", Type::Mask},
-        choice("place", {"vertical_side", "horizontal_side", "rows", "columns", "sector"})},
-       Type::Measure,
-       3,
-       "Where each cell lies from the box around the mask; sides are 0 before it, 1 level and 2 "
-       "after."},
+       "Each object painted with a colour read from it or from around it.",
+       {.uses = {{Sort::Segmentation, Sort::Shade, {kSubject, kEach}},
+                 {Sort::Anchor, Sort::Drawing, {kSubject, "main"}}},
+        .work = 2}},
       {"least",
        call<least>,
        {object_set(), {"values", Type::Measure}},
        Type::Measure,
        1,
-       "The lowest value on each object."},
+       "The lowest value on each object.",
+       {.uses = {{Sort::Whole,
+                  Sort::Amount,
+                  {kSubject, made_by("distance", {from(Sort::ColorCells, 4), "square"})}}},
+        .work = 2}},
   };
 }
 

@@ -224,38 +224,92 @@ Grid turned(const Grid& grid, Turn turn) {
                   [&](Point p) { return grid[start + down * p.row + across * p.col]; });
 }
 
+std::optional<Box> box_around(const Grid& where) {
+  const auto marked = [](Cell cell) { return cell != 0; };
+  const Cell* first = std::find_if(where.begin(), where.end(), marked);
+  if (first == where.end()) return {};
+  const Cell* last = where.end() - 1;
+  while (!marked(*last)) --last;
+  const int width = where.width();
+  Box box{int(first - where.begin()) / width, width - 1, int(last - where.begin()) / width, 0};
+  for (int row = box.top; row <= box.bottom; ++row) {
+    const Cell* cells = where.row(row);
+    box.left = int(std::find_if(cells, cells + box.left, marked) - cells);
+    for (int col = width - 1; col > box.right; --col)
+      if (marked(cells[col])) box.right = col;
+  }
+  return box;
+}
+
 Grid deduplicated(const Grid& grid, const Grid& like) { return take(grid, changing_lines(like)); }
 
 Section reshape_operations() {
   const Parameter where{"where", Type::Mask}, height = integer("height", 1, 9),
                                               width = integer("width", 1, 9);
-  const Parameter cue = choice("cue", {"wide", "stripes", "weight", "corner"});
-  const Parameter order = choice("order", {"frequency", "appearance"});
+  const Parameter cue =
+      choice("cue", {{"wide", 0, "The grid becomes at least as wide as it is tall."},
+                     {"stripes", 1.3, "The mask's lines come to lie along the rows."},
+                     {"weight", 2.1, "The mask comes to lie at the bottom."},
+                     {"corner", 2.6, "The mask comes to lie at the top left."}});
+  const Parameter order =
+      choice("order", {{"frequency", 0, "The commoner first."},
+                       {"appearance", 1.3, "As they are met in reading order."}});
   return {
       {"turn",
        call<turn>,
        {picture(), turn_choice()},
        Type::Picture,
        2,
-       "The grid mirrored or rotated."},
+       "The grid mirrored or rotated.",
+       {.uses = {{Sort::Root, Sort::Layer, {kSubject, tagged(Tag::Plain)}},
+                 {Sort::Sized, Sort::Canvas, {kSubject, tagged(Tag::Plain)}}}}},
       {"crop_to",
        call<crop_to>,
        {picture(), where, defaulting(integer("margin", -1, 1), std::int64_t{0})},
        Type::Picture,
        2,
-       "The box around a mask, grown by a margin; None if that is empty or leaves the grid."},
+       "The box around a mask, grown by a margin; None if that is empty or leaves the grid.",
+       {.uses = {{Sort::Part, Sort::Part, {kSubject, ink_of(kSubject)}},
+                 {Sort::Part,
+                  Sort::Part,
+                  {kSubject, cells_colored(kSubject, from(Sort::SharedColor, 10)), kEach}},
+                 {Sort::Part,
+                  Sort::Part,
+                  {kSubject,
+                   one_of({outside(cells_colored(kSubject, from(Sort::SharedColor, 10))),
+                           made_by("both", {ink_of(kSubject),
+                                            outside(cells_colored(
+                                                kSubject, from(Sort::SharedColor, 10)))})})}},
+                 {Sort::Selection, Sort::Part, {Sort::Root, made_by("cells_of", {kSubject})}},
+                 {Sort::Selection,
+                  Sort::Canvas,
+                  {Sort::Root, made_by("cells_of", {kSubject}), one_of({-1, 1})}},
+                 {Sort::Segmentation,
+                  Sort::Canvas,
+                  {Sort::Root,
+                   made_by("cells_of", {made_by("nth", {kSubject, one_of({2, 3, 4, 5})})})}},
+                 {Sort::Patch,
+                  Sort::Part,
+                  {made_by("repair", {made_by("only", {Sort::Root, outside(kSubject)}), kEach}),
+                   kSubject}},
+                 {Sort::Patch,
+                  Sort::Part,
+                  {made_by("turn", {Sort::Root, one_of({"left_right", "up_down", "half"})}),
+                   kSubject}}}}},
       {"deduplicate",
        call<deduplicate>,
        {picture()},
        Type::Picture,
        4,
-       "Without rows and columns that repeat the one before."},
+       "Without rows and columns that repeat the one before.",
+       {.uses = {{Sort::Part, Sort::Part, {kSubject}}}, .work = 13}},
       {"unscale",
        call<unscale>,
        {picture()},
        Type::Picture,
        3,
-       "One cell for each block of the largest size that are all of one colour."},
+       "One cell for each block of the largest size that are all of one colour.",
+       {.uses = {{Sort::Part, Sort::Part, {kSubject}}}, .work = 13}},
       {"reflow",
        call<reflow>,
        {picture(), height, width, background_color()},
@@ -267,13 +321,21 @@ Section reshape_operations() {
        {picture(), picture("like")},
        Type::Picture,
        2,
-       "Undoes `deduplicate(like)` on a grid of that size."},
+       "Undoes `deduplicate(like)` on a grid of that size.",
+       {.work = 6}},
       {"keep_lines",
        call<keep_lines>,
        {picture(), where},
        Type::Picture,
        4,
-       "Only the rows and columns that meet the mask."},
+       "Only the rows and columns that meet the mask.",
+       {.uses = {{Sort::Part,
+                  Sort::Part,
+                  {kSubject,
+                   one_of({ink_of(kSubject),
+                           outside(cells_colored(kSubject, from(Sort::SharedColor, 10)))})}},
+                 {Sort::ColorCells, Sort::Part, {Sort::Root, kSubject}}},
+        .work = 5}},
       {"restore_lines",
        call<restore_lines>,
        {picture(), where, picture("canvas")},
@@ -285,7 +347,10 @@ Section reshape_operations() {
        {picture(), where, cue},
        Type::Picture,
        5,
-       "The grid, given the turn that brings the mask to a standard position."},
+       "The grid, given the turn that brings the mask to a standard position.",
+       {.uses =
+            {{Sort::ColorCells, Sort::Part, {Sort::Root, kSubject, one_of({"weight", "corner"})}}},
+        .work = 2}},
       {"turn_back",
        call<turn_back>,
        {picture(), where, cue},
@@ -297,13 +362,15 @@ Section reshape_operations() {
        {picture(), picture("like"), order},
        Type::Picture,
        5,
-       "Colours renamed 0, 1, ... by their order in `like`, its commonest first."},
+       "Colours renamed 0, 1, ... by their order in `like`, its commonest first.",
+       {.work = 6}},
       {"restore_colors",
        call<restore_colors>,
        {picture(), picture("like"), order},
        Type::Picture,
        0.5,
-       "Undoes `number_colors`."},
+       "Undoes `number_colors`.",
+       {.work = 3}},
       {"blank",
        call<blank>,
        {height, width, defaulting({"color", Type::Color}, std::int64_t{0})},
@@ -321,7 +388,12 @@ Section reshape_operations() {
        {picture(), height, width},
        Type::Picture,
        2,
-       "Resampled to a size."},
+       "Resampled to a size.",
+       {.uses = {{Sort::Picture,
+                  Sort::Overlay,
+                  {kSubject, made_by("side", {Sort::Root, "height"}),
+                   made_by("side", {Sort::Root, "width"})}}},
+        .work = 2}},
       {"mosaic",
        call<mosaic>,
        {picture(), {"turns", Type::Measure}, background_color()},
@@ -334,13 +406,17 @@ Section reshape_operations() {
        {where, picture(), background_color()},
        Type::Picture,
        3,
-       "A copy of the grid for each cell of the mask."},
+       "A copy of the grid for each cell of the mask.",
+       {.work = 18}},
       {"join",
        call<join>,
-       {picture("first"), picture("second"), choice("side", {"right", "below"})},
+       {picture("first"), picture("second"),
+        choice("side", {{"right", 0, "The second goes to the right of the first."},
+                        {"below", 1.3, "The second goes below the first."}})},
        Type::Picture,
        3,
-       "Two grids side by side."},
+       "Two grids side by side.",
+       {.uses = {{Sort::Part, Sort::Canvas, {kSubject, from(Sort::Part, 8), kEach}}}, .work = 5}},
       {"extend_edges",
        call<extend_edges>,
        {picture(), integer("margin", 1, 2)},
@@ -352,7 +428,8 @@ Section reshape_operations() {
        {picture()},
        Type::Picture,
        4,
-       "The smallest top-left part that, repeated at least twice along an axis, gives the grid."},
+       "The smallest top-left part that, repeated at least twice along an axis, gives the grid.",
+       {.uses = {{Sort::Part, Sort::Part, {kSubject}}}, .work = 5}},
   };
 }
 

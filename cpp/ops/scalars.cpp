@@ -54,23 +54,12 @@ int divide(int a, int b) {
   return a / b - (a % b < 0);
 }
 
-int largest(const Grid& values) {
-  int result = -1;
-  for (Cell cell : values)
-    if (cell != kNone) result = std::max<int>(result, cell);
-  return result;
+Value everywhere(const Grid& grid, int n) {
+  return tabulate_cells(size_of(grid), [n](Point) { return std::max(n, -1); });
 }
 
-Grid everywhere(const Grid& grid, int n) {
-  return Grid(grid.height(), grid.width(), n < 0 ? kNone : capped(n));
-}
-
-Grid reading_order(const Grid& grid) {
-  return generate(grid, [&](Point p) { return capped(p.row * grid.width() + p.col); });
-}
-
-Grid below(const Grid& values, int n) {
-  return map_cells(values, [n](Cell cell) { return (cell == kNone ? -1 : cell) < n; });
+Value reading_order(const Grid& grid) {
+  return tabulate_cells(size_of(grid), [&](Point p) { return p.row * grid.width() + p.col; });
 }
 
 }  // namespace
@@ -83,36 +72,48 @@ Section scalar_operations() {
        {picture(), integer("position", -1, 2)},
        Type::Color,
        1.5,
-       "A colour by frequency: 0 is the commonest and -1 the rarest; None if there are too few."},
+       "A colour by frequency: 0 is the commonest and -1 the rarest; None if there are too few.",
+       {.uses = {{Sort::Palette, Sort::Color, {kSubject, one_of({0, 1, -1, 2, -2})}}}, .work = 5}},
       {"color_at",
        call<color_at>,
        {picture(),
-        choice("place", {"top_left", "center", "bottom_left", "top_right", "bottom_right"})},
+        choice("place", {{"top_left", 0, "The first cell."},
+                         {"center", 1.3, "The middle cell, or the first of the middle ones."},
+                         {"bottom_left", 2.1, "The first cell of the last row."},
+                         {"top_right", 2.6, "The last cell of the first row."},
+                         {"bottom_right", 3, "The last cell."}})},
        Type::Color,
        5.5,
-       "The colour at a corner or the centre."},
+       "The colour at a corner or the centre.",
+       {.uses = {{Sort::Palette, Sort::Color, {kSubject, kEach}}}, .work = 0}},
       {"color_of",
        call<color_of>,
-       {object_set(), choice("which", {"main", "minor"})},
+       {object_set(),
+        choice("which", {{"main", 0, "The commonest."}, {"minor", 1.3, "The rarest."}})},
        Type::Color,
        2,
-       "The commonest or rarest colour of the objects; None if there are none."},
+       "The commonest or rarest colour of the objects; None if there are none.",
+       {.uses = {{Sort::Selection, Sort::Color, {kSubject, kEach}}}, .work = 0.2}},
       {"count",
        call<count>,
-       {object_set(), choice("what", {"objects", "cells", "colors"})},
+       {object_set(), choice("what", {{"objects", 0, "The objects."},
+                                      {"cells", 1.3, "Their cells of ink."},
+                                      {"colors", 2.1, "Their colours."}})},
        Type::Int,
        2.5,
-       "How many objects, cells of ink or colours there are."},
+       "How many objects, cells of ink or colours there are.",
+       {.uses = {{Sort::Selection, Sort::Number, {kSubject, kEach}}}, .work = 0.2}},
       {"side",
        call<side>,
-       {picture(), choice("which", {"height", "width"})},
+       {picture(), choice("which", {{"height", 0, "The rows."}, {"width", 1.3, "The columns."}})},
        Type::Int,
        1.5,
-       "The height or width."},
-      {"add", call<add>, {a, b}, Type::Int, 2, "The sum.", "+"},
-      {"subtract", call<subtract>, {a, b}, Type::Int, 3, "The difference.", "-"},
-      {"multiply", call<multiply>, {a, b}, Type::Int, 2, "The product.", "*"},
-      {"divide", call<divide>, {a, b}, Type::Int, 2, "The quotient, rounded down.", "//"},
+       "The height or width.",
+       {.work = 0}},
+      {"add", call<add>, {a, b}, Type::Int, 2, "The sum.", {}, "+"},
+      {"subtract", call<subtract>, {a, b}, Type::Int, 3, "The difference.", {}, "-"},
+      {"multiply", call<multiply>, {a, b}, Type::Int, 2, "The product.", {}, "*"},
+      {"divide", call<divide>, {a, b}, Type::Int, 2, "The quotient, rounded down.", {}, "//"},
       {"largest",
        call<largest>,
        {{"values", Type::Measure}},
@@ -131,13 +132,6 @@ Section scalar_operations() {
        Type::Measure,
        4,
        "Each cell's position, row after row."},
-      {"below",
-       call<below>,
-       {{"values", Type::Measure}, integer("n", 1, 4)},
-       Type::Mask,
-       1,
-       "The cells that hold less than `n`.",
-       "<"},
   };
 }
 

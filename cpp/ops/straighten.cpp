@@ -75,7 +75,17 @@ Section straightening_operations() {
        Type::Picture,
        3,
        "Fills a layer's gaps with as few corners and edges as it can find; None if it is all gaps. "
-       "At most 128 by 128."},
+       "At most 128 by 128.",
+       {.uses = {{Sort::Intact, Sort::Repair, {kSubject}},
+                 {Sort::Root,
+                  Sort::Repair,
+                  {made_by("only",
+                           {kSubject,
+                            made_by("above",
+                                    {made_by("measure",
+                                             {made_by("objects", {kSubject, "patches"}), "size"}),
+                                     one_of({1, 2, 3})})})}}},
+        .work = 600}},
   };
 }
 

@@ -114,24 +114,37 @@ bool fill_once(Grid& layer, std::vector<Point>& missing, std::span<const Motion>
 
 // The known cell whose surroundings, at any turn, best match those of `p`.
 std::pair<int, Cell> best_match(const Grid& layer, Point p) {
-  constexpr int kRadius = 3;
+  constexpr int kRadius = 3, kMostClashes = 2;
   std::vector<std::pair<Point, Cell>> context;
   for_each_point(grown(box_at({}), kRadius), [&](Point offset) {
     if (const Cell color = cell_or_none(layer, p + offset); color != kNone)
       context.emplace_back(offset, color);
   });
+  // In a frame, every cell's surroundings lie at the same offsets, so all are compared at once.
+  const Point margin{kRadius, kRadius};
+  const Grid framed = generate(layer.height() + 2 * kRadius + 1, layer.width() + 2 * kRadius,
+                               [&](Point q) { return cell_or_none(layer, q - margin); });
+  const Cell* centers = framed.row(kRadius) + kRadius;
+  const int count = layer.height() * framed.width();
   std::pair best{0, kNone};
-  for (int turn = 0; turn < kTurns; ++turn)
-    for_each_point(bounds(layer), [&](Point q) {
-      if (layer[q] == kNone) return;
-      int score = 0, clashes = 0;
-      for (auto [offset, color] : context) {
-        const Cell there = cell_or_none(layer, q + turned(offset, Turn(turn)));
-        score += there == color;
-        if (there != color && there != kNone && (score -= 2, ++clashes > 2)) return;
+  for (int turn = 0; turn < kTurns; ++turn) {
+    std::vector<Cell> agreeing(count), known(count);
+    for (auto [offset, color] : context) {
+      const Point step = turned(offset, Turn(turn));
+      const Cell* there = centers + step.row * framed.width() + step.col;
+      Cell *agreements = agreeing.data(), *comparisons = known.data();
+      for (int i = 0; i < count; ++i) {
+        const Cell seen = there[i];
+        agreements[i] += seen == color;
+        comparisons[i] += seen != kNone;
       }
-      if (score > best.first) best = {score, layer[q]};
-    });
+    }
+    for (int i = 0; i < count; ++i) {
+      const int clashes = known[i] - agreeing[i], score = agreeing[i] - 2 * clashes;
+      if (clashes <= kMostClashes && score > best.first && centers[i] != kNone)
+        best = {score, centers[i]};
+    }
+  }
   return best;
 }
 
@@ -299,30 +312,51 @@ Section symmetry_operations() {
   return {
       {"repair",
        call<repair>,
-       {{"layer", Type::Layer}, choice("by", {"any", "shifts", "mirrors", "rough_mirrors"})},
+       {{"layer", Type::Layer},
+        choice("by", {{"any", 0, "Shifts, mirrors and rotations."},
+                      {"shifts", 1.3, "Shifts only."},
+                      {"mirrors", 2.1, "Mirrors and rotations only."},
+                      {"rough_mirrors", 2.6,
+                       "The same, where up to a fifth of the cells may disagree."}})},
        Type::Picture,
        3,
-       "Fills a layer's gaps from the symmetries of the rest; None without any. At most 64 by 64."},
+       "Fills a layer's gaps from the symmetries of the rest; None without any. At most 64 by 64.",
+       {.uses = {{Sort::Intact, Sort::Repair, {kSubject, kEach}}}, .work = 500}},
       {"denoise",
        call<denoise>,
-       {picture(), choice("by", {"shifts", "mirrors"})},
+       {picture(),
+        choice("by", {{"shifts", 0, "Repeats."}, {"mirrors", 1.3, "Mirrors and rotations."}})},
        Type::Picture,
        6,
        "Each cell outvoted by its images under near symmetries; None without any. At most 64 by "
-       "64."},
+       "64.",
+       {.uses = {{Sort::Root, Sort::Repair, {kSubject, kEach}}}, .work = 1600}},
       {"complete_symmetry",
        call<complete_symmetry>,
        {object_set(),
-        choice("group", {"mirrors", "left_right", "up_down", "rotations", "all", "half", "best"})},
+        choice("group",
+               {{"mirrors", 0, "Both mirror images and the half turn."},
+                {"left_right", 1.3, "The left-right mirror image."},
+                {"up_down", 2.1, "The up-down mirror image."},
+                {"rotations", 2.6, "The three rotations."},
+                {"all", 3, "Every mirror image and rotation."},
+                {"half", 3.4, "The half turn."},
+                {"best", 3.6, "The one mirror image, straight or diagonal, that agrees best."}})},
        Type::Layer,
        4,
-       "Each object's images about the centre that suits it best. At most 64 by 64."},
+       "Each object's images about the centre that suits it best. At most 64 by 64.",
+       {.uses = {{Sort::Figure,
+                  Sort::Drawing,
+                  {one_of({kSubject, made_by("unite", {kSubject})}), kEach}}},
+        .work = 86}},
       {"continue_lines",
        call<continue_lines>,
-       {picture(), choice("lines", {"rows", "columns"}), background_color()},
+       {picture(), choice("lines", {{"rows", 0, "Each row."}, {"columns", 1.3, "Each column."}}),
+        background_color()},
        Type::Layer,
        6,
-       "The pattern of each row or column, repeated along all of it."},
+       "The pattern of each row or column, repeated along all of it.",
+       {.uses = {{Sort::Root, Sort::Overlay, {kSubject, kEach, Sort::Background}}}, .work = 15}},
   };
 }
 

@@ -14,6 +14,7 @@ Section pattern_operations();
 
 Section segment_operations();
 Section property_operations();
+Section place_operations();
 Section relation_operations();
 Section heading_operations();
 Section motion_operations();
@@ -38,6 +39,7 @@ std::span<const Operation> operations() {
              classic::pattern_operations(),
              segment_operations(),
              property_operations(),
+             place_operations(),
              relation_operations(),
              heading_operations(),
              motion_operations(),

@@ -9,18 +9,18 @@
 
 namespace arcfast {
 
-// Grid, Picture, Layer, Measure and Mask are all stored as a `Grid`.
+// Grid, Picture, Layer, Measure and Mask are stored as a `Grid`, or a `WideGrid` if they need one.
 enum class Type : std::uint8_t {
   Grid,     // any integers; Python gets back the dtype it gave
   Picture,  // a Grid that holds only the colours 0-9
   Layer,    // colours, and kNone where it is see-through; int16 with -1 in Python
-  Measure,  // a number from 0 to 254 for each cell, or kNone; int16 with -1 in Python
+  Measure,  // a number for each cell, or nothing: see measure.hpp
   Mask,     // 0 or 1; bool in Python
   Objects,
   Color,
   Int,
   Choice,  // an index into the parameter's names; the name itself in Python
-  Table,   // a dict of small integers in Python
+  Table,   // a dict of integers in Python
   // Results only, and never part of a native program:
   Box,       // (top, left, bottom, right)
   Pair,      // a Point, or Nothing; (rows, columns) or None in Python

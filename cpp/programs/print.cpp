@@ -18,7 +18,7 @@ std::string join(const auto& items, auto print) {
 
 std::string print_literal(const Value& value, const Parameter& parameter) {
   if (const auto* number = std::get_if<std::int64_t>(&value))
-    return parameter.type == Type::Choice ? '"' + std::string(parameter.choices[*number]) + '"'
+    return parameter.type == Type::Choice ? '"' + std::string(parameter.choices[*number].name) + '"'
                                           : std::to_string(*number);
   if (const auto* table = std::get_if<Table>(&value))
     return '{' +
@@ -72,7 +72,7 @@ class Printer {
     std::string body;
     for (const Expression* step : steps) {
       if (step->literal) continue;
-      Text text = step->operation ? print_call(*step) : Text{"grid"};
+      Text text = step->operation ? print_call(*step) : Text{step->start < 0 ? "grid" : "start"};
       const bool shared_or_long = uses[step->hash] > 1 || text.code.size() > kLongestInline;
       if (step->operation && step != steps.back() && shared_or_long) {
         const std::string name = noun(step->type) + std::to_string(++counts_[noun(step->type)]);

@@ -16,20 +16,6 @@ std::uint64_t hash_literal(const Value& value) {
   return hash;
 }
 
-float literal_cost(const Value& value, const Parameter& parameter) {
-  if (const auto* table = std::get_if<Table>(&value)) return 2 * kColorBits * table->size();
-  if (const auto* grid = std::get_if<Grid>(&value)) {
-    const auto blank = std::count(grid->begin(), grid->end(), kNone);
-    return 2 + 0.45f / parameter.cell_bits * blank + parameter.cell_bits * (grid->size() - blank);
-  }
-  const auto* number = std::get_if<std::int64_t>(&value);
-  if (!number || value == parameter.fallback) return 0;
-  // Choices are listed commonest first.
-  if (parameter.type == Type::Choice) return 1.3f * std::log2(1.0f + *number);
-  if (parameter.type == Type::Int) return 1 + std::log2(1.0f + std::abs(*number));
-  return kColorBits;
-}
-
 std::size_t position(const std::vector<const Expression*>& steps, const Expression& wanted) {
   return std::ranges::find(steps, wanted.hash, &Expression::hash) - steps.begin();
 }
@@ -47,6 +33,11 @@ Program input_grid() {
   return input;
 }
 
+Program start_grid(int index) {
+  return std::make_shared<Expression>(
+      Expression{.type = Type::Picture, .start = index, .hash = mix(5, index)});
+}
+
 Program literal(Type type, Value value) {
   const std::uint64_t hash = mix(hash_literal(value), int(type));
   return std::make_shared<Expression>(
@@ -62,6 +53,23 @@ Program apply(const Operation& operation, std::vector<Program> arguments) {
                                                  .hash = hash});
 }
 
+Program with_starts(const Program& program, const std::function<Program(int)>& replacement) {
+  const auto steps = flatten(program);
+  if (std::ranges::none_of(steps, [](const Expression* step) { return step->start >= 0; }))
+    return program;
+  std::vector<Program> made;
+  for (const Expression* step : steps) {
+    std::vector<Program> arguments;
+    for (const Program& argument : step->arguments)
+      arguments.push_back(made[position(steps, *argument)]);
+    made.push_back(step->operation    ? arcfast::apply(*step->operation, std::move(arguments))
+                   : step->start >= 0 ? replacement(step->start)
+                                      : Program(program, step));
+    if (!made.back()) return nullptr;
+  }
+  return made.back();
+}
+
 bool accepts(Type wanted, Type given) {
   // Native programs only ever put colours in a Grid, so there it is a Picture too.
   const bool picture = given == Type::Grid || given == Type::Picture;
@@ -75,6 +83,26 @@ std::vector<const Expression*> flatten(const Program& program) {
   std::vector<const Expression*> steps;
   visit(*program, steps);
   return steps;
+}
+
+float number_cost(std::int64_t number) {
+  // A number beyond any count stands for a shape, and picks one of the few that a task shows.
+  constexpr float kShapeBits = 8;
+  return std::abs(number) > kMaxSide * kMaxSide ? kShapeBits
+                                                : 1 + std::log2(1.0f + std::abs(number));
+}
+
+float literal_cost(const Value& value, const Parameter& parameter) {
+  if (const auto* table = std::get_if<Table>(&value)) return 2 * kColorBits * table->size();
+  if (const auto* grid = std::get_if<Grid>(&value)) {
+    const auto blank = std::count(grid->begin(), grid->end(), kNone);
+    return 2 + 0.45f / parameter.cell_bits * blank + parameter.cell_bits * (grid->size() - blank);
+  }
+  const auto* number = std::get_if<std::int64_t>(&value);
+  if (!number || value == parameter.fallback) return 0;
+  if (parameter.type == Type::Choice) return parameter.choices[*number].bits;
+  if (parameter.type == Type::Int) return number_cost(*number);
+  return kColorBits;
 }
 
 float own_cost(const Expression& expression) {

@@ -1,109 +1,177 @@
-// The schedule: cheap methods first, then views and chaining, then the same again more broadly.
+// Runs the agenda on a few of a task's grids, checks its answers on the rest, and decides when to
+// stop.
 #include "search/search.hpp"
 
-#include <numeric>
+#include <cmath>
+
+#include "programs/interpreter.hpp"
+#include "search/sampling.hpp"
 
 namespace arcfast::search {
 namespace {
 
-Breadth widened(Breadth b) {
-  return {2 * b.parts,
-          2 * b.canvases,
-          {2 * b.drawings.selections, 3 * b.drawings.pairs / 2, 2 * b.drawings.learned},
-          2 * b.stacks,
-          b.brushes + 8};
+constexpr int kMostSolutions = 16, kMostRestarts = 8;
+// Somebody's program counts as a step of this length: a fit of the search's own that is shorter is
+// more to be trusted, and a longer one less.
+constexpr float kStartBits = 10;
+// What each example that was not searched says against a program that fails it, and against there
+// being no right answer.
+constexpr float kFailedCheckBits = 30, kCheckBits = 8;
+
+// A shorter program than the best would have been found by now. The work that it takes to find one
+// doubles with each few bits.
+bool is_settled(std::span<const Answer> answers, std::int64_t work) {
+  std::vector<float> probabilities;
+  for (const Answer& answer : answers) probabilities.push_back(answer.probability);
+  if (!is_sure(answers[0].fits, probabilities)) return false;
+  const float risk = 1 - probabilities[0] - (answers.size() > 1 ? probabilities[1] : 0);
+  return work >= TUNE(SETTLE, 1e9) * risk;
 }
 
-class Schedule {
+void collect_recipes(const NodeData& node, std::vector<const Recipe*>& recipes, Seen& seen) {
+  if (!seen.admit(node.key)) return;
+  if (node.recipe) recipes.push_back(node.recipe);
+  if (node.subject) collect_recipes(*node.subject, recipes, seen);
+  for (const Node& argument : node.arguments)
+    if (argument) collect_recipes(*argument, recipes, seen);
+}
+
+// One search, on one sample of the task's grids.
+class Round {
  public:
-  Schedule(Workspace& workspace, Ranking& ranking, Components components,
-           const std::vector<Grid>& outputs)
-      : workspace_(workspace), attacker_(workspace, ranking, components), components_(components) {
-    for (const Node& background : backgrounds(workspace, workspace.input()))
-      other_backgrounds_.push_back({workspace.input(), background, outputs});
-    task_ = other_backgrounds_[0];
-    other_backgrounds_.erase(other_backgrounds_.begin());
+  Round(const Request& request, const Sample& sample, Meter& meter)
+      : request_(request),
+        sample_(sample),
+        meter_(meter),
+        store_(inputs_of(sample), int(sample.examples.size()), sample.largest_side(), meter) {
+    for (int i : sample.examples) targets_.push_back(request.outputs[i]);
+    ranking_.emplace(store_, targets_);
+    for (int i = 0; i < std::ssize(request.starts); ++i) add_start(i);
+    ranking_->offer(store_.input(), 0, {});
+    for (const Node& start : starts_) ranking_->offer(start, 0, {});
   }
 
-  void run() {
-    constexpr int kRounds = 6;
-    open();
-    Breadth wide = kFull, narrow = kQuick;
-    for (int round = 0; round < kRounds; ++round, narrow = std::exchange(wide, widened(wide))) {
-      attacker_.settled_bits += 10;
-      attack_task(wide);
-      attack_each(other_backgrounds_, narrow);
-      attacker_.chain(4 << round, narrow);
-      attack_each(std::exchange(reductions_, {}), kGlance);
-      attack_each(views_, narrow);
-      attacker_.chain(4 << round, narrow);
-      if (round == 0) add_views(nested_views(), kGlance), try_second_background();
+  // Gives the examples outside the sample that refute its best fit, as soon as there are any.
+  std::vector<int> run(Outcome& outcome, bool may_restart) {
+    std::vector<Step>* log = request_.traced ? &(outcome.trace.steps = {}) : nullptr;
+    Agenda agenda(workshop_, *ranking_, request_.components, targets_, starts_, outcome.parts, log);
+    Seen checked;
+    while (agenda.step()) {
+      if (!std::isfinite(ranking_->shortest_fit())) continue;
+      const std::vector<Answer> answers = ranking_->answers(false);
+      if (log) outcome.trace.beliefs.push_back(belief_in(answers, int(log->size()) - 1));
+      if (may_restart && answers[0].fits && checked.admit(answers[0].node->key))
+        if (auto failed = failed_checks(solution_of(answers[0])); !failed.empty()) return failed;
+      if (is_settled(answers, meter_.charged())) break;
     }
+    return {};
+  }
+
+  // Adds its solutions to those of earlier rounds, and gives the bits against all of them being
+  // wrong.
+  float conclude(Outcome& outcome) {
+    const Meter::Pause free(meter_);
+    std::vector<Answer> answers = ranking_->answers(request_.traced);
+    if (answers.empty()) answers.push_back({store_.input(), {}, false, {}});
+    const Evidence none = ranking_->none_right();
+    for (const Answer& answer :
+         first_of(answers, request_.traced ? answers.size() : kMostSolutions)) {
+      Solution solution = solution_of(answer);
+      // With no grid of the right size, the input stands in.
+      if (answer.evidence.terms().empty()) solution.bits = none.total() + kFailedCheckBits;
+      solution.bits += kFailedCheckBits * failed_checks(solution).size();
+      outcome.solutions.push_back(std::move(solution));
+    }
+    outcome.trace.efforts = workshop_.efforts;
+    outcome.trace.calls.assign(store_.calls().begin(), store_.calls().end());
+    outcome.trace.none_right = none;
+    for (std::int64_t calls : store_.calls()) outcome.nodes += calls;
+    return none.total() + kCheckBits * (request_.inputs.size() - sample_.examples.size());
   }
 
  private:
-  // A first, brief go with every method.
-  void open() {
-    attacker_.settled_bits = 14;
-    attack_task(kGlance);
-    attacker_.settled_bits = 18;
-    const Cuttings cuttings = attack_task(kQuick);
-    attack_each(other_backgrounds_, kGlance);
-    attacker_.chain(1, kQuick);
-    if (!components_.views) return;
-    add_views(find_views(workspace_, task_), kGlance);
-    add_views(surroundings(cuttings.canvases), kQuick);
+  const Grid& input(int position) const {
+    const int examples = int(request_.inputs.size());
+    return position < examples ? request_.inputs[position]
+                               : request_.test_inputs[position - examples];
+  }
+  std::vector<Grid> inputs_of(const Sample& sample) const {
+    std::vector<Grid> grids;
+    for (int position : sample.positions()) grids.push_back(input(position));
+    return grids;
   }
 
-  Cuttings attack_task(const Breadth& breadth) {
-    Cuttings cuttings = attacker_.attack(task_, breadth);
-    for (const Node& part : cuttings.parts)
-      if (components_.chaining && reduced_.add(part))
-        reductions_.push_back({part, task_.background, task_.targets});
-    return cuttings;
+  // A start that fails on a sample cannot be a step.
+  void add_start(int index) {
+    std::vector<Grid> grids;
+    for (int position : sample_.positions()) {
+      const std::optional<Grid>& grid = request_.starts[index][position];
+      if (!grid || grid->empty() || std::max(grid->height(), grid->width()) > kLargestSide) return;
+      grids.push_back(*grid);
+    }
+    starts_.push_back(store_.given(std::move(grids), start_grid(index), kStartBits));
   }
 
-  void attack_each(const std::vector<Problem>& problems, const Breadth& breadth) {
-    for (const Problem& problem : problems) attacker_.attack(problem, breadth);
+  Solution solution_of(const Answer& answer) {
+    const NodeData& node = *answer.node;
+    Solution solution{program_of(node),
+                      {},
+                      Outputs(request_.inputs.size() + request_.test_inputs.size()),
+                      answer.evidence.total(),
+                      answer.found};
+    for (const NodeData* step : steps_of(node))
+      if (step->leaf && step->leaf->start >= 0) solution.start = step->leaf->start;
+    for (int sample = 0; int position : sample_.positions())
+      solution.outputs[position] = node.grid(sample++);
+    for (int position = 0; position < std::ssize(solution.outputs); ++position)
+      if (!solution.outputs[position])
+        solution.outputs[position] = run_on(solution.program, position);
+    if (request_.traced) {
+      Seen seen;
+      collect_recipes(node, solution.recipes, seen);
+      solution.evidence = answer.evidence;
+    }
+    return solution;
   }
 
-  void add_views(const std::vector<Problem>& views, const Breadth& breadth) {
-    attack_each(views, breadth);
-    views_.insert(views_.end(), views.begin(), views.end());
+  std::optional<Grid> run_on(const Program& program, int position) const {
+    const Program whole = with_starts(program, [&](int index) -> Program {
+      const std::optional<Grid>& grid = request_.starts[index][position];
+      return grid ? literal(Type::Picture, *grid) : nullptr;
+    });
+    if (!whole) return {};
+    if (whole->literal) return std::get<Grid>(*whole->literal);
+    Interpreter interpreter(input(position), Interpreter::Share::Branches);
+    const Grid* grid = interpreter.run(whole);
+    if (!grid || grid->empty() || std::max(grid->height(), grid->width()) > kLargestSide) return {};
+    return *grid;
   }
 
-  std::vector<Problem> surroundings(const std::vector<Node>& canvases) {
-    std::vector<Problem> views;
-    for (const Node& canvas : first_of(canvases, 4))
-      if (auto view = view_around(workspace_, task_, canvas); view && views.size() < 2)
-        views.push_back(*std::move(view));
-    return views;
+  std::vector<int> failed_checks(const Solution& solution) const {
+    std::vector<int> failed;
+    for (int i = 0; i < std::ssize(request_.inputs); ++i)
+      if (solution.outputs[i] != request_.outputs[i] && !std::ranges::count(sample_.examples, i))
+        failed.push_back(i);
+    return failed;
   }
 
-  // What happens may happen on the largest areas, rather than around them.
-  void try_second_background() {
-    const Node color = workspace_.make("common_color", {task_.root, 1});
-    if (color)
-      attacker_.attack(other_backgrounds_.emplace_back(Problem{task_.root, color, task_.targets}),
-                       kQuick);
+  Belief belief_in(std::span<const Answer> answers, int step) const {
+    Belief belief{step, meter_.charged(), {}, length_of(*answers[0].node), 0};
+    for (const Answer& answer : first_of(answers, 2)) {
+      belief.attempts.push_back(program_of(*answer.node));
+      belief.probability += answer.probability;
+    }
+    return belief;
   }
 
-  // Views of the views that made the outputs smaller.
-  std::vector<Problem> nested_views() {
-    std::vector<Problem> nested;
-    for (const Problem& view : views_)
-      if (view.targets[0].size() < task_.targets[0].size())
-        std::ranges::move(find_views(workspace_, view), std::back_inserter(nested));
-    keep_lowest(nested, 4, [](const Problem& view) { return view.targets[0].size(); });
-    return nested;
-  }
-
-  Workspace& workspace_;
-  Attacker attacker_;
-  Components components_;
-  Problem task_;
-  std::vector<Problem> other_backgrounds_, views_, reductions_;
-  NodeSet reduced_;
+  const Request& request_;
+  const Sample& sample_;
+  Meter& meter_;
+  Store store_;
+  Workshop workshop_{store_};
+  std::vector<Grid> targets_;
+  std::optional<Ranking> ranking_;
+  std::vector<Node> starts_;
 };
 
 void require_searchable(const Request& request) {
@@ -112,40 +180,62 @@ void require_searchable(const Request& request) {
     throw std::invalid_argument("a search needs examples, each with an output, and a test input");
   for (const auto* grids : {&request.inputs, &request.outputs, &request.test_inputs})
     for (const Grid& grid : *grids)
-      if (grid.empty() || std::max(grid.height(), grid.width()) > kLargestOutput)
-        throw std::invalid_argument("a task's grids must be from 1 by 1 to 30 by 30");
+      if (grid.empty() || std::max(grid.height(), grid.width()) > kLargestSide)
+        throw std::invalid_argument("a task's grids must be from 1 by 1 to 128 by 128");
+  for (const Outputs& outputs : request.starts)
+    if (outputs.size() != request.inputs.size() + request.test_inputs.size())
+      throw std::invalid_argument(
+          "a start needs an output, or None, for each example and test input");
+}
+
+// Keeps the best solution for each set of predictions, and gives each its probability.
+void rank_solutions(const Request& request, float bits_of_none, Outcome& outcome) {
+  const std::size_t examples = request.inputs.size();
+  std::ranges::stable_sort(outcome.solutions, {}, &Solution::bits);
+  std::vector<float> bits;
+  for (Solution& solution : std::exchange(outcome.solutions, {})) {
+    const auto predicts_alike = [&](const Solution& other) {
+      return std::ranges::equal(std::span(solution.outputs).subspan(examples),
+                                std::span(other.outputs).subspan(examples));
+    };
+    if ((!request.traced && std::ssize(bits) == kMostSolutions) ||
+        std::ranges::any_of(outcome.solutions, predicts_alike))
+      continue;
+    bits.push_back(solution.bits);
+    outcome.solutions.push_back(std::move(solution));
+  }
+  const std::vector<float> probabilities = chances(bits, bits_of_none);
+  for (int i = 0; Solution& solution : outcome.solutions) solution.probability = probabilities[i++];
+  const Outputs& best = outcome.solutions[0].outputs;
+  const bool fits = for_all(int(best.size()), [&](std::size_t i) {
+    return i < examples ? best[i] == request.outputs[i] : best[i].has_value();
+  });
+  outcome.sure = is_sure(fits, probabilities);
 }
 
 }  // namespace
 
 Outcome solve(const Request& request) {
   require_searchable(request);
-  // Most programs are abandoned at the first example, so the smallest goes first.
-  std::vector<std::size_t> order(request.inputs.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](std::size_t i) {
-    return std::pair{request.inputs[i] == request.outputs[i], request.inputs[i].size()};
-  });
-  std::vector<Grid> samples, outputs;
-  for (std::size_t i : order)
-    samples.push_back(request.inputs[i]), outputs.push_back(request.outputs[i]);
-  samples.insert(samples.end(), request.test_inputs.begin(), request.test_inputs.end());
-  Meter meter(request.work, request.should_stop);
-  Workspace workspace(std::move(samples), int(request.inputs.size()), meter);
-  Ranking ranking(workspace, outputs);
-  ranking.offer(workspace.input());
-  bool cut_short = false;
-  try {
-    Schedule(workspace, ranking, request.components, outputs).run();
-  } catch (Settled) {
-  } catch (BudgetSpent) {
-    cut_short = true;
+  Sample sample(request.inputs, request.outputs, request.test_inputs);
+  Meter meter(request.work, sample.scale(), request.should_stop);
+  Outcome outcome;
+  float bits_of_none = 0;
+  for (int restarts = 0;; ++restarts) {
+    Round round(request, sample, meter);
+    std::vector<int> refuting;
+    try {
+      refuting = round.run(outcome, restarts < kMostRestarts);
+    } catch (BudgetSpent) {
+      outcome.cut_short = true;
+    }
+    bits_of_none = round.conclude(outcome);
+    if (refuting.empty()) break;
+    sample.add(refuting);
   }
-  return {{ranking.answers().begin(), ranking.answers().end()},
-          ranking.sure(),
-          cut_short,
-          workspace.nodes(),
-          meter.spent()};
+  outcome.work = meter.charged();
+  rank_solutions(request, bits_of_none, outcome);
+  return outcome;
 }
 
 }  // namespace arcfast::search

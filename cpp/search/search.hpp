@@ -1,22 +1,60 @@
 // The model-free search: from example grids to ranked programs.
 #pragma once
 
-#include "search/attack.hpp"
+#include <optional>
+
+#include "search/agenda/agenda.hpp"
 
 namespace arcfast::search {
 
+// For each example's input, then each test input. Nothing where a program fails.
+using Outputs = std::vector<std::optional<Grid>>;
+
 struct Request {
   std::vector<Grid> inputs, outputs, test_inputs;
-  std::int64_t work;  // the budget, in the meter's units
+  std::vector<Outputs> starts;  // of other people's programs
+  std::int64_t work;            // the budget, in the meter's units
   std::function<bool()> should_stop;
   Components components = {};
+  bool traced = false;
+};
+
+struct Solution {
+  Program program;
+  std::optional<int> start;  // the one that it uses
+  Outputs outputs;
+  float bits;
+  Finding found;
+  float probability = 0;
+  // For fitting.
+  Evidence evidence = {};
+  std::vector<const Recipe*> recipes = {};
+};
+
+// What the search believed after a step.
+struct Belief {
+  int step;
+  std::int64_t work;
+  std::vector<Program> attempts;
+  float length, probability;  // of the first, and of both
+};
+
+// What scripts/fit_search.py fits to, and what tests of the grammar read.
+struct Trace {
+  std::vector<Step> steps;
+  std::vector<Belief> beliefs;
+  std::vector<Effort> efforts;      // for each production
+  std::vector<std::int64_t> calls;  // for each operation
+  Evidence none_right;
 };
 
 struct Outcome {
-  std::vector<Answer> answers;  // best first
-  bool sure;
-  bool cut_short;  // by the budget
-  std::int64_t nodes, work;
+  std::vector<Solution> solutions;  // best first, and at least one
+  bool sure = false;
+  bool cut_short = false;  // by the budget
+  std::int64_t nodes = 0, work = 0;
+  Accounts parts = {};
+  Trace trace = {};
 };
 
 Outcome solve(const Request& request);

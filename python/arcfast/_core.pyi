@@ -92,7 +92,14 @@ def pad_batch(
     threads: int | None = None,
 ) -> NDArray[Any]: ...
 def search(
-    inputs: _Grids, outputs: _Grids, tests: _Grids, work: int, seconds: float, without: set[str]
+    inputs: _Grids,
+    outputs: _Grids,
+    tests: _Grids,
+    starts: Iterable[Iterable[_GridLike | None]],
+    work: int,
+    seconds: float,
+    without: set[str],
+    traced: bool = False,
 ) -> dict[str, Any]: ...
 
 class Program:

@@ -203,6 +203,9 @@ def shade(
 ) -> NDArray[np.int16]:
     """Each object painted with a colour read from it or from around it."""
 
+def least(things: Sequence[Object] | Object, values: _GridLike) -> NDArray[np.int16]:
+    """The lowest value on each object."""
+
 def place_in_object(
     things: Sequence[Object] | Object,
     place: Literal[
@@ -243,9 +246,6 @@ def place_beside(
 ) -> NDArray[np.int16]:
     """Where each cell lies from the box around the mask; sides are 0 before it, 1 level and 2
     after."""
-
-def least(things: Sequence[Object] | Object, values: _GridLike) -> NDArray[np.int16]:
-    """The lowest value on each object."""
 
 def color_from(
     things: Sequence[Object] | Object,
@@ -647,6 +647,9 @@ def equals(values: _GridLike, n: SupportsIndex) -> NDArray[np.bool_]:
 def above(values: _GridLike, n: SupportsIndex) -> NDArray[np.bool_]:
     """The cells that hold more than `n`."""
 
+def below(values: _GridLike, n: SupportsIndex) -> NDArray[np.bool_]:
+    """The cells that hold less than `n`."""
+
 def same(a: _GridLike, b: _GridLike) -> NDArray[np.bool_]:
     """The cells where two grids agree."""
 
@@ -722,9 +725,6 @@ def everywhere(grid: _GridLike, n: SupportsIndex) -> NDArray[np.int16]:
 
 def reading_order(grid: _GridLike) -> NDArray[np.int16]:
     """Each cell's position, row after row."""
-
-def below(values: _GridLike, n: SupportsIndex) -> NDArray[np.bool_]:
-    """The cells that hold less than `n`."""
 
 def turn(
     grid: _GridLike,

@@ -13,6 +13,8 @@ class Parameter(NamedTuple):
     default: str | None
     """As Python source, or None if the argument is required."""
     choices: tuple[str, ...]
+    meanings: tuple[str, ...]
+    """A sentence for each choice."""
 
 
 class Operation(NamedTuple):

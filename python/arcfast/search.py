@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arcfast import _core
+from arcfast.joining import join
 
 Grid = NDArray[np.uint8]
 
 WORK_PER_EFFORT = 1_000_000_000
-_MOST_EXAMPLES = 12
 
 
 class Start(NamedTuple):
@@ -56,18 +56,13 @@ def search(
 
     The same work always gives the same findings.
     """
-    inputs, outputs = zip(*examples, strict=True)
-    found = _core.search(
-        inputs[:_MOST_EXAMPLES], outputs[:_MOST_EXAMPLES], test_inputs, work, seconds, set(without)
-    )
-    programs, bits = found["programs"] or [_core.Program()], found["bits"] or [1000.0]
-    grids = _core.run_programs(programs, [*inputs, *test_inputs], 1)
-    weights = [2 ** (-each / 4) for each in bits]
-    total = sum(weights) + 2 ** (-60 / 4)
-    answers = [
-        Answer(program, each, weight / total, found["work"], None, row)
-        for program, each, weight, row in zip(programs, bits, weights, grids, strict=True)
-    ]
-    return Findings(
-        answers, found["sure"], found["cut_short"], found["nodes"], found["work"], parts={}
-    )
+    inputs, outputs = [pair[0] for pair in examples], [pair[1] for pair in examples]
+    given = [start.outputs for start in starts]
+    found = _core.search(inputs, outputs, test_inputs, given, work, seconds, set(without))
+    answers = [Answer(**answer) for answer in found.pop("answers")]
+    for index, answer in enumerate(answers):
+        if answer.start is not None:
+            answers[index] = answer._replace(
+                program=join(starts[answer.start].source, answer.source)
+            )
+    return Findings(answers, **found)

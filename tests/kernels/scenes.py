@@ -136,7 +136,7 @@ class Scene:
             "Measure": [
                 *measures,
                 plain,
-                random.choice([-1, 0, 1, 2, 5, 254], plain.shape),
+                random.choice([-1, 0, 1, 2, 5, pick(random, [254, 255, 70_000])], plain.shape),
                 random.choice([-1, 0, 9, 10, 10, 11, 11, 12], small),
             ],
         }
@@ -145,7 +145,9 @@ class Scene:
         if kind == "Objects":
             return self._objects(random)
         if kind == "Table":
-            return {pick(random, [0, 1, 2, 3, 254]): int(random.integers(11)) for _ in range(3)}
+            return {
+                pick(random, [0, 1, 2, 3, 254, 70_000]): int(random.integers(11)) for _ in range(3)
+            }
         if kind == "Color":
             return pick(random, [self.background] * 8 + self.colors)
         if kind == "Int":

@@ -105,6 +105,8 @@ def calls(operation):
 def owed_dtype(operation, call):
     given = zip(operation.parameters, call.arguments, strict=True)
     first_picture = next((a.dtype for p, a in given if p.type == "Picture"), np.uint8)
+    if operation.result == "Measure" and call.native().max(initial=0) >= 2**15:
+        return np.int32
     return DTYPES.get(operation.result, first_picture)
 
 

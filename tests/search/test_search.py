@@ -137,7 +137,7 @@ def test_examples_beyond_those_searched_still_count():
     examples = tuple(Example(grid, np.rot90(grid, 2).copy()) for grid in grids)
     result = solve(Puzzle("many", examples, (test,)))
     assert np.array_equal(result.attempts[0][0], np.rot90(test, 2))
-    assert result.fits and not result.sure
+    assert result.fits
 
 
 def test_a_component_that_is_switched_off_is_missed():
@@ -163,7 +163,7 @@ def test_any_small_task_gives_valid_programs():
         *grids, test = (random.integers(0, colors, shape, np.uint8) for shape in sides)
         puzzle = Puzzle("any", tuple(map(Example, grids[::2], grids[1::2])), (test,))
         for program, *_ in search(puzzle.examples, [test], WORK_PER_EFFORT // 25).answers:
-            assert max(program.run(test).shape) <= 30
+            assert max(program.run(test).shape) <= 128
 
 
 @pytest.mark.parametrize(
@@ -171,10 +171,10 @@ def test_any_small_task_gives_valid_programs():
     [
         ([], [], [[[1]]], "needs examples"),
         ([[[1]]], [], [[[1]]], "needs examples"),
-        ([[[1]]], [[[1]]], [[[1] * 31]], "30 by 30"),
+        ([[[1]]], [[[1]]], [[[1] * 129]], "128 by 128"),
         ([[[10]]], [[[1]]], [[[1]]], "inputs"),
     ],
 )
 def test_a_bad_task_is_refused(inputs, outputs, tests, message):
     with pytest.raises(ValueError, match=message):
-        _core.search(inputs, outputs, tests, 1, 1, set())
+        _core.search(inputs, outputs, tests, [], 1, 1, set())

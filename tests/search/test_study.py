@@ -4,10 +4,13 @@ import os
 from concurrent.futures import ThreadPoolExecutor
 
 import arcfast
+import numpy as np
 from arcfast.search import WORK_PER_EFFORT, search
 
 # Any change to what the search does changes this. Give the new number in the commit that does.
-FINGERPRINT = 2_986_460
+FINGERPRINT = 1_285_601
+# Of a quarter of the study tasks, at an effort of 0.05.
+LEAST_SOLVED = 65
 BRIEF = WORK_PER_EFFORT // 5
 
 
@@ -18,6 +21,16 @@ def search_all(tasks, work):
 
 def test_the_node_count_is_the_fingerprint(study):
     assert sum(found.nodes for found in search_all(study[::16], BRIEF)) == FINGERPRINT
+
+
+def test_a_small_effort_solves_enough_of_the_study_tasks(study):
+    def solved(task, found):
+        tests = slice(len(task.examples), None)
+        attempts = (answer.grids[tests] for answer in found.answers[:2])
+        return any(all(map(np.array_equal, grids, task.answers)) for grids in attempts)
+
+    tasks = study[::4]
+    assert sum(map(solved, tasks, search_all(tasks, WORK_PER_EFFORT // 20))) >= LEAST_SOLVED
 
 
 def test_printed_programs_give_the_native_predictions(study):

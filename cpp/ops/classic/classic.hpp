@@ -18,9 +18,16 @@ Value call_widest(const Value* const* arguments) {
 
 template <auto narrow, auto wide>
 Operation row(const char* name, std::vector<Parameter> parameters, Type result, float cost,
-              const char* description) {
-  return {name,    call_widest<narrow>, std::move(parameters), result, cost, description,
-          nullptr, call_widest<wide>};
+              const char* description, Usage search = {}) {
+  return {name,
+          call_widest<narrow>,
+          std::move(parameters),
+          result,
+          cost,
+          description,
+          std::move(search),
+          nullptr,
+          call_widest<wide>};
 }
 
 inline Parameter any_grid(const char* name = "grid") { return {name, Type::Grid}; }

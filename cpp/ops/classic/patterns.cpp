@@ -91,9 +91,14 @@ Section pattern_operations() {
           "Fills zeros by mirroring left onto right (axis 0), top onto bottom (1), or both (2)."),
       row<gravity<Cell>, gravity<Wide>>(
           "gravity",
-          {grid, zero_by_default(choice("direction", {"down", "up", "left", "right"})),
+          {grid,
+           zero_by_default(choice("direction", {{"down", 0, "To the bottom."},
+                                                {"up", 1.3, "To the top."},
+                                                {"left", 2.1, "To the left."},
+                                                {"right", 2.6, "To the right."}})),
            zero_by_default(compared("bg_color"))},
-          Type::Grid, 4, "With the cells of each line packed to one side, in their order."),
+          Type::Grid, 4, "With the cells of each line packed to one side, in their order.",
+          {.uses = {{Sort::Root, Sort::Overlay, {kSubject, kEach, Sort::Background}}}, .work = 4}),
       row<detect_grid_layout<Cell>, detect_grid_layout<Wide>>(
           "detect_grid_layout", {grid}, Type::Pair, 0,
           "(rows + 1, columns + 1), counting the lines of one nonzero colour; None without any."),

@@ -11,6 +11,7 @@ from tests.kernels.references.geometry import (
     bounds,
     drawn,
     points_of,
+    require,
     turned_about,
 )
 from tests.kernels.references.things import fitted, with_first_values
@@ -84,6 +85,8 @@ def turn_each(things, how):
 
 
 def stamp(things, pattern):
+    require((pattern < 255).all())
+
     def image(thing):
         codes = [pattern < 10, pattern == 10, pattern == 11]
         return np.select(codes, [pattern, thing.color, thing.minor], NONE)

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 NONE = -1
-HIGHEST_MEASURE = 254
 
 
 class Point(NamedTuple):
@@ -196,10 +195,6 @@ def drawn(like, all_marks):
 
 def each_cell(like, value_at):
     return np.array([value_at(p) for p in bounds(like).points()], int).reshape(like.shape)
-
-
-def capped(values):
-    return np.minimum(values, HIGHEST_MEASURE)
 
 
 def tally(colors, but=NONE):

@@ -13,12 +13,12 @@ from tests.kernels.references.geometry import (
     ZERO,
     at,
     bounds,
-    capped,
     commonest,
     each_cell,
     line_from,
     marks_of,
     moved,
+    require,
     require_same_shape,
     turned,
 )
@@ -50,7 +50,7 @@ def last_seen(grid, direction, background=0):
 
 def steps_to(where, direction):
     step = DIRECTIONS[direction]
-    return capped(_each_view(where, step, lambda view: view.index(1) + 1 if any(view) else NONE))
+    return _each_view(where, step, lambda view: view.index(1) + 1 if any(view) else NONE)
 
 
 def count_around(where, around):
@@ -84,7 +84,7 @@ def distance(where, steps):
 
 def distance_through(where, passable, steps):
     distances = _distances(where, passable, steps)
-    return capped(np.where(np.isinf(distances), NONE, distances).astype(int))
+    return np.where(np.isinf(distances), NONE, distances).astype(int)
 
 
 def shortest_paths(start, goal, passable, steps):
@@ -108,6 +108,8 @@ def line_color(grid, line, background=0):
 
 
 def matches(grid, pattern, background=0):
+    require((pattern < 255).all())
+
     def agrees(code, color):
         blank = color in (background, NONE)
         return {10: not blank, 11: blank}.get(code, color == code)

@@ -13,7 +13,6 @@ from tests.kernels.references.geometry import (
     at,
     bounds,
     box_around,
-    capped,
     commonest,
     drawn,
     each_cell,
@@ -40,7 +39,7 @@ def _shape_number(thing):
     for row, col in thing.shape:
         product = (number ^ (row * 1024 + col) ^ 0x2545F4914F6CDD1D) * 0x9E3779B97F4A7C15
         number = product % 2**64 ^ product >> 64
-    return number % 255
+    return number % (255 * 8_000_000)
 
 
 def _symmetry(image):
@@ -85,7 +84,7 @@ def measure(things, property):
     if property.startswith("same_"):
         key = property.removeprefix("same_")
         keys = [getattr(thing, key) for thing in things]
-        return capped(per_thing(things, lambda thing: keys.count(getattr(thing, key))))
+        return per_thing(things, lambda thing: keys.count(getattr(thing, key)))
     value_of = {
         "size": lambda thing: len(thing.ink),
         "colors": lambda thing: len(set(thing.ink.values())),
@@ -113,7 +112,7 @@ def measure(things, property):
         "covered": lambda thing: _depth(things, thing),
         "bearing": lambda thing: _bearing(things, thing),
     }[property]
-    return capped(per_thing(things, value_of))
+    return per_thing(things, value_of)
 
 
 def count_within(things, where):
@@ -121,7 +120,7 @@ def count_within(things, where):
         return sum(where[p] for p in (thing.box.points() if thing.minor == NONE else thing.cells))
 
     require_same_shape(things.grid, where)
-    return capped(per_thing(things, counted))
+    return per_thing(things, counted)
 
 
 def _swapped(thing):
@@ -173,11 +172,11 @@ def _third(before, after):
 
 def place_in_object(things, place):
     places = ({p: _place(thing.box, p, place) for p in thing.cells} for thing in things)
-    return capped(drawn(things.grid, places))
+    return drawn(things.grid, places)
 
 
 def place_in_grid(grid, place):
-    return capped(each_cell(grid, lambda p: _place(bounds(grid), p, place)))
+    return each_cell(grid, lambda p: _place(bounds(grid), p, place))
 
 
 def place_beside(where, place):
@@ -190,7 +189,7 @@ def place_beside(where, place):
     if not where.any():
         return np.full(where.shape, NONE)
     box = box_around(points_of(where))
-    return capped(each_cell(where, value_at))
+    return each_cell(where, value_at)
 
 
 def least(things, values):

@@ -7,7 +7,6 @@ from tests.kernels.references.geometry import (
     Point,
     bounds,
     by_frequency,
-    capped,
     commonest,
     rarest,
     require,
@@ -64,8 +63,8 @@ def largest(values):
 
 
 def everywhere(grid, n):
-    return capped(np.full(grid.shape, max(n, NONE)))
+    return np.full(grid.shape, max(n, NONE))
 
 
 def reading_order(grid):
-    return capped(np.arange(grid.size).reshape(grid.shape))
+    return np.arange(grid.size).reshape(grid.shape)

@@ -30,9 +30,14 @@ def _called(nodes: Sequence[ast.AST]) -> Iterator[str]:
 
 
 def _line(operation: Operation, words: set[object]) -> str:
-    """With the choices of each parameter for which one of `words` is a choice."""
+    """With the choices of each parameter for which one of `words` is a choice, and its meaning."""
     choices = "".join(
         f" `{parameter.name}` is one of: {', '.join(parameter.choices)}."
+        + "".join(
+            f' "{choice}": {meaning}'
+            for choice, meaning in zip(parameter.choices, parameter.meanings, strict=True)
+            if choice in words
+        )
         for parameter in operation.parameters
         if words.intersection(parameter.choices)
     )

@@ -1,0 +1,109 @@
+#include "search/grammar/enumerator.hpp"
+
+#include "search/grammar/prior.hpp"
+
+namespace arcfast::search {
+namespace {
+
+constexpr int kTryWork = 60;
+// A subject keeps its turn while it is this near the best, since its values are in the cache.
+constexpr float kSlackBits = 0.25f;
+
+}  // namespace
+
+Node Derivation::make(const Screen& screen) const {
+  Node node = store.apply(operation(), arguments, screen);
+  if (node) {
+    node->recipe = &recipe;
+    node->subject = subject.node;
+  }
+  return node;
+}
+
+void Enumerator::add(Sort sort, const Node& node, float order, int family) {
+  const auto list = recipes(stage_, sort);
+  if (!node || list.empty()) return;
+  queue_.push({order + list[0].order, int(subjects_.size()), 0});
+  subjects_.push_back({node, sort, order, family});
+  memory_.add(sizeof(Subject) + sizeof(NodeData) + 4 * sizeof(Cursor));
+}
+
+void Enumerator::add_ranked(Sort sort, const Node& node, int position, int family) {
+  add(sort, node, sort_bits(stage_, sort) + rank_bits(position), family);
+}
+
+void Enumerator::run(double passes) {
+  const Meter& meter = workshop_.store.meter();
+  std::erase_if(waiting_, [&](const Cursor& cursor) {
+    if (!available(recipes(stage_, subjects_[cursor.subject].sort)[cursor.recipe].call))
+      return false;
+    queue_.push(cursor);
+    return true;
+  });
+  const auto may_go_on = [&] { return work_ < passes * pass_ && meter.bytes < kMostBytes; };
+  while (!queue_.empty() && may_go_on()) {
+    Cursor cursor = queue_.top();
+    queue_.pop();
+    const Subject& subject = subjects_[cursor.subject];
+    const auto list = recipes(stage_, subject.sort);
+    for (;;) {
+      if (available(list[cursor.recipe].call)) {
+        attempt(list[cursor.recipe], subject);
+      } else {
+        waiting_.push_back({cursor.order, cursor.subject, cursor.recipe, true});
+        memory_.add(2 * sizeof(Cursor));
+      }
+      if (cursor.alone || ++cursor.recipe == std::ssize(list)) break;
+      cursor.order = subject.order + list[cursor.recipe].order;
+      if (!may_go_on() || (!queue_.empty() && cursor.order > queue_.top().order + kSlackBits)) {
+        queue_.push(cursor);
+        break;
+      }
+    }
+  }
+}
+
+bool Enumerator::available(const Term& term) const {
+  if (term.kind == Term::Kind::Pool) return term.number < std::ssize(client_.pool(term.pool));
+  return std::ranges::all_of(term.arguments, [&](const Term& part) { return available(part); });
+}
+
+Node Enumerator::evaluate(const Term& term, const Subject& subject) {
+  Store& store = workshop_.store;
+  switch (term.kind) {
+    case Term::Kind::Subject:
+      return subject.node;
+    case Term::Kind::Inherited:
+      return subject.node->arguments[term.number];
+    case Term::Kind::Pool:
+      return client_.pool(term.pool)[term.number];
+    case Term::Kind::Constant:
+      return store.constant(term.type, term.number);
+    default:
+      std::array<Node, kMostParameters> arguments;
+      for (std::size_t i = 0; i < term.arguments.size(); ++i)
+        arguments[i] = evaluate(term.arguments[i], subject);
+      if (term.operation == &"negate"_op) return store.negation(arguments[0]);
+      return store.apply(*term.operation, std::span(arguments).first(term.arguments.size()));
+  }
+}
+
+void Enumerator::attempt(const Recipe& recipe, const Subject& subject) {
+  Meter& meter = workshop_.store.meter();
+  const std::int64_t before = meter.spent();
+  meter.spend(kTryWork);
+  const std::size_t count = recipe.call.arguments.size();
+  std::array<Node, kMostParameters> arguments;
+  if (for_all(count, [&](int i) {
+        return bool(arguments[i] = evaluate(recipe.call.arguments[i], subject));
+      }))
+    client_.derive({workshop_.store, recipe, subject, std::span(arguments).first(count)});
+
+  const std::int64_t work = meter.spent() - before;
+  work_ += work;
+  Effort& effort = workshop_.efforts[recipe.production - productions().data()];
+  ++effort.tries;
+  effort.passes += double(work) / pass_;
+}
+
+}  // namespace arcfast::search

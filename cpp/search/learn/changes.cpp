@@ -1,0 +1,112 @@
+#include "search/learn/changes.hpp"
+
+#include <bit>
+#include <cmath>
+
+#include "core/simd.hpp"
+#include "ops/sweeps.hpp"
+
+namespace arcfast::search {
+namespace {
+
+constexpr Cell kChanged = 0, kBlank = 1, kInked = 2, kIgnored = 3;
+
+Grid headings_to_change(const Grid& states) {
+  Grid ahead(states.height(), states.width(), 0);
+  for (int i = 0; i < 8; ++i)
+    for_each_pair(states, kSteps[i], [&, state = states.begin(), bits = ahead.begin()](int cell, int next) {
+      bits[cell] |= ((state[next] == kChanged) << i) | (bits[next] & (1 << i));
+    });
+  return ahead;
+}
+
+}  // namespace
+
+Changes::Changes(Bank& facts, std::span<const Grid> outputs, std::span<const Grid> masks)
+    : bank(facts),
+      store(facts.store),
+      targets(outputs),
+      plane(bank.layout.plane(outputs)),
+      relevant(masks.empty() ? bank.layout.other_than(plane, kNone)
+                             : bank.layout.other_than(bank.layout.plane(masks), 0)),
+      changed(bank.layout.everything() - bank.layout.equal(plane, bank.cells)),
+      blank(bank.layout.equal(bank.layout.plane(*bank.ink), 0)),
+      total(count(changed)) {
+  for (int i = 0; i < store.examples(); ++i)
+    states_.push_back(generate(targets[i], [&](Point p) {
+      const int bit = bank.layout.bit(i, p);
+      return !test(relevant, bit) ? kIgnored
+             : test(changed, bit) ? kChanged
+             : test(blank, bit)   ? kBlank
+                                  : kInked;
+    }));
+  for (const Grid& states : states_) ahead_.push_back(headings_to_change(states));
+  store.meter().spend(6 * bank.pass);
+}
+
+Overlap Changes::compare(int sample, const Grid& layer) const {
+  assert(layer.same_shape(targets[sample]));
+  store.meter().spend(20 + layer.size() / 12);
+  return simd::widest([drawn = layer.begin(), target = targets[sample].begin(),
+                       state = states_[sample].begin(), size = layer.size()]<class Bytes>() {
+    // Byte-sized counters let the loop use whole vectors.
+    constexpr int kChunk = 224;
+    Overlap total;
+    for (int first = 0; first < size; first += kChunk) {
+      Cell exact = 0, touched = 0, on_blank = 0, on_ink = 0;
+      for (int i = first, end = std::min(size, first + kChunk); i < end; ++i) {
+        const bool shown = drawn[i] != kNone, right = drawn[i] == target[i];
+        exact += right & (state[i] == kChanged);
+        touched += shown & (state[i] == kChanged);
+        on_blank += shown & !right & (state[i] == kBlank);
+        on_ink += shown & !right & (state[i] == kInked);
+      }
+      total += {exact, touched, on_blank, on_ink};
+    }
+    return total;
+  });
+}
+
+// A first part of the changes is worth more than its share, since it may be all of one rule's.
+float Changes::worth(float useful_cells) const {
+  constexpr float kWorthOfAll = 60;
+  return kWorthOfAll * std::sqrt(useful_cells / total);
+}
+
+float Changes::share_touched(const Node& things) const {
+  int objects = 0, touched = 0;
+  for (int sample = 0; sample < store.examples(); ++sample)
+    for (Member thing : things->objects(sample)) {
+      ++objects;
+      touched += near_change(sample, *thing, 1);
+    }
+  return float(touched) / std::max(objects, 1);
+}
+
+float Changes::share_leading_to_change(const Node& aimed) const {
+  int headings = 0, leading = 0;
+  for (int sample = 0; sample < store.examples(); ++sample) {
+    store.meter().spend(20 + (*aimed->values)[sample].bulk / 4);
+    for (Member thing : aimed->objects(sample)) {
+      Headings ahead = 0;
+      for (Point p : thing->cells) ahead |= ahead_[sample][p];
+      headings += std::popcount(thing.headings);
+      leading += std::popcount(Headings(thing.headings & ahead));
+    }
+  }
+  return float(leading) / std::max(headings, 1);
+}
+
+bool Changes::near_change(int sample, const Object& object, int margin) const {
+  const Grid& states = states_[sample];
+  store.meter().spend(10 + object.cells.size() / 2);
+  if (margin == 0)
+    return std::ranges::any_of(object.cells, [&](Point p) { return states[p] == kChanged; });
+  const Box area = overlap(grown(object.box, margin), bounds(states));
+  for (int row = area.top; row <= area.bottom; ++row)
+    for (int col = area.left; col <= area.right; ++col)
+      if (states(row, col) == kChanged) return true;
+  return false;
+}
+
+}  // namespace arcfast::search

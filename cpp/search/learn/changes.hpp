@@ -1,0 +1,55 @@
+// How outputs of the same sizes differ from a bank's grids.
+#pragma once
+
+#include "search/bank/bank.hpp"
+
+namespace arcfast::search {
+
+// How a layer compares with what changes in one example, or in several.
+struct Overlap {
+  int exact = 0;             // changed cells that it gives the right colour
+  int touched = 0;           // changed cells that it covers
+  int blank = 0, inked = 0;  // unchanged cells that it would spoil
+
+  void operator+=(Overlap other) {
+    exact += other.exact;
+    touched += other.touched;
+    blank += other.blank;
+    inked += other.inked;
+  }
+  // Ink is spared by the simplest of conditions, and a wrong colour mended by using a stencil.
+  float spoiled() const { return blank + 0.25f * inked; }
+  float useful() const { return std::max<float>(exact, 0.8f * touched); }
+};
+
+class Changes {
+ public:
+  // Only the cells of each example's `relevant` mask count, or all if there are no masks.
+  Changes(Bank& bank, std::span<const Grid> targets, std::span<const Grid> relevant);
+
+  Overlap compare(int sample, const Grid& layer) const;
+  // The bits that a layer is guessed to save by explaining so many cells.
+  float worth(float useful_cells) const;
+  bool changes(int sample, Point p) const { return test(changed, bank.layout.bit(sample, p)); }
+  // Whether a cell of the object changes or, with a margin, one in its grown box.
+  bool near_change(int sample, const Object& object, int margin) const;
+
+  // The share of the examples' objects that change, or have a change next to them.
+  float share_touched(const Node& things) const;
+  // The share of their headings that lead to a cell that changes.
+  float share_leading_to_change(const Node& aimed) const;
+
+  Bank& bank;
+  Store& store;
+  const std::span<const Grid> targets;
+  const Plane plane;  // of the targets
+  const Bits relevant, changed;
+  const Bits blank;  // background before the change
+  const int total;   // of changed cells
+
+ private:
+  std::vector<Grid> states_;
+  std::vector<Grid> ahead_;  // for each cell, the headings from it that lead to a change
+};
+
+}  // namespace arcfast::search

@@ -1,0 +1,40 @@
+// Keeps the drawings that land on the cells that change.
+#pragma once
+
+#include "search/learn/changes.hpp"
+
+namespace arcfast::search {
+
+class Sketches {
+ public:
+  explicit Sketches(const Changes& changes) : changes_(changes), store_(changes.store) {}
+
+  // Makes a layer, giving up as soon as the examples so far speak against it. Where the objects
+  // that it is drawn from vanish, also makes one that rubs them out.
+  void attempt(const Derivation& derivation);
+  void attempt(const Operation& row, std::span<const Node> arguments);
+  // The most useful first.
+  std::vector<Node> best(int count);
+
+ private:
+  struct Sketch {
+    Node layer;
+    Overlap overlap;
+    float loss = 0;
+  };
+
+  // `make(screen)` gives the layer.
+  Sketch screened(const Node& subject, auto make) const;
+  void keep_with_moves(const Sketch& sketch);
+  std::span<const char* const> ways_to_vacate(const Node& things);
+  void keep(Sketch sketch);
+  void trim(int count);
+
+  const Changes& changes_;
+  Store& store_;
+  std::vector<Sketch> sketches_;
+  HashMap<int> positions_, vacating_;
+  int most_ = 400;  // grows with what is asked for
+};
+
+}  // namespace arcfast::search

@@ -1,0 +1,11 @@
+// Learns the pattern that the outputs show around each of some objects.
+#pragma once
+
+#include "search/learn/changes.hpp"
+
+namespace arcfast::search {
+
+// A literal for `stamp`; null if there is none.
+Node learn_stamp(const Changes& changes, const Node& things);
+
+}  // namespace arcfast::search
