@@ -3,9 +3,9 @@ import pytest
 from arcfast.solver import Draft, StopReason
 from arcfast.solver.sweep import sweep, variants
 
-from tests.support.model_server import ModelServer, fenced, in_turn
+from tests.support.model_server import EVERYTHING, ModelServer, by_turn, fenced, in_turn
 from tests.support.puzzles import answers_first, context_for, make_puzzle, source
-from tests.support.scripts import PUZZLE, ROWS, RUNGS, ladder, question, rule, solve
+from tests.support.scripts import PUZZLE, ROWS, RUNGS, ladder, mirrored, question, rule, solve
 
 ONE_AT_A_TIME = {"auto": {"strategy": "single"}, "single": {"rounds": 2}}
 OVERFIT = source(f"(3 * grid + {ROWS} * (grid.shape[1] < 5)) % 10")
@@ -39,6 +39,16 @@ def test_a_wrong_constant_is_swept_rather_than_asked_about():
         result, _ = solve(server, auto={"strategy": "single", "agreement": 1})
     assert (result.calls, result.best.origin) == (1, "sweep")
     assert answers_first(result, PUZZLE, rule)
+
+
+@pytest.mark.parametrize(("capabilities", "calls"), [(["completion"], 2), (EVERYTHING, 4)])
+def test_the_search_finishes_a_models_near_miss_before_another_call(capabilities, calls):
+    puzzle, script = make_puzzle(mirrored), by_turn(fenced(RUNGS[2]), "It stands.")
+    with ModelServer(script, capabilities=capabilities) as server:
+        result, _ = solve(server, puzzle, auto={"repair": 3}, sweep={"variants": 0})
+    assert (result.calls, result.sure, result.best.origin) == (calls, True, "repair")
+    assert answers_first(result, puzzle, mirrored)
+    assert "rung 2" in result.candidates[result.best.parents[0]].source
 
 
 def swept(program, puzzle=PUZZLE, **settings):

@@ -7,9 +7,9 @@ from arcfast.runs.starts import Starts
 from arcfast.runs.view import RunView
 
 from tests.support import command
-from tests.support.puzzles import answers_first, source
+from tests.support.puzzles import answers_first, make_puzzle, source
 from tests.support.runs import write_config
-from tests.support.scripts import PUZZLE, RUNGS, rule
+from tests.support.scripts import PUZZLE, RUNGS, mirrored, rule
 
 QUICK = {"search": {"effort": 0.02}}
 LOOP = "def transform(grid):\n    while True: pass"
@@ -73,3 +73,12 @@ def test_corrected_programs_go_back_in_and_are_part_of_the_runs_identity(tmp_pat
     assert "2 of 2 tasks finished" in command.arcfast(*solve, "--start", folder).stderr
     (folder / "t1.py").write_text(RUNGS[2])
     assert "start was" in command.arcfast(*solve, "--start", folder, status=2).stderr
+
+
+def test_the_search_finishes_a_start_that_does_only_the_hard_part():
+    puzzle = make_puzzle(mirrored)
+    result = arcfast.solve(puzzle, start=[RUNGS[2]], search={"effort": 0.3})
+    assert answers_first(result, puzzle, mirrored) and result.best.parents == (0,)
+    with arcfast.Sandbox() as box:
+        [[outcome]] = box.run(result.programs[:1], puzzle.test_inputs[:1])
+    assert np.array_equal(outcome.grid, result.attempts[0][0])

@@ -48,6 +48,11 @@ def rule(grid):
     return (3 * grid + np.arange(len(grid))[:, None]) % 10
 
 
+def mirrored(grid):
+    """One native step beyond the rule."""
+    return np.fliplr(rule(grid))
+
+
 PUZZLE = make_puzzle(rule)
 
 
