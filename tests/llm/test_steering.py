@@ -70,5 +70,7 @@ def test_a_program_to_improve_comes_with_its_test_outputs():
 def test_operations_are_described_only_where_a_program_calls_them():
     [candidate] = scored("rotate(grid) * [1].count(1)")
     assert [line.split("(")[0] for line in reference.used_by([candidate])] == ["- rotate"]
+    [line] = reference.used_by(scored('measure(things, "size")'))
+    assert '"size": ' in line and '"shape"' not in line
     assert "rotate(" not in prompts.shared(PUZZLE, load_settings())
     assert "rotate(" in prompts.shared(PUZZLE, load_settings(prompts={"operations": True}))

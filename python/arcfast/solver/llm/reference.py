@@ -30,15 +30,11 @@ def _called(nodes: Sequence[ast.AST]) -> Iterator[str]:
 
 
 def _line(operation: Operation, words: set[object]) -> str:
-    """With the choices of each parameter for which one of `words` is a choice, and its meaning."""
+    """With the meaning of each of its choices that is among `words`."""
     choices = "".join(
-        f" `{parameter.name}` is one of: {', '.join(parameter.choices)}."
-        + "".join(
-            f' "{choice}": {meaning}'
-            for choice, meaning in zip(parameter.choices, parameter.meanings, strict=True)
-            if choice in words
-        )
+        f' "{choice}": {meaning}'
         for parameter in operation.parameters
-        if words.intersection(parameter.choices)
+        for choice, meaning in zip(parameter.choices, parameter.meanings, strict=True)
+        if choice in words
     )
     return f"- {operation.signature}: {operation.description}{choices}"
