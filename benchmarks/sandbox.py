@@ -5,7 +5,8 @@ Run `python benchmarks/sandbox.py`. `arcfast bench --only sandbox` has the rest.
 
 import os
 import time
-from contextlib import ExitStack, redirect_stdout
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import redirect_stdout, suppress
 
 import numpy as np
 import psutil
@@ -16,6 +17,7 @@ INPUTS = [[given for given, _ in task.examples] for task in load_tasks("arc1/tra
 COPIES = 16  # of a program in one call
 ROUNDS = 3
 INTERPRETERS = 100
+SECONDS_BETWEEN_SAMPLES = 1
 CELLS = (
     "for pair in examples: show(pair)",
     "from scipy import ndimage\nlabels = [ndimage.label(grid)[0] for grid, _ in examples]",
@@ -64,22 +66,37 @@ def scaling(box):
         print(f"{count} grids of {side}x{side}: {best * 1e3:.0f} ms, {each:.1f} ns a cell")
 
 
+def memory_of_children():
+    """Pages that processes share are divided among them."""
+    total = 0
+    for process in psutil.Process().children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            total += process.memory_full_info().pss
+    return total / 1e9
+
+
+def converse(session):
+    for code in CELLS:
+        assert not (cell := session.run(code)).error, cell.output
+
+
 def open_interpreters():
-    with Sandbox(workers=1) as box, ExitStack() as stack:
-        for task in load_tasks("arc1/train")[:INTERPRETERS]:
-            session = stack.enter_context(box.interpreter(task.examples, task.test_inputs))
-            for code in CELLS:
-                assert not (cell := session.run(code)).error, cell.output
-        # Pages that processes share are divided among them.
-        family = psutil.Process().children(recursive=True)
-        memory = sum(process.memory_full_info().pss for process in family)
-        print(f"{INTERPRETERS} open interpreters, after a search in each: {memory / 1e9:.2f} GB")
+    with Sandbox() as box, ThreadPoolExecutor(INTERPRETERS) as threads:
+        tasks = load_tasks("arc1/train")[:INTERPRETERS]
+        sessions = [box.interpreter(task.examples, task.test_inputs) for task in tasks]
+        talks, peak = [threads.submit(converse, session) for session in sessions], 0
+        while wait(talks, SECONDS_BETWEEN_SAMPLES).not_done:
+            peak = max(peak, memory_of_children())
+        for talk in talks:
+            talk.result()
+        idle = memory_of_children()
+    print(f"{INTERPRETERS} interpreters that all search: {peak:.2f} GB at most, then {idle:.2f} GB")
 
 
 if __name__ == "__main__":
+    open_interpreters()
     reward_loop()
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     with Sandbox(workers=1) as sandbox:
         each_program(sandbox)
         scaling(sandbox)
-    open_interpreters()

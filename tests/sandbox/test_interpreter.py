@@ -1,12 +1,13 @@
 """A conversation's interpreter: its state, its limits and its confinement."""
 
 import threading
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
 from arcfast import Sandbox
 from arcfast.sandbox import OUTPUT_CHARACTERS
 
+from tests.sandbox.conftest import EXAMPLES, TESTS
 from tests.support.command import has_ended, wait_until
 
 
@@ -153,6 +154,21 @@ def test_memory_that_a_cell_has_freed_goes_back_to_the_system(new_processes):
     with Sandbox(workers=1) as box, box.interpreter([], []) as session:
         session.run("parts = [b'x' * 60_000 for _ in range(2000)]\nparts = parts[-1:]")
         assert new_processes()[1].memory_full_info().uss < 30 << 20
+
+
+def test_searches_take_turns_and_the_wait_is_not_the_cells_fault(monkeypatch):
+    monkeypatch.setattr("arcfast.sandbox.box._MOST_SEARCHES", 1)
+    stall = "import sys\nsys.modules['arcfast.search'].search = lambda *_: sum(range(10**14))"
+    with Sandbox(workers=1) as box, ThreadPoolExecutor(2) as threads:
+        first, second = (box.interpreter(EXAMPLES, TESTS) for _ in range(2))
+        first.run(stall)
+        second.run("search(), search()")
+        stalled = threads.submit(first.run, "search()", 3600)
+        wait_until(lambda: second.run("search()", 3600, seconds=0.3).cut_short)
+        waiting = threads.submit(second.run, "search()[0].fits", timeout=2)
+        assert not wait([waiting], timeout=2.2).done
+        first.close()
+        assert (stalled.result().cut_short, waiting.result().output) == (True, "True")
 
 
 def test_conversations_share_nothing(new_session):

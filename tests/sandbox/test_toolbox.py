@@ -81,7 +81,9 @@ def test_help_describes_every_name(session):
     for name in dsl.__all__:
         assert name in listing
         described = session.run(f"{name} = 0\nhelp({name!r})").output
-        assert described.split() == getattr(dsl, name).__doc__.split()
+        signature, _, text = described.partition("\n")
+        assert signature.startswith(f"{name}(")
+        assert text.split() == getattr(dsl, name).__doc__.split()
     assert session.run("help(submit)").output.startswith("submit(answer, attempt=1)\nGives your")
     assert "Rotate an array" in session.run("help('np.rot90')").output
     assert "help() lists" in session.run("help('nothing')").error
@@ -96,6 +98,25 @@ def test_search_gives_functions_for_any_pairs(session):
     )
     assert "examples[0]'s output: it has 11" in session.run("search([([[1]], [[11]])], [])").error
     assert session.run("search(examples)[0].fits").output == "True"
+
+
+SHUFFLE = """
+def shuffle(g):
+    return g.ravel()[np.argsort(np.arange(g.size) * 7 % 11, kind="stable")].reshape(g.shape)
+*inputs, test = np.random.randint(10, size=(5, 6, 6))
+pairs = [(g, shuffle(g)[::-1]) for g in inputs]
+ones = (1 for _ in range(999))
+"""
+
+
+@pytest.mark.parametrize(
+    ("start", "stands_alone"), [("shuffle", True), ("[lambda g: shuffle(g) * next(ones)]", False)]
+)
+def test_a_search_finishes_a_function(session, start, stands_alone):
+    session.run(f"{SHUFFLE}best = search(pairs, [test], start={start})[0]")
+    assert session.run("best.fits, (best(test) == shuffle(test)[::-1]).all()")[0] == "(True, True)"
+    for answer in ("best", "lambda g: best(g)"):
+        assert bool(session.run(f"submit({answer})").submissions[1].source) == stands_alone
 
 
 def test_a_search_keeps_to_its_work(new_session):

@@ -34,6 +34,7 @@ _LONGEST_TIMEOUT = 86_400
 _SECONDS_TO_GIVE_BACK = 5
 _LEAST_MEMORY = 512 << 20  # Python and its libraries take some 300 MB of address space
 _CONVERSATION_CPU_SECONDS = 4 * 3600  # a backstop for when the caller is suspended
+_MOST_SEARCHES = 4  # at once, in all the interpreters, since each takes hundreds of megabytes
 _ONE_STRING = "sources must be a list of programs, not one string"
 
 
@@ -127,7 +128,7 @@ class Sandbox:
         `work` bounds each call of `search` in it, and `without` names parts of the search to skip.
         """
         self._check_open()
-        parts = (self._cells, self._run_fresh, self._limit)
+        parts = (self._cells, self._search_turns, self._run_fresh, self._limit)
         return Interpreter(*parts, examples, test_inputs, work, without)
 
     def close(self) -> None:
@@ -158,6 +159,8 @@ class Sandbox:
             self._tickets.put(None)
         self._slots_open, self._closing = len(slots), threading.Lock()
         self._cells = Parent("cells", self.memory, _CONVERSATION_CPU_SECONDS)
+        cores = len(os.sched_getaffinity(0))
+        self._search_turns = threading.Semaphore(min(cores, _MOST_SEARCHES))
         self._threads = ThreadPoolExecutor(self.workers, thread_name_prefix="arcfast-sandbox")
         self._end_workers = weakref.finalize(self, _close_all, [*slots, self._cells], os.getpid())
 

@@ -47,15 +47,15 @@ def serve(channel: Channel) -> None:
     while True:
         channel.send(note(DONE, str(tools.work)))
         channel.ring()
-        code, seconds, recorded = channel.receive()
+        code, recorded = channel.receive()
         tape.begin(recorded)
-        tools.begin(seconds)
+        tools.begin()
         printout.begin(None if tape.replaying else channel, OUTPUT_CHARACTERS)
         sys.stdout = sys.stderr = printout
         start = monotonic()
         notes = _run(code, spare)
         if monotonic() - start > _LONG_CELL_SECONDS:
-            _core.release_free_memory()  # a search leaves tens of megabytes
+            _core.release_free_memory()
         printout.finish()
         if not tape.replaying and 0 < len(text := tape.text()) <= MAX_NOTE_BYTES:
             notes.append(note(TAPE, text))

@@ -14,15 +14,20 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from arcfast.sandbox import records
-from arcfast.sandbox.process import Parent, SandboxError, WorkerProcess, cause_of_death
-from arcfast.sandbox.records import Note, Outcome, pack_input
+from arcfast.sandbox.process import (
+    TICK_SECONDS,
+    Parent,
+    SandboxError,
+    WorkerProcess,
+    cause_of_death,
+)
+from arcfast.sandbox.records import Outcome, PackedGrid, pack_input
+from arcfast.sandbox.reply import Reply
 from arcfast.tasks import Grid
 
 CELL_SECONDS = 90
 _REPLAY_ALLOWANCE = 3  # times a cell's limit, since the machine may be busier than it was
 _UNDONE = "The cell was undone: every variable is as it was before it."
-_LONGEST_ERROR = 1500
 
 Over = Callable[[], bool]
 
@@ -53,62 +58,14 @@ class _Kept(NamedTuple):
     tape: str
 
 
-class _Reply:
-    """Gathers a worker's records for one cell, holding no more than an honest worker sends."""
-
-    def __init__(self, inputs: int) -> None:
-        self.printed, self.tape, self.work = "", "", 0
-        self.error: str | None = None
-        self.pictures: list[Grid] = []
-        self.submitted: dict[int, tuple[str, list[Grid | None]]] = {}
-        self.done = self.spoiled = self.cut_short = False
-        self._inputs = inputs
-        self._subject: Note | None = None  # what the next outcomes belong to
-        self._grids: list[Grid | None] = []
-
-    def add(self, record: Outcome | Note | None) -> None:
-        match record:
-            case Outcome(grid=grid) if self._subject:
-                self._add_grid(self._subject, grid)
-            case Note(records.PRINTED, text):
-                self.printed = (self.printed + text)[: records.OUTPUT_CHARACTERS + _LONGEST_ERROR]
-            case Note(records.PICTURE):
-                self._subject = record
-            case Note(records.SUBMISSION, text) if text[:1] in map(str, records.ATTEMPTS):
-                self._subject, self._grids = record, []
-            case Note(records.FAILURE, text):
-                self.error = text[:_LONGEST_ERROR]
-            case Note(records.OUT_OF_MEMORY):
-                self.spoiled = True
-            case Note(records.TAPE, text):
-                self.tape = text
-            case Note(records.DONE, text) if text.isascii() and text.isdigit() and len(text) < 20:
-                self.work, self.done = int(text), True
-            case _:
-                self.spoil("the cell wrote to the sandbox's own channel")
-
-    def spoil(self, error: str) -> None:
-        self.error, self.spoiled, self.done = error, True, True
-
-    def _add_grid(self, subject: Note, grid: Grid | None) -> None:
-        if subject.kind == records.PICTURE:
-            self._subject = None
-            if grid is not None and len(self.pictures) < records.MOST_PICTURES:
-                self.pictures.append(grid)
-            return
-        self._grids.append(grid)
-        if len(self._grids) == self._inputs:
-            self._subject = None
-            self.submitted[int(subject.text[0])] = subject.text[1:], self._grids
-
-
 class Interpreter:
     """Made by `Sandbox.interpreter`. One thread at a time may run cells; any may close it."""
 
     def __init__(
         self,
         parent: Parent,
-        run_fresh: Callable[[str, list[records.PackedGrid], Over], list[Outcome]],
+        search_turns: threading.Semaphore,
+        run_fresh: Callable[[str, list[PackedGrid], Over], list[Outcome]],
         limit: Callable[[float, threading.Event | None], Over],
         examples: Iterable[Sequence[ArrayLike]],
         test_inputs: Iterable[ArrayLike],
@@ -116,6 +73,7 @@ class Interpreter:
         without: Iterable[str],
     ) -> None:
         self._parent, self._run_fresh, self._limit = parent, run_fresh, limit
+        self._search_turns = search_turns
         pairs = [(pack_input(given), pack_input(wanted)) for given, wanted in examples]
         tests = [pack_input(grid) for grid in test_inputs]
         self._opening = (pairs, tests, int(work), list(without))
@@ -144,8 +102,7 @@ class Interpreter:
 
         with self._lock:
             remarks = self._catch_up(over)
-            left = min(timeout, start + seconds - time.monotonic())
-            reply = self._exchange((code, left, None), timeout, over)
+            reply = self._exchange((code, None), timeout, over, start + seconds)
             if not reply.spoiled:
                 self._kept.append(_Kept(code, timeout, reply.tape))
                 self._replayed += 1
@@ -193,7 +150,7 @@ class Interpreter:
                 break
             else:
                 code, timeout, tape = self._kept[self._replayed]
-                reply = self._exchange((code, timeout, tape), timeout * _REPLAY_ALLOWANCE, over)
+                reply = self._exchange((code, tape), timeout * _REPLAY_ALLOWANCE, over)
                 if not reply.spoiled:
                     self._replayed += 1
                 elif not reply.cut_short:
@@ -210,31 +167,53 @@ class Interpreter:
             if reply.spoiled and not reply.cut_short:
                 raise SandboxError("an interpreter did not start: the task may not fit its memory")
 
-    def _exchange(self, request: tuple[object, ...], timeout: float, over: Over) -> _Reply:
-        reply = _Reply(len(self._inputs))
+    def _exchange(
+        self, request: tuple[object, ...], timeout: float, over: Over, last: float = math.inf
+    ) -> Reply:
+        """`last` is when the caller's time ends, by the monotonic clock."""
+        reply = Reply(len(self._inputs))
         try:
             if not over():
                 self._workers[0].send(request)
-            end = time.monotonic() + timeout
-            while not reply.done:
-                if over():
-                    reply.cut_short = True
-                    reply.spoil("cut short: the time ran out")
-                    break
-                worker = self._workers[0]
-                for record in worker.receive():
-                    if not reply.done:
-                        reply.add(record)
-                if reply.done or over():
-                    continue
-                if not worker.alive:
-                    reply.spoil(f"the cell {cause_of_death(worker.kill(wait=True))}")
-                elif time.monotonic() > end:
-                    reply.spoil(f"timeout: the cell timed out after {timeout:g} s")
+                self._follow(self._workers[0], reply, timeout, over, last)
+            if not reply.done:
+                reply.cut_short = True
+                reply.spoil("cut short: the time ran out")
         finally:
             if reply.spoiled or not reply.done:
                 _kill(self._workers, wait=self._closed)
         return reply
+
+    def _follow(
+        self, worker: WorkerProcess, reply: Reply, timeout: float, over: Over, last: float
+    ) -> None:
+        end, turns, has_turn = time.monotonic() + timeout, 0, False
+        try:
+            while True:
+                for record in worker.receive():
+                    if not reply.done:
+                        reply.add(record)
+                if reply.done or over():
+                    return None
+                if not worker.alive:
+                    return reply.spoil(f"the cell {cause_of_death(worker.kill(wait=True))}")
+                if (left := end - time.monotonic()) < 0:
+                    return reply.spoil(f"timeout: the cell timed out after {timeout:g} s")
+                if has_turn and reply.searched >= turns:
+                    has_turn = False
+                    self._search_turns.release()
+                if reply.searches > turns and not has_turn:
+                    while not (has_turn := self._search_turns.acquire(timeout=TICK_SECONDS)):
+                        if over():
+                            return None
+                    turns, end = (
+                        reply.searches,
+                        time.monotonic() + left,
+                    )  # the wait is not its fault
+                    worker.send((min(end, last) - time.monotonic(),))
+        finally:
+            if has_turn:
+                self._search_turns.release()
 
     def _confirm(
         self, source: str, grids: list[Grid | None], over: Over, remarks: list[str]

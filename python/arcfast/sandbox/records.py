@@ -26,7 +26,8 @@ HEADER = struct.Struct("<BBBIQQ")
 GRID, ERROR, ALONE, PRINTED = range(1, 5)
 # From an interpreter. A picture's grid follows its note. A submission's note has the attempt's
 # digit and the source, and an outcome for each input follows it. DONE has the searches' work.
-PICTURE, SUBMISSION, FAILURE, OUT_OF_MEMORY, TAPE, DONE = range(5, 11)
+# After SEARCH, the worker waits for its turn, and is then sent the seconds that it has left.
+PICTURE, SUBMISSION, SEARCH, SEARCHED, FAILURE, OUT_OF_MEMORY, TAPE, DONE = range(5, 13)
 
 # A grid for a worker: its shape, the type of its cells, and their bytes.
 PackedGrid = tuple[tuple[int, ...], str, bytes]

@@ -2,22 +2,30 @@
 
 import inspect
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
-from time import monotonic
+from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from arcfast import dsl
+from arcfast import _core, dsl
 from arcfast import search as native
+from arcfast.operations import OPERATIONS
 from arcfast.sandbox.allowed import DSL_NAMES, IMPORTABLE
 from arcfast.sandbox.channel import Channel
 from arcfast.sandbox.found import Found
 from arcfast.sandbox.history import history
 from arcfast.sandbox.namespace import BUILTINS, NAMESPACE
 from arcfast.sandbox.pictures import grid_text
-from arcfast.sandbox.records import ATTEMPTS, MOST_PICTURES, PICTURE, SUBMISSION, note
+from arcfast.sandbox.records import (
+    ATTEMPTS,
+    MOST_PICTURES,
+    PICTURE,
+    SEARCH,
+    SEARCHED,
+    SUBMISSION,
+    note,
+)
 from arcfast.sandbox.results import Invalid, checked, error_record, grid_record
 from arcfast.sandbox.standalone import Unwritable, standalone
 from arcfast.sandbox.tape import tape
@@ -54,11 +62,11 @@ class Toolbox:
     ) -> None:
         self._channel, self._examples, self._tests = channel, examples, test_inputs
         self._most_work, self._without = work, without
-        self.begin(0)
+        self.begin()
 
-    def begin(self, seconds: float) -> None:
-        """Starts a cell that has this long."""
-        self._end, self._pictures, self.work = monotonic() + seconds, 0, 0
+    def begin(self) -> None:
+        """Starts a cell."""
+        self._pictures, self.work = 0, 0
 
     def names(self) -> dict[str, Any]:
         tools = (self.help, self.show, self.check, self.search, self.submit)
@@ -73,7 +81,9 @@ class Toolbox:
         if name is None or name is dsl or (isinstance(name, str) and name == "dsl"):
             return print("Operations, also in dsl:", ", ".join(DSL_NAMES))
         thing: Any = _look_up(name) if isinstance(name, str) else name
-        if getattr(thing, "__name__", None) not in DSL_NAMES:  # their text starts with it
+        if operation := next((each for each in OPERATIONS if each.function is thing), None):
+            print(operation.signature)
+        else:
             with suppress(AttributeError, TypeError, ValueError):
                 parameters = inspect.signature(thing).parameters.values()
                 plain = (str(each.replace(annotation=each.empty)) for each in parameters)
@@ -135,8 +145,9 @@ class Toolbox:
             starts.append(native.Start(source, outputs))
 
         def run() -> list[tuple[str, bool, float]]:
-            seconds = max(0.0, self._end - monotonic()) * _SEARCH_SHARE
-            found = native.search(pairs, tests, self._most_work, seconds, self._without, starts)
+            with self._turn_to_search() as left:
+                seconds = max(0.0, left) * _SEARCH_SHARE
+                found = native.search(pairs, tests, self._most_work, seconds, self._without, starts)
             self.work += found.work
             best = found.answers[:_MOST_ANSWERS]
             return [(a.source, _fits(a.grids, pairs), a.probability) for a in best]
@@ -177,6 +188,18 @@ class Toolbox:
     @property
     def _inputs(self) -> list[NDArray[np.int64]]:
         return [*(example.input for example in self._examples), *self._tests]
+
+    @contextmanager
+    def _turn_to_search(self) -> Iterator[float]:
+        """Gives the seconds that the cell has left by then."""
+        self._channel.send(note(SEARCH))
+        self._channel.ring()
+        try:
+            yield self._channel.receive()[0]
+        finally:
+            _core.release_free_memory()
+            self._channel.send(note(SEARCHED))
+            self._channel.ring()
 
     def _as_answers(self, answer: Any) -> list[Grid]:
         grids = [answer] if _as_table(answer) is not None else answer
