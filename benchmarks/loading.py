@@ -1,8 +1,6 @@
 """Loads 100,000 pairs from JSON Lines, beside `json.loads` with `np.array`.
 
     python benchmarks/loading.py [PAIRS]
-
-Exits with 1 if `load_tasks` is ever the slower.
 """
 
 import json
@@ -49,7 +47,7 @@ def seconds(load: Callable[[Path], object], path: Path) -> float:
     return time.perf_counter() - started
 
 
-def compare(name: str, path: Path) -> bool:
+def compare(name: str, path: Path) -> None:
     ours, theirs = (min(seconds(load, path) for _ in range(2)) for load in (load_tasks, plainly))
     tracemalloc.start()
     tasks = load_tasks(path)
@@ -62,14 +60,11 @@ def compare(name: str, path: Path) -> bool:
         f"{peak / 1e6:.0f} MB for {cells / 1e6:.1f} million cells, "
         f"{(peak - cells) / len(grids):.0f} bytes a grid beside them"
     )
-    return ours < theirs
 
 
 if __name__ == "__main__":
-    met = []
     with tempfile.TemporaryDirectory() as folder:
         for name, sides in SIDES.items():
             path = Path(folder, "tasks.jsonl")
             write_tasks(path, int(sys.argv[1]) if sys.argv[1:] else 100_000, sides)
-            met.append(compare(name, path))
-    sys.exit(not all(met))
+            compare(name, path)

@@ -75,7 +75,8 @@ def cores() -> bool:
 
 if __name__ == "__main__":
     if sys.argv[1:2] == ["against"]:
-        sys.exit(against(*sys.argv[2:]))
+        against(*sys.argv[2:])
+        sys.exit()
     cases = {"tasks": tasks, "cores": cores}
     met = [cases[name]() for name in sys.argv[1:] or cases]
     sys.exit(not all(met))

@@ -3,6 +3,7 @@
 A command imports what it needs inside its function, so that `--help` loads only Typer.
 """
 
+import gc
 import io
 import logging
 import os
@@ -31,6 +32,8 @@ COMMANDS: list[Callable[..., None]] = [
     doctor.doctor,
 ]
 
+# Imports and reports make many objects and few cycles, so Python's own threshold wastes time.
+_OBJECTS_A_COLLECTION = 50_000
 _UNIX_MODULES = ("fcntl", "resource")
 
 # Rich's help formatter would double the time that `--help` takes.
@@ -82,6 +85,7 @@ class _Messages(logging.Handler):
 def main() -> None:
     """Exits with 0 when done, 2 for bad input, 130 when interrupted and 1 otherwise."""
     logging.getLogger("arcfast").addHandler(messages := _Messages(logging.WARNING))
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle threads slow NumPy's import
     if isinstance(sys.stdout, io.TextIOWrapper):  # an ASCII locale must not cost a result
         sys.stdout.reconfigure(errors="backslashreplace")

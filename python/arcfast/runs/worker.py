@@ -1,6 +1,7 @@
 """A local worker process: runs pickled jobs, one at a time, for as long as its parent lives."""
 
 import fcntl
+import gc
 import os
 import pickle
 import signal
@@ -12,7 +13,10 @@ from multiprocessing.connection import Connection
 
 def serve(connection: Connection, lifeline: int) -> None:
     _die_with_parent(lifeline)
+    gc.disable()  # imports make many objects and no garbage
     import_module("arcfast.runs.jobs")  # while the parent is still reading its tasks
+    gc.freeze()
+    gc.enable()
     while True:
         try:
             connection.send_bytes(_answer(connection.recv_bytes()))
