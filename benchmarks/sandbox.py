@@ -7,6 +7,7 @@ import os
 import time
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import redirect_stdout, suppress
+from functools import partial
 
 import numpy as np
 import psutil
@@ -58,6 +59,17 @@ def each_program(box):
     )
 
 
+def fork(box):
+    plain, fresh = (
+        min(
+            seconds(partial(box.run, fresh=fresh), [TRIVIAL] * COPIES, INPUTS[0])
+            for _ in range(ROUNDS)
+        )
+        for fresh in (False, True)
+    )
+    print(f"A fork of its own: {(fresh - plain) / COPIES * 1e3:.1f} ms more")
+
+
 def scaling(box):
     for count, side in ((500, 32), (4000, 32), (500, 128), (4000, 128)):
         grids = np.random.default_rng(0).integers(10, size=(count, side, side), dtype=np.uint8)
@@ -99,4 +111,5 @@ if __name__ == "__main__":
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     with Sandbox(workers=1) as sandbox:
         each_program(sandbox)
+        fork(sandbox)
         scaling(sandbox)

@@ -60,6 +60,7 @@ class Numbering {
 Numbering numbering;
 PyObject* program_globals = nullptr;
 PyObject* program_name = nullptr;
+PyTypeObject* numbered_object = nullptr;
 
 Py_hash_t hash_by_number(PyObject* object) {
   try {
@@ -97,6 +98,14 @@ Py_hash_t hash_class(PyObject* object) {
   return own ? hash_by_number(object) : PyBaseObject_Type.tp_hash(object);
 }
 
+// `object()` in a program gives an instance of a subclass, which can hash by number.
+PyObject* make_object(PyObject*, PyObject* const*, std::size_t arguments, PyObject* keywords) {
+  if (PyVectorcall_NARGS(arguments) || keywords)
+    return PyErr_Format(PyExc_TypeError, "object() takes no arguments");
+  PyTypeObject* type = PyEval_GetGlobals() == program_globals ? numbered_object : &PyBaseObject_Type;
+  return type->tp_alloc(type, 0);
+}
+
 // A library's own functions and classes are keys in its tables already, and keep their hashes.
 void number_definitions(py::dict globals) {
   program_name = py::object(globals["__name__"]).release().ptr();
@@ -114,6 +123,9 @@ void number_definitions(py::dict globals) {
   PyGen_Type.tp_hash = hash_by_number;
   PyType_Type.tp_hash = hash_class;
   const py::handle type = reinterpret_cast<PyObject*>(&PyType_Type);
+  py::object bare = number_instances(type("object", py::tuple(), py::dict(py::arg("__slots__") = py::tuple())));
+  numbered_object = reinterpret_cast<PyTypeObject*>(bare.release().ptr());
+  PyBaseObject_Type.tp_vectorcall = make_object;
   for (const py::handle meta : type.attr("__subclasses__")(type))
     if (auto& hash = reinterpret_cast<PyTypeObject*>(meta.ptr())->tp_hash; hash == PyBaseObject_Type.tp_hash) hash = hash_class;
 }

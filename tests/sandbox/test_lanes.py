@@ -4,7 +4,7 @@ import pytest
 from arcfast import timing
 from arcfast.bench.sandbox import unprotected, varied_programs
 
-from tests.support.programs import GRID, IDENTITY, results
+from tests.support.programs import GRID, IDENTITY, result_of, results
 
 
 def forks(box, sources, tasks=1, **options):
@@ -43,6 +43,9 @@ def shares(box, top):
         "import operator\noperator.attrgetter('size')(np.eye(2)), getattr(np, 'rot' + '90')",
         "np.seterr(all='raise'), type(np).__name__",
         "for _ in range(2): pass",
+        "MISSING = object()\nassert isinstance(MISSING, object) and MISSING != object()",
+        "np.ma.masked_equal(np.eye(2), 0).max(axis=0).filled(0), np.char.upper(['a'])",
+        "import collections.abc\n@collections.abc.Sequence.register\nclass A: pass",
         "import os, sys\ndef main(): os.path.join(sys.argv[1])",
         "from types import SimpleNamespace\nimport sys\nSimpleNamespace(path=[]).path",
         "import collections, typing, dataclasses\n'{}'.format([].copy())",
@@ -56,6 +59,7 @@ def shares(box, top):
     ids=lambda top: top[-40:],
 )
 def test_ordinary_code_shares(box, top):
+    assert result_of(box, f"{top}\n{IDENTITY}") == GRID.tolist()
     assert shares(box, top)
 
 
@@ -72,7 +76,7 @@ def test_ordinary_code_shares(box, top):
         "np.ｔypecodes",  # noqa: RUF001 (Python reads this as the name above)
         "from numpy import typecodes as zeros",
         "from numpy import *\nsctypeDict",
-        "import numpy.ma as zeros",
+        "import numpy.polynomial as zeros",
         "import os\nos.environ",
         "import sys\nsys.modules",
         "import typing\ntyping.sys",
@@ -82,6 +86,8 @@ def test_ordinary_code_shares(box, top):
         "np.lib.stride_tricks.as_strided",
         "__builtins__",
         "vars(np)",
+        "import collections.abc\ncollections.abc.Sequence.register(np.ndarray)",
+        "np.ma.core.default_filler",
         "np.__dict__",
         "from numpy import (\n    zeros,\n    typecodes,\n)",
         "if __name__ == '__main__':\n    pass\nelse:\n    np.typecodes",
@@ -111,4 +117,5 @@ def test_the_benchmarks_programs_share_and_give_what_plain_python_gives(box):
 def test_the_others_cost_one_fork_for_each_task(box):
     assert forks(box, [IDENTITY] * 50, tasks=3) == 0
     assert forks(box, [IDENTITY, "exec('')\n" + IDENTITY] * 3, tasks=2) == 6
+    assert forks(box, ["import os\nos.sep\n" + IDENTITY, IDENTITY], tasks=20) == 20 + 2
     assert forks(box, [IDENTITY] * 3, fresh=True) == 3

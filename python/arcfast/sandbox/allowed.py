@@ -19,7 +19,8 @@ _STATELESS_AND_OFFERED = _words("""
     numpy numpy.typing scipy.ndimage arcfast.dsl
 """)
 STATELESS_MODULES = _STATELESS_AND_OFFERED | _words("""
-    abc numbers numpy.exceptions numpy.fft numpy.lib.stride_tricks numpy.linalg numpy.random
+    abc numbers numpy.char numpy.dtypes numpy.exceptions numpy.fft numpy.lib.stride_tricks
+    numpy.linalg numpy.ma numpy.random numpy.rec numpy.strings
 """)
 IMPORTABLE = tuple(sorted(_STATELESS_AND_OFFERED | {"decimal"}))
 
@@ -40,9 +41,9 @@ HARMLESS = {
 
 # Attributes that change a setting, or lead to raw memory, a frame or `eval`.
 STATEFUL = _words("""
-    as_strided ctypes register set_bit_generator show_config
+    as_strided ctypes set_bit_generator show_config
     ag_frame cr_frame gi_frame tb_frame
-    get_type_hints ForwardRef singledispatch singledispatchmethod
+    get_type_hints ForwardRef
 """) | _words("set_printoptions" if np.__version__.startswith("2.0.") else "")
 REFLECTIVE = _words("breakpoint eval exec help")
 

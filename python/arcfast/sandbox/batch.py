@@ -88,7 +88,7 @@ class Batch:
             for index in range(program * stride, (program + 1) * stride):
                 if size := self._sizes[index]:
                     rows.append((self._rows[index], size))
-        done = 0
+        done, suspect = 0, None
         while done < len(rows) and not options.over():
             if not (worker := slot.shared(scipy, options.over)):
                 return
@@ -98,9 +98,12 @@ class Batch:
             end, passed = self._exchange(worker, request, wanted)
             if end is _End.FINISHED:
                 return
+            program, done = (done + passed) // len(tasks), done + passed + 1
             if end is _End.DIED:
                 wanted[passed][0].clear()  # an earlier program may be the cause
-            done += passed + 1
+                if program == suspect:  # its other tasks would each cost this worker too
+                    done = (program + 1) * len(tasks)
+                suspect = program
 
     def _fork(self, slot: Slot, index: int) -> None:
         """Gives the row at least one more outcome, as a rule all of them."""

@@ -3,6 +3,7 @@
 The worker just ends, and the caller runs that task again in a fork of its own.
 """
 
+import abc
 import operator
 import os
 import sys
@@ -29,6 +30,7 @@ guard = _Guard()
 def install() -> None:
     BUILTINS.update(__import__=_import, getattr=_getattr, vars=_vars)
     vars(operator).update(attrgetter=_attrgetter, methodcaller=_methodcaller)
+    abc.ABCMeta.register = _register  # type: ignore[method-assign, assignment]
 
 
 def leave() -> NoReturn:
@@ -86,6 +88,12 @@ def _vars(*things: object) -> dict[str, Any]:
     if type(things[0]).__module__ != MODULE.__name__:
         _check("__dict__")
     return vars(*things)
+
+
+def _register(base: type, subclass: type, register: Any = abc.ABCMeta.register) -> Any:
+    if guard.allows and MODULE.__name__ not in (base.__module__, subclass.__module__):
+        leave()
+    return register(base, subclass)
 
 
 def _attrgetter(*paths: str, make: Any = operator.attrgetter) -> Any:

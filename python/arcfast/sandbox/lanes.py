@@ -27,10 +27,7 @@ class Usage:
     def __init__(self, code: CodeType, source: str) -> None:
         self.names, modules = _core.names_in(code)
         self._modules = tuple(modules)
-        # A bare object hashes by its address.
-        if "object" in self.names and "object()" in source:
-            self.may_share = False
-        elif _PATTERN in self.names:
+        if _PATTERN in self.names:
             self.may_share = self.allows(set(_words(source)))
         else:
             self.may_share = self.allows(self.names) or self._allows_by_text(source)

@@ -24,14 +24,7 @@ from arcfast.sandbox.records import PIPE_BYTES
 from arcfast.sandbox.worker import Worker
 
 # A worker can open no file, so what NumPy and the standard library import late is loaded now.
-_IMPORTED_LATE = (
-    "numpy.char",
-    "numpy.ma",
-    "numpy.polynomial",
-    "numpy.rec",
-    "resource",
-    "unicodedata",
-)
+_IMPORTED_LATE = ("numpy.polynomial", "resource", "unicodedata")
 _STACK_BYTES = 64 << 20  # for the recursion limit's worth of calls that pass through C
 _USUAL_PIPE_BYTES = 64 << 10
 _REHEARSAL = "import numpy as np\ndef transform(grid):\n    return np.rot90(grid).copy()"
@@ -74,6 +67,7 @@ def _prepare(with_scipy: bool) -> None:
     ast.unparse(ast.parse(""))
     Counter("a").most_common(1)
     sys.meta_path[:] = [_NoMoreImports]
+    np.__all__[:] = [name for name in np.__all__ if name in vars(np)]  # so that `import *` works
     os.environ.clear()
     np.seterr(all="ignore")
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # if the caller ignores it, so would we
