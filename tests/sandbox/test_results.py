@@ -194,6 +194,10 @@ def test_a_missing_module_is_named_with_those_on_offer(box):
     assert "scipy.ndimage" in error
 
 
+def test_a_missing_name_is_told_without_a_path(box):
+    assert "'zero' from 'numpy' (line 1" in result_of(box, "from numpy import zero")
+
+
 def test_randomness_repeats(box):
     source = program(
         "return [np.random.randint(10, size=20), random.choices(range(10), k=20)]", "import random"

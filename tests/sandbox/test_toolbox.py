@@ -54,6 +54,10 @@ def test_show_takes_what_is_at_hand(session, arguments, pictures, words):
     assert len(cell.pictures) == pictures
 
 
+def test_three_full_sized_grids_can_be_shown_at_once(session):
+    assert "left out" not in session.run("show(*np.ones((3, 30, 30), int))").output
+
+
 def test_a_picture_has_four_pixels_a_cell_in_the_usual_colours():
     grid = np.arange(10, dtype=np.uint8).reshape(2, 5)
     wanted = np.array([to_rgb(color) for color in PALETTE])[grid].repeat(4, 0).repeat(4, 1)
@@ -66,7 +70,8 @@ def test_a_picture_has_four_pixels_a_cell_in_the_usual_colours():
         ("np.fliplr", "2 of 2 examples are right.\nTrue"),
         ("lambda g: g", "examples[0]: 4 wrong cells, as (row,column) yours>right: (0,0) 1>3, "),
         ("lambda g: g[:1]", "the result is 1x3, but should be 2x3"),
-        ("lambda g: g + 10", "examples[0]: the result has 11 at row 0"),
+        ("lambda g: g + 10", "examples[1]: the result has 16 at row 0"),
+        ("lambda g: 1 / 0", "examples[0], examples[1], test_inputs[0], test_inputs[1]: Zero"),
         ("lambda g: g[1] and g", "test_inputs[1]: IndexError"),
         ("lambda g: g.fill(0) or g", "0 of 2 examples are right."),
         ("examples[0][0]", "needs a function"),
@@ -86,6 +91,8 @@ def test_help_describes_every_name(session):
         assert text.split() == getattr(dsl, name).__doc__.split()
     assert session.run("help(submit)").output.startswith("submit(answer, attempt=1)\nGives your")
     assert "Rotate an array" in session.run("help('np.rot90')").output
+    for thing in ("'Object'", "dsl.objects(examples[0].input)[0]"):
+        assert "  .mask" in session.run(f"help({thing})").output
     assert "help() lists" in session.run("help('nothing')").error
 
 

@@ -65,7 +65,8 @@ class Printout(io.TextIOBase):
         """Sends the end, and starts again."""
         if self._channel and self._tail:
             dropped = self._after_head - len(self._tail)
-            gap = f"\n[... {dropped:,} characters left out ...]\n" if dropped else ""
+            notice = f"{dropped:,} characters left out; the limit is {self._characters:,}"
+            gap = f"\n[... {notice} ...]\n" if dropped else ""
             self._channel.send(note(PRINTED, gap + self._tail))
         self.begin(self._channel, self._characters)
 

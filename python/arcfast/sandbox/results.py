@@ -67,6 +67,8 @@ def describe(error: BaseException) -> str:
     message = ""
     with suppress(BaseException):  # a program's own exception may fail even at this
         message = str(error.msg if isinstance(error, SyntaxError) else error)
+    if isinstance(error, ImportError) and error.path:
+        message = message.replace(f" ({error.path})", "")
     hint = next((words for kind, words in _HINTS.items() if isinstance(error, kind)), None)
     parts = (type(error).__name__, without_addresses(message[:MAX_ERROR_BYTES]), hint)
     return _shorten(": ".join(filter(None, parts)), _LONGEST_MESSAGE)

@@ -88,7 +88,11 @@ class Toolbox:
                 parameters = inspect.signature(thing).parameters.values()
                 plain = (str(each.replace(annotation=each.empty)) for each in parameters)
                 print(f"{thing.__name__}({', '.join(plain)})")
-        return print(inspect.getdoc(thing) or "It has no description.")
+        print(inspect.getdoc(thing) or "It has no description.")
+        kind = thing if isinstance(thing, type) else type(thing)
+        if kind in (dsl.Object, dsl.Objects):
+            print(*_attributes(kind), sep="\n")
+        return None
 
     def show(self, *grids: Any, **named: Any) -> None:
         """Prints grids with row and column numbers, and draws them. It takes masks, lists of
@@ -111,9 +115,11 @@ class Toolbox:
             if not np.array_equal(got, wanted)
         ]
         print(f"{len(self._examples) - len(faults)} of {len(self._examples)} examples are right.")
-        for place, got, wanted in faults[:_FAILURES_TOLD]:
-            print(f"{place}: {got if isinstance(got, str) else _difference(got, wanted)}")
-        self._tell_test_failures(outputs)
+        told = [
+            (place, got if isinstance(got, str) else _difference(got, wanted))
+            for place, got, wanted in faults[:_FAILURES_TOLD]
+        ]
+        _tell(told + self._test_failures(outputs)[:_FAILURES_TOLD])
         return not faults
 
     def search(
@@ -172,7 +178,7 @@ class Toolbox:
             pairs = zip(outputs, self._examples, strict=False)
             right = sum(np.array_equal(got, example.output) for got, example in pairs)
             print(f"Submitted as attempt {attempt}. {right} of {count} examples are right.")
-            self._tell_test_failures(outputs)
+            _tell(self._test_failures(outputs)[:_FAILURES_TOLD])
         else:
             outputs = [*["no program"] * count, *self._as_answers(answer)]
             print(f"Submitted as attempt {attempt}.")
@@ -216,18 +222,34 @@ class Toolbox:
                 self._channel.send(note(PICTURE) + grid_record(grid, 0))
                 self._pictures += 1
 
-    def _tell_test_failures(self, outputs: Sequence[Grid | str]) -> None:
+    def _test_failures(self, outputs: Sequence[Grid | str]) -> list[tuple[str, str]]:
         tests = enumerate(outputs[len(self._examples) :])
-        for index, error in [each for each in tests if isinstance(each[1], str)][:_FAILURES_TOLD]:
-            print(f"test_inputs[{index}]: {error}")
+        return [(f"test_inputs[{n}]", got) for n, got in tests if isinstance(got, str)]
+
+
+def _tell(failures: Iterable[tuple[str, str]]) -> None:
+    """Each place and what went wrong there. Places with the same fault share a line."""
+    places: dict[str, list[str]] = {}
+    for place, fault in failures:
+        places.setdefault(fault, []).append(place)
+    for fault, where in places.items():
+        print(f"{', '.join(where)}: {fault}")
+
+
+def _attributes(kind: type) -> Iterator[str]:
+    for name, attribute in vars(kind).items():
+        if not name.startswith("_"):
+            summary = (inspect.getdoc(attribute) or "").partition("\n")[0]
+            yield f"  .{name}  {summary}".rstrip()
 
 
 def _look_up(path: str) -> Any:
     """An operation comes before a variable that has taken its name."""
     first, *rest = path.split(".")
-    if first not in BUILTINS and first not in NAMESPACE:
+    scope = next((names for names in (BUILTINS, NAMESPACE, vars(dsl)) if first in names), None)
+    if scope is None:
         raise NameError(f"there is no {first!r}; help() lists the names")
-    thing = BUILTINS[first] if first in BUILTINS else NAMESPACE[first]
+    thing = scope[first]
     for name in rest:
         thing = getattr(thing, name)
     return thing
