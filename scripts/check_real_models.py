@@ -122,16 +122,16 @@ def converse(settings: ModelSettings) -> bool:
 
 def repl(options: argparse.Namespace) -> bool:
     with on_ollama(options) as where:
-        return solve_in_interpreter(where, turns=3, max_tokens=400)
+        return solve_in_interpreter(where, turns=4, max_tokens=700)
 
 
 def llama_repl(options: argparse.Namespace) -> bool:
     with on_llama(options, 4096) as where:
-        return solve_in_interpreter(where, turns=2, max_tokens=60)
+        return solve_in_interpreter(where, turns=3, max_tokens=500)
 
 
 def solve_in_interpreter(where: dict[str, str], turns: int, max_tokens: int) -> bool:
-    """One conversation through the command, which is printed. The server must take every turn."""
+    """Prints a conversation through the command. A cell must run, and every turn be taken."""
     with tempfile.TemporaryDirectory() as folder:
         config, out = Path(folder, "settings.toml"), Path(folder, "run")
         config.write_text(
@@ -145,7 +145,8 @@ def solve_in_interpreter(where: dict[str, str], turns: int, max_tokens: int) -> 
             [conversation] = run.conversations(TASK.partition(":")[2]).values()
     for number, turn in enumerate(conversation):
         print(f"  turn {number}:", turn if number else turn._replace(said="the task"))
-    return len(conversation) > 1 and not any(turn.finish == "too_long" for turn in conversation)
+    ran = [cell for turn in conversation[:-1] for cell in turn.cells]  # and the model was told
+    return bool(ran) and not any(turn.finish == "too_long" for turn in conversation)
 
 
 CHECKS = {check.__name__: check for check in (swarm, window, tools, llama_tools, repl, llama_repl)}

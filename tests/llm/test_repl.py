@@ -268,6 +268,35 @@ def test_prompts_stay_bounded_on_huge_tasks(count, side, strategy):
     )
 
 
+@pytest.mark.parametrize("capabilities", [EVERYTHING, ("completion", "tools", "vision")])
+@pytest.mark.parametrize("change", [np.fliplr, lambda grid: grid[:3, :3]])
+def test_the_window_chosen_for_ollama_holds_a_large_task_whole(change, capabilities):
+    grids = np.random.default_rng(0).integers(0, 2, (6, 30, 30), np.uint8)
+    puzzle = Puzzle("large", tuple(Example(g, change(g)) for g in grids[:4]), tuple(grids[4:]))
+    with serving(by_turn(DONE), capabilities=capabilities) as server:
+        solve(server, puzzle=puzzle, strategy="repl", repl={"conversations": 1, "agreement": 1})
+    assert "Test input 2" in server.calls[0].prompt and len(server.calls[0].pictures) == 10
+
+
+def test_changes_are_drawn_only_where_they_stand_out():
+    grids = np.random.default_rng(0).integers(1, 9, (3, 12, 12), np.uint8)
+
+    def told(where):
+        program = (
+            f"def transform(grid):\n    grid = grid.copy()\n    grid[{where}] = 0\n    return grid"
+        )
+        exec(program, names := {})
+        examples = tuple(Example(grid, names["transform"](grid)) for grid in grids[:2])
+        puzzle, script = Puzzle("noise", examples, (grids[2],)), by_turn(submitting(program), DONE)
+        _, (opening, audit) = converse(script, puzzle=puzzle, repl={"agreement": 1})
+        return opening.prompt, audit.last
+
+    opening, audit = told("4, 1")
+    assert opening.count("a dot for each") == 2 and "right on every example" in audit
+    assert [line for line in audit.splitlines() if ". ." in line] == [" 4| . 0" + " ." * 10]
+    assert not any("a dot for each" in text for text in told("1:"))
+
+
 def test_repl_needs_a_model():
     with pytest.raises(arcfast.InputError, match="repl strategy needs --model"):
         load_settings(strategy="repl")

@@ -17,7 +17,7 @@ class Prompts(Frozen):
     difference_baseline: float = Field(
         default=0,
         ge=0,
-        description="Show which cells an example changes only if at least this share stays.",
+        description="Show which cells an example changes only if this share stays, and a tenth.",
     )
     operations: bool = Field(
         default=False,

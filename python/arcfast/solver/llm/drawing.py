@@ -1,5 +1,7 @@
 """Grids as text. Spaces keep each cell a token of its own in every tokenizer."""
 
+from itertools import compress
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,6 +11,7 @@ from arcfast.tasks import Grid
 COLORS = ("black", "blue", "red", "green", "yellow", "grey", "pink", "orange", "azure", "maroon")
 LARGEST = 2500  # cells, of a grid that is drawn only as an aid
 _MOST_ROWS, _MOST_COLUMNS = 30, 32  # of wrong cells
+_FEW_CHANGES = 0.1  # of the cells; so few are hard to find by comparing two grids
 
 
 def size(grid: Grid) -> str:
@@ -22,6 +25,15 @@ def draw(cells: Grid | NDArray[np.str_]) -> str:
 def draw_changes(before: Grid, after: Grid) -> str:
     """`after`, with a dot for each cell that is as it was."""
     return draw(np.where(before == after, ".", after.astype(str)))
+
+
+def draw_few_changes(before: Grid, after: Grid) -> str:
+    """The rows of `draw_changes` that have any, if the changes are few; otherwise nothing."""
+    if before.shape != after.shape or not 0 < (changed := before != after).mean() <= _FEW_CHANGES:
+        return ""
+    lines = draw_changes(before, after).splitlines()
+    header, rows = lines[: -len(after)], lines[-len(after) :]
+    return "\n".join([*header, *compress(rows, changed.any(axis=1))])
 
 
 def draw_mistakes(output: Grid, expected: Grid) -> str:

@@ -11,9 +11,10 @@ from arcfast.solver.llm import drawing, feedback, reference
 from arcfast.solver.llm.excerpt import excerpt_of
 from arcfast.solver.llm.replies import Cause
 from arcfast.solver.settings import Settings
-from arcfast.tasks import MAX_SIDE, Example, Grid, Puzzle
+from arcfast.tasks import MAX_SIDE, Grid, Puzzle
 
 _TOKENS_BESIDE_GRIDS = 7000  # instructions, and three programs with their results
+_LEAST_KEPT = 0.1  # of the cells; with fewer, a drawing of the changes only repeats the output
 
 
 class Twins:
@@ -56,7 +57,7 @@ def shared(
         task=task,
         excerpt=excerpt,
         changes=[
-            i for i in excerpt.examples if _shows_changes(task.examples[i], least) and not brief
+            i for i in excerpt.examples if _shows_changes(*task.examples[i], least) and not brief
         ],
         operations=reference.classic() if settings.prompts.operations else [],
         modules=[name for name in IMPORTABLE if name != "__future__"],
@@ -94,10 +95,9 @@ def longest_prompt(task: Puzzle) -> int:
     )
 
 
-def _shows_changes(example: Example, least: float) -> bool:
-    before, after = example
+def _shows_changes(before: Grid, after: Grid, least: float) -> bool:
     drawable = before.shape == after.shape and after.size <= drawing.LARGEST
-    return drawable and bool(least <= (before == after).mean() < 1)
+    return drawable and bool(max(least, _LEAST_KEPT) <= (before == after).mean() < 1)
 
 
 def _render(template: str, /, **values: object) -> str:
@@ -117,6 +117,7 @@ def _environment() -> jinja2.Environment:
         colors=drawing.COLORS,
         draw=drawing.draw,
         draw_changes=drawing.draw_changes,
+        draw_few_changes=drawing.draw_few_changes,
         size=drawing.size,
         describe_results=feedback.describe_results,
         drawn_predictions=drawn_predictions,

@@ -21,6 +21,7 @@ _PICTURES_A_CONTEXT = 60  # with the opening's, under the 100 that hosted server
 _IDLE_TURNS = 3  # in a row with no cell, program or answer, after which it is given up
 _RESTATEMENTS = 1  # of an unchanged fit, after which the answer is taken as final
 _FEWEST_TURNS = 3  # between summaries, where the opening alone nearly fills the context
+_LEAST_WORK = 8000  # tokens that a whole opening must leave, or else half of a small context
 _NOTES = 8000  # characters of a summary, or of the latest cells where there is none
 
 
@@ -83,7 +84,7 @@ class ReplConversation:
         if self._last is None:
             self._pictures = 0
             if form is None:
-                self._short |= self._brief.opening(False).tokens > room / 2
+                self._short |= self._brief.opening(False).tokens > max(room / 2, room - _LEAST_WORK)
             else:
                 self._short = form == "short"
             opening = self._brief.opening(self._short)
