@@ -28,6 +28,13 @@ def join(start: str, steps: str) -> str:
     return f"{renamed}\n\n\n{_HEADER}{textwrap.indent(opening, '    ')}{body}"
 
 
+def without_start(source: str) -> str:
+    """What `join` added to a start, or all of any other program."""
+    _, _, body = source.rpartition(_HEADER)
+    call = re.search(r"^    start = np\.array\((given\d*)\(", body, re.MULTILINE)
+    return f"# {call[1]} is your start function.\n{_HEADER}{body}" if call else source
+
+
 def _with_imports(source: str, words: set[str]) -> str:
     """A program may use `np`, `dsl` and the operations unimported, but only in the sandbox."""
     unbound = {

@@ -126,6 +126,14 @@ def test_a_search_finishes_a_function(session, start, stands_alone):
         assert bool(session.run(f"submit({answer})").submissions[1].source) == stands_alone
 
 
+def test_a_search_prints_neither_the_start_nor_coincidences(session):
+    shown = session.run(f"{SHUFFLE}(best := search(pairs, [test], start=shuffle)[0])").output
+    assert "def shuffle" not in shown and "start function" in shown and "def transform" in shown
+    assert session.run("'def shuffle' in best.source").output == "True"
+    noise = "np.random.default_rng(0).integers(10, size=(3, 2, 9, 9))"
+    assert session.run(f"[f.fits for f in search(map(tuple, {noise}))]").output == "[False]"
+
+
 def test_a_search_keeps_to_its_work(new_session):
     session = new_session(work=2_000_000)
     noise = "np.random.randint(10, size=(3, 2, 20, 20))"

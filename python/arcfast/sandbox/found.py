@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from arcfast.joining import without_start
 from arcfast.sandbox.namespace import BUILTINS, MODULE
 
 
@@ -21,7 +22,8 @@ class Found:
         return np.array(self._transform(np.array(grid, np.int64)), np.int64)
 
     def __repr__(self) -> str:
-        return f"<fits={self.fits}, probability={self.probability:.2f}:\n{self.source.strip()}\n>"
+        shown = without_start(self.source).strip()  # which the model wrote, and which can be long
+        return f"<fits={self.fits}, probability={self.probability:.2f}:\n{shown}\n>"
 
     @cached_property
     def _transform(self) -> Any:

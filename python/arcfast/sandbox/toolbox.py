@@ -34,6 +34,7 @@ from arcfast.tasks import MAX_SIDE, Grid
 _FAILURES_TOLD = 6
 _WRONG_CELLS_TOLD = 30
 _MOST_ANSWERS = 5  # a model prints them all, and later ones are coincidences
+_LEAST_PROBABILITY = 0.01  # below it, a miss that is not the best answer is a coincidence too
 _SEARCH_SHARE = 0.8  # of the cell's remaining time, so that the cell can still use the answers
 
 Function = Callable[[Any], Any]
@@ -155,8 +156,9 @@ class Toolbox:
                 seconds = max(0.0, left) * _SEARCH_SHARE
                 found = native.search(pairs, tests, self._most_work, seconds, self._without, starts)
             self.work += found.work
-            best = found.answers[:_MOST_ANSWERS]
-            return [(a.source, _fits(a.grids, pairs), a.probability) for a in best]
+            best, *rest = [(a.source, _fits(a.grids, pairs), a.probability) for a in found.answers]
+            kept = [(text, fits, p) for text, fits, p in rest if fits or p >= _LEAST_PROBABILITY]
+            return [best, *kept][:_MOST_ANSWERS]
 
         answers = tape.once("search", run)
         return [Found(source, fits, chance, unwritten) for source, fits, chance in answers]
