@@ -40,8 +40,9 @@ const char* read_row(const char* at, std::uint8_t*& cell, const std::uint8_t* la
   return *at == ']' ? at + 1 : nullptr;
 }
 
-// Appends the grid that starts at the bracket `at`, and gives the text after it; null if none does.
-const char* read_grid(const char* at, int max_side, std::uint8_t* cells, py::list& grids) {
+// Reads the grid that starts at `at`, and gives the text after it; null if none does.
+const char* read_grid(const char* at, int max_side, std::uint8_t* cells, py::object& grid) {
+  if (*at != '[') return nullptr;
   std::uint8_t* cell = cells;
   npy_intp height = 0, width = 0;
   do {
@@ -53,11 +54,31 @@ const char* read_grid(const char* at, int max_side, std::uint8_t* cells, py::lis
     at = skip_space(at);
   } while (*at == ',');
   if (*at != ']') return nullptr;
-  const py::object grid = new_array({height, width}, NPY_UINT8);
+  grid = new_array({height, width}, NPY_UINT8);
   std::memcpy(data_of<std::uint8_t>(grid), cells, height * width);
   PyArray_CLEARFLAGS(as_array(grid), NPY_ARRAY_WRITEABLE);
-  grids.append(grid);
   return at + 1;
+}
+
+// Likewise for a pair in its usual spelling, which on small grids is most of the parser's work.
+const char* read_pair(const char* at, int max_side, std::uint8_t* cells, py::object& pair) {
+  const auto after = [&](std::string_view word) {
+    at = skip_space(at);
+    if (std::strncmp(at, word.data(), word.size()) != 0) return false;
+    at = skip_space(at + word.size());
+    return true;
+  };
+  py::object input, output;
+  if (!(after("{") && after("\"input\":") && (at = read_grid(at, max_side, cells, input)) &&
+        after(",") && after("\"output\":") && (at = read_grid(at, max_side, cells, output)) &&
+        after("}")))
+    return nullptr;
+  static PyObject* const kInput = PyUnicode_InternFromString("input");
+  static PyObject* const kOutput = PyUnicode_InternFromString("output");
+  pair = py::dict();
+  pair[py::handle(kInput)] = input;
+  pair[py::handle(kOutput)] = output;
+  return at;
 }
 
 py::tuple lift_grids(const py::str& text, std::uint8_t max_side) {
@@ -68,11 +89,13 @@ py::tuple lift_grids(const py::str& text, std::uint8_t max_side) {
   std::vector<std::uint8_t> cells(std::min<Py_ssize_t>(max_side * max_side, size) + max_side);
   std::string rest;
   py::list values;
+  py::object value;
   while (at < end) {
     if (*at == '"') {
       at = skip_string(at, end);
     } else if (const char* after =
-                   *at == '[' ? read_grid(at, max_side, cells.data(), values) : nullptr) {
+                   (*at == '{' ? read_pair : read_grid)(at, max_side, cells.data(), value)) {
+      values.append(value);
       rest.append(copied, at).append("NaN");
       copied = at = after;
     } else {
@@ -89,9 +112,11 @@ py::tuple lift_grids(const py::str& text, std::uint8_t max_side) {
 }  // namespace
 
 void bind_json_grids(py::module_& module) {
-  module.def("lift_grids", lift_grids, py::arg("text"), py::arg("max_side"),
-             "The JSON with NaN in place of each grid of digits, and the value of each of its "
-             "constants in order: a read-only array, or a float for one that was there before.");
+  module.def(
+      "lift_grids", lift_grids, py::arg("text"), py::arg("max_side"),
+      "The JSON with NaN in place of each grid of digits, or plain pair of them, and the value of "
+      "each of its "
+      "constants in order: a read-only array, a dict, or a float for one that was there before.");
 }
 
 }  // namespace arcfast

@@ -43,6 +43,9 @@ LAYOUTS = {
     "pairs that name their task": (lines(*NAMED_PAIRS), {"a": A, "b": B}),
     "a table of them": (json.dumps(NAMED_PAIRS), {"a": A, "b": B}),
     "list": (json.dumps([A, {"id": 7} | B]), {A_ID: A, "7": B}),
+    "a wrapped list": (json.dumps({"version": 2, "tasks": [A, B]}), {A_ID: A, B_ID: B}),
+    "wrapped and keyed": (json.dumps({"data": {"a": A, "b": B}}), {"a": A, "b": B}),
+    "a task named data": (json.dumps({"data": pairs(A), "b": B}), {"b": B, "data": A}),
     "keyed pairs": (json.dumps({"a": pairs(A), "b": bare(B)}), {"a": A, "b": B}),
     "lines": (lines({"id": "b"} | B, {"task_id": "a", "task": A}), {"b": B, "a": A}),
     "examples": (
@@ -157,3 +160,24 @@ def test_the_decoder_agrees_with_pythons_on_whole_and_damaged_text(value, indent
                     files.Decoder().decode(text)
         else:
             assert json.dumps(files.Decoder().decode(text), default=np.ndarray.tolist) == expected
+
+
+@pytest.mark.parametrize(
+    "part", [{"test": A["test"][0]}, {"train": A["train"][0]}, {"train": [[[1, 2], [3, 4]]]}]
+)
+def test_the_rows_of_a_grid_are_not_taken_for_grids(tmp_path, part):
+    with pytest.raises(InputError, match=r"\[0\]\.input must be a list of rows"):
+        load_tasks(write_json(tmp_path / "a.json", A | part))
+
+
+@pytest.mark.parametrize("ending", ["}", " }", ', "n": NaN}', ', "input": [[1]]}', ".5}", ""])
+@pytest.mark.parametrize("output", ["[[2]]", "[[2.0]]", "[[2], []]", "null"])
+def test_a_pair_is_decoded_as_python_does(output, ending):
+    text = f'[{{"input": [[1]], "output": {output}{ending}, [[3]]]'
+    try:
+        expected = json.dumps([json.loads(text)])
+    except ValueError:
+        with pytest.raises(InputError):
+            files.Decoder().decode(text)
+    else:
+        assert json.dumps(files.Decoder().decode(text), default=np.ndarray.tolist) == expected

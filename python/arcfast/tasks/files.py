@@ -52,8 +52,8 @@ def stem_of(name: str) -> str:
 
 
 def decoded_grid(rows: Any) -> Grid:
-    """`parse_grid` for a value from this module, whose arrays are valid grids already."""
-    return rows if type(rows) is np.ndarray else parse_grid(rows)
+    """`parse_grid` for a value from this module, whose 2-D arrays are valid grids already."""
+    return rows if type(rows) is np.ndarray and rows.ndim == 2 else parse_grid(rows)
 
 
 def read_text(name: str) -> str:

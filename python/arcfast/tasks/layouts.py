@@ -81,11 +81,13 @@ class FileReader:
         return [self._task(name, own, self._file) for name, own in tasks.items()]
 
     def _collection(self, value: Any, place: str) -> Iterator[Entry]:
-        if isinstance(value, list) and any(map(_is_task, value)):
+        if isinstance(value, list) and _holds_tasks(value):
             for index, item in enumerate(value):
                 yield self._task(None, item, f"{place}, item {index}")
         elif isinstance(value, dict) and _is_task(value.get("task")) and own_id(value):
             yield self._task(own_id(value), value["task"], place)
+        elif isinstance(value, dict) and (key := _wrapping_key(value)):
+            yield from self._collection(value[key], place)
         elif isinstance(value, dict):
             yield from self._keyed(value, place)
 
@@ -157,6 +159,18 @@ def _is_task(value: Any) -> bool:
         if isinstance(part, dict) and "input" in part:
             return True
     return isinstance(pairs := value.get("examples"), list) and _is_task(pairs)
+
+
+def _wrapping_key(document: dict[str, Any]) -> str | None:
+    """The key of a set of tasks that is wrapped, as in `{"version": 2, "tasks": [...]}`."""
+    if any(map(_is_task, document.values())):
+        return None
+    return next((key for key in ("tasks", "data") if _holds_tasks(document.get(key))), None)
+
+
+def _holds_tasks(value: Any) -> bool:
+    items = value.values() if isinstance(value, dict) else value
+    return isinstance(value, dict | list) and any(map(_is_task, items))
 
 
 def _is_answers(value: Any) -> bool:
