@@ -36,6 +36,11 @@ class GridView {
   bool holds_bytes() const { return dtype_ == NPY_UINT8 || dtype_ == NPY_BOOL; }
   bool is_read_in_place() const { return holds_bytes() && contiguous(1); }
 
+  void transpose() {
+    std::swap(height_, width_);
+    std::swap(row_step_, col_step_);
+  }
+
   // Sets `grid` if every cell lies in 0-255, and says whether they do.
   bool read_bytes(Grid& grid) const {
     if (!is_read_in_place()) return copy_bytes(grid);

@@ -32,6 +32,15 @@ class Batch {
   // Null for a list.
   PyArrayObject* stack() const { return as_array(stack_); }
 
+  // Transposes a stack whose columns lie closer in memory than its rows, and says whether it did.
+  bool transpose_if_by_columns() {
+    if (!stack_ || PyArray_DIM(stack(), 1) < 2 ||
+        std::abs(PyArray_STRIDE(stack(), 1)) >= std::abs(PyArray_STRIDE(stack(), 2)))
+      return false;
+    stack_ = owned(PyArray_SwapAxes(stack(), 1, 2));
+    return true;
+  }
+
   // Calls `visit(view)` for one grid. Needs no GIL.
   auto with(std::size_t index, auto visit) const {
     return stack_ ? visit(GridView(stack(), index, name_)) : visit(views_[index]);
@@ -48,6 +57,7 @@ class Batch {
                  int(PyArray_ITEMSIZE(stack())),
                  PyArray_ISSIGNED(stack())};
     // Where the rows of all the grids are evenly spaced, they are read as one grid.
+    if (rows.row_step == rows.width * rows.col_step) rows.width *= std::exchange(rows.height, 1);
     if (rows.height == 1) rows.row_step = steps[0];
     if (steps[0] == rows.height * rows.row_step) rows.height *= std::exchange(count, 1);
     for (; count > 0; --count, rows.cells += steps[0], cells += rows.height * rows.width)

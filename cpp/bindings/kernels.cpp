@@ -10,7 +10,8 @@ namespace {
 
 class Target {
  public:
-  explicit Target(py::handle given) : view_(given, "target") {
+  explicit Target(py::handle given, bool transpose = false) : view_(given, "target") {
+    if (transpose) view_.transpose();
     if (view_.read_bytes(bytes_)) scorer_.emplace(bytes_);
   }
 
@@ -73,8 +74,9 @@ py::object fitness_batch(const RawCall& call) {
   static const Signature signature{
       in_parts ? "fitness_parts_batch" : "fitness_batch", {"predictions", "target", "threads"}, 2};
   const Slots slots = signature.bind(call);
-  const Batch batch(slots[0], "predictions");
-  const Target target(slots[1]);
+  Batch batch(slots[0], "predictions");
+  // Transposing both sides changes no score.
+  const Target target(slots[1], batch.transpose_if_by_columns());
   py::object scores =
       in_parts ? new_array({batch.size(), 3}, NPY_DOUBLE) : new_array({batch.size()}, NPY_DOUBLE);
   const Scores out{data_of<double>(scores), in_parts};

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <climits>
+#include <memory>
 
 #include "core/copying.hpp"
 
@@ -73,6 +74,27 @@ template <>
   return bits[0] | bits[1] | bits[2] | bits[3];
 }
 
+template <>
+[[ARCFAST_AVX2]] std::uint32_t narrow_blocks<std::uint32_t, 32>(const char* from,
+                                                                std::ptrdiff_t count, Cell* to) {
+  const __m256i order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
+  __m256i bits = {};
+  const std::ptrdiff_t skew = count < 256 ? 0 : reinterpret_cast<std::uintptr_t>(from) % 32 / 4;
+  for (std::ptrdiff_t next = -skew; next < count; next += 32) {
+    const std::ptrdiff_t at = std::clamp<std::ptrdiff_t>(next, 0, count - 32);
+    __m256i v[4];
+    for (int i = 0; i < 4; ++i)
+      v[i] = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(from + 4 * at) + i);
+    bits |= (v[0] | v[1]) | (v[2] | v[3]);
+    const __m256i cells =
+        _mm256_packus_epi16(_mm256_packus_epi32(v[0], v[1]), _mm256_packus_epi32(v[2], v[3]));
+    _mm256_storeu_si256(reinterpret_cast<__m256i*>(to + at),
+                        _mm256_permutevar8x32_epi32(cells, order));
+  }
+  const std::uint64_t pairs = bits[0] | bits[1] | bits[2] | bits[3];
+  return pairs | pairs >> 32;
+}
+
 #endif
 
 template <class T>
@@ -102,7 +124,7 @@ T narrow_rows(const Strided& from, Cell* to) {
     }
   };
   // Saturation would take the bytes of a gap for part of the cell.
-  constexpr int kBlock = kAlone && sizeof(Word) == 8 ? 16 : lanes;
+  constexpr int kBlock = kAlone && sizeof(Word) >= 4 ? 16 : lanes;
   if (count >= (sizeof(Word) == 8 ? 16 : kBlock))
     each_row([](auto... row) { return narrow_blocks<Word, kBlock>(row...); });
   else if (count >= 16)
@@ -159,6 +181,17 @@ bool copy_bytes(const Strided& from, Cell* to) {
   return true;
 }
 
+// Where columns are contiguous, they are narrowed as rows, and the bytes are then transposed.
+bool narrow_columns(const Strided& from, Cell* to) {
+  Strided columns = from;
+  std::swap(columns.height, columns.width);
+  std::swap(columns.row_step, columns.col_step);
+  const auto bytes = std::make_unique_for_overwrite<Cell[]>(from.height * from.width);
+  if (!narrow(columns, bytes.get())) return false;
+  transpose(bytes.get(), from.height, {int(from.width), int(from.height)}, to, from.width);
+  return true;
+}
+
 }  // namespace
 
 bool narrow(const Strided& given, Cell* to) {
@@ -167,6 +200,10 @@ bool narrow(const Strided& given, Cell* to) {
   if (from.width == 1) from.col_step = from.row_step;
   if (from.row_step == from.width * from.col_step && from.height <= INT_MAX / from.width)
     from.width *= std::exchange(from.height, 1);
+  constexpr int kLeastSide = 16;  // a smaller grid fills no vector
+  if (from.cell_bytes > 1 && from.row_step == from.cell_bytes && from.col_step > from.row_step &&
+      std::min(from.height, from.width) >= kLeastSide)
+    return narrow_columns(from, to);
   switch (from.cell_bytes) {
     case 1:
       if (from.is_signed) return narrow_cells<std::uint8_t>(from, to) < 128;
