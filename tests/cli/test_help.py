@@ -27,3 +27,9 @@ def test_help_loads_nothing_heavy():
     modules = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     assert "typer" in modules
     assert not {"numpy", "pydantic", "rich"} & modules
+
+
+def test_a_worker_without_a_model_loads_nothing_that_only_calls_need():
+    code = "import sys, arcfast.runs.jobs; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "arcfast.solver" in modules and not {"asyncio", "ssl"} & set(modules)

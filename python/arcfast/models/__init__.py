@@ -3,7 +3,9 @@
 Importing this loads no provider's SDK.
 """
 
-from arcfast.models.embedder import Embedder
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from arcfast.models.errors import Abandoned, CallFailed, CapReached, ModelError, RunStopped
 from arcfast.models.exchange import (
     Abilities,
@@ -17,8 +19,21 @@ from arcfast.models.exchange import (
     Usage,
 )
 from arcfast.models.meter import Ledger, SpendMeter, Totals
-from arcfast.models.model import Model
 from arcfast.models.settings import CallSettings, ModelSettings
+
+# These bring in asyncio and ssl, which a run without a model does not need.
+_LAZY = {"Embedder": "embedder", "Model": "model"}
+
+if TYPE_CHECKING:
+    from arcfast.models.embedder import Embedder
+    from arcfast.models.model import Model
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in _LAZY:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_LAZY[name]}"), name)
+
 
 __all__ = [
     "Abandoned",

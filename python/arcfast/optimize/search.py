@@ -4,13 +4,13 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Generic, Self
+from typing import Generic, Self, TypeAlias
 
 import numpy as np
 
 from arcfast.optimize.problem import Evaluation, Problem, Request, T
 
-Seed = int | np.random.Generator
+Seed: TypeAlias = "int | np.random.Generator"  # quoted, as numpy.random is slow to import
 
 
 @dataclass(frozen=True, eq=False)

@@ -39,7 +39,7 @@ class Context(Workplace):
         self._tried: dict[Program, Outcomes] = {}
 
     @cached_property
-    def random(self) -> np.random.Generator:
+    def random(self) -> "np.random.Generator":
         """Seeded by content, so that a task's name does not change its result."""
         return np.random.default_rng([self.settings.seed, int(self.task.content_hash(), 16)])
 
