@@ -85,7 +85,9 @@ def test_why_names_what_beats_a_higher_fitness():
     one_right = "grid[:, ::-1] if len(grid) == 3 else None"
     all_near = "(grid + (np.arange(grid.size).reshape(grid.shape) == 0))[:, ::-1]"
     ranked = context_for(MIRROR).evaluate([Draft(source(e), "t") for e in (one_right, all_near)])
-    assert "outranks program 1" in (why := explain(ranked, ""))
+    assert ranked[1].penalty > 0
+    why = explain(ranked, "")
+    assert f"outranks candidate 1, whose fitness is {ranked[1].fitness:.3f} against" in why
     assert "1 of the examples right, against 0" in why and not explain(ranked[::-1], "")
 
 

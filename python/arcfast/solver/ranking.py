@@ -112,19 +112,20 @@ def predict(
 
 
 def explain(ranked: Sequence[Candidate], basis: str) -> str:
-    """Why the first outranks the fittest; empty if it is the fittest."""
-    best, fittest = ranked[0], max(ranked, key=lambda candidate: candidate.raw_fitness)
-    if fittest.raw_fitness <= best.raw_fitness:
+    """Why the first outranks the fittest; empty if it is the fittest, as the report shows it."""
+    best, fittest = ranked[0], max(ranked, key=lambda candidate: candidate.fitness)
+    own, other = (f"{candidate.fitness:.3f}" for candidate in (best, fittest))
+    if own == other:
         return ""
     if best.exact_pairs > fittest.exact_pairs:
         basis = f"it gets {best.exact_pairs} of the examples right, against {fittest.exact_pairs}"
     elif best.scores.get("bits", math.inf) < fittest.scores.get("bits", 0):
         basis += f": {best.scores['bits']:.0f} bits, against {fittest.scores['bits']:.0f}"
     elif best.merit >= fittest.merit:
-        basis = "it has the smaller penalty, or gives a grid for every test input"
+        basis = "it gives a grid for every test input"
     return (
-        f"It outranks program {fittest.id}, whose fitness is {fittest.raw_fitness:.3f} "
-        f"against its {best.raw_fitness:.3f}, because {basis}."
+        f"It outranks candidate {fittest.id}, whose fitness is {other} against its {own}, "
+        f"because {basis}."
     )
 
 
