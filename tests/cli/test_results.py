@@ -113,9 +113,19 @@ def test_a_run_of_format_1_merges_and_other_grids_are_refused(tmp_path):
 def test_the_command_writes_every_task_and_overwrites_no_source(tmp_path):
     run = ranked_run(tmp_path / "run", {1: 0.5, 2: 0.1}, others=mirror_tasks(2)[1:])
     theirs = write_json(tmp_path / "s.json", {"x": [{"attempt_1": [[5]], "attempt_2": [[5]]}]})
-    done = arcfast("merge", run, theirs, "--out", tmp_path / "m.json", "--json")
+    done = arcfast("merge", run, theirs, "--out", tmp_path / "new" / "m.json", "--json")
     assert json.loads(done.stdout)["task_count"] == 3
-    written = json.loads((tmp_path / "m.json").read_text())
+    written = json.loads((tmp_path / "new" / "m.json").read_text())
     assert written["x"] == [{"attempt_1": [[5]], "attempt_2": [[0]]}] and len(written["t1"]) == 1
     for taken in (theirs, Path(run, "submission.json")):
         assert "another --out" in arcfast("merge", run, theirs, "--out", taken, status=2).stderr
+
+
+def test_a_run_gives_the_result_of_an_id_a_task_or_a_dict(tmp_path):
+    unnamed = {key: TASK.to_dict()[key] for key in ("train", "test")}
+    with RunView(ranked_run(tmp_path / "run", {1: 0.5, 2: 0.0001})) as view:
+        for given in ("t0", TASK, TASK.puzzle, TASK.to_dict(), unnamed):
+            assert view.result(given).task_id == "t0"
+        with pytest.raises(InputError, match="has no task"):
+            view.result(make_task(99))
+    assert "<0.1% likely" in arcfast("show", tmp_path / "run", "t0").stdout

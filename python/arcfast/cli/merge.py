@@ -1,4 +1,5 @@
 import json
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -35,6 +36,8 @@ def merge(
         raise InputError(f"{out} is a source or belongs to a run; use another --out")
     merged = merge(sources)
     entries = ((task_id, attempts_json(attempts)) for task_id, attempts in merged.items())
+    with suppress(OSError):  # writing then names the cause
+        out.parent.mkdir(parents=True, exist_ok=True)
     replace_file(out, submission_text(entries), flush=True)
     if as_json:
         print(json.dumps({"submission": str(out), "task_count": len(merged)}))

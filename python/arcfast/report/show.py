@@ -120,7 +120,8 @@ def _answer_rows(view: TaskView, most: int | None = None) -> list[Row]:
         if view.predictions:
             for rank, (grid, chance, *_) in enumerate(view.predictions[index][:most], start=1):
                 caption = f"{'attempt' if rank <= _ATTEMPTS else 'rank'} {rank}"
-                row.panels.append(Panel(caption, grid, answer, f"{chance:.1%} likely"))
+                share = "<0.1%" if 0 < chance < 0.001 else f"{chance:.1%}"
+                row.panels.append(Panel(caption, grid, answer, f"{share} likely"))
         elif view.attempts:
             row.panels.extend(attempt_panels(view.attempts[index], answer))
     return rows

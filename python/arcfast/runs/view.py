@@ -25,7 +25,7 @@ from arcfast.solver.candidate import Candidate
 from arcfast.solver.protocols import Entry
 from arcfast.solver.result import Prediction, Result, StopReason, Waypoint, bare_predictions
 from arcfast.solver.transcript import Turn, conversations
-from arcfast.tasks import Attempts, Scores, Task
+from arcfast.tasks import Attempts, Scores, Task, TaskLike, as_task
 from arcfast.tasks.files import Decoder
 from arcfast.tasks.scoring import mark_attempts
 
@@ -148,14 +148,14 @@ class RunView:
         """In the order given to the run."""
         return self._task_views("TRUE")
 
-    def task(self, task: Task | str) -> TaskView:
-        """One task, or the task of an id, with its result."""
-        task_id = task if isinstance(task, str) else task.id
+    def task(self, task: TaskLike) -> TaskView:
+        """One task with its result. A string is an id; a dict without one is found by its grids."""
+        task_id = task if isinstance(task, str) else self._id_of(as_task(task))
         if not (found := self._task_views("task = ?", task_id)):
             raise InputError(f"the run in {self.folder} has no task {task_id!r}")
         return found[0]
 
-    def result(self, task: Task | str) -> Result | None:
+    def result(self, task: TaskLike) -> Result | None:
         """As `arcfast.solve` returns it, except that every program is Python source.
 
         None if the task has no result yet. Format 1 stored no probabilities, so they are 0.
@@ -223,6 +223,12 @@ class RunView:
             return {}
         with self._database.decoding():
             return conversations(journal)
+
+    def _id_of(self, task: Task) -> str:
+        if self._database.query("SELECT 1 FROM tasks WHERE id = ?", task.id):
+            return task.id
+        grids = task.puzzle.content_hash()
+        return self._database.value("SELECT id FROM tasks WHERE content_hash = ?", grids) or task.id
 
     def _journal(self, task_id: str) -> dict[str, Entry]:
         rows = self._database.query(
