@@ -1,6 +1,6 @@
 """Loads 100,000 pairs from JSON Lines, beside `json.loads` with `np.array`.
 
-    python benchmarks/loading.py [PAIRS]
+python benchmarks/loading.py [PAIRS]
 """
 
 import json

@@ -6,7 +6,7 @@ Names load on first use, so that importing the kernels does not pay for the solv
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "0.1.0"
+__version__ = "0.2.0.dev0"
 
 _SUBMODULES = ("dsl", "kernels", "optimize", "programs")
 _HOMES = {

@@ -16,7 +16,8 @@ from arcfast.runs.run import open_run
 from arcfast.runs.view import scores_of
 from arcfast.solver import load_settings
 
-from tests.support.command import arcfast, make_task, write_tasks
+from tests.support.command import arcfast, make_task, write_json, write_tasks
+from tests.support.model_server import ModelServer, fenced
 from tests.support.runs import QUICK, solve_all
 from tests.support.staged import candidate, result, stage_run
 
@@ -81,3 +82,37 @@ def test_format_1_is_read_as_it_is_and_migrated_only_by_a_resume(workers, source
     *old, new = arcfast("export", out).stdout.splitlines()
     assert old == exported.splitlines() and json.loads(new)["predictions"][0][0]["probability"] > 0
     assert schema(out) == schema(stage_run(tmp_path / "new", tasks, []))
+
+
+@pytest.mark.parametrize("auto", [{}, {"strategy": "evolve"}], ids=str)
+def test_an_unfinished_run_of_format_1_keeps_its_replies_and_goes_on(workers, source, out, auto):
+    """0.1.0 wrote the sample under `auto` and `--max-calls 2`. Its model missed the task "open"."""
+    shutil.copytree(STORED / "format-1-unfinished", out)
+    with RunView(out) as view:
+        write_json(source, {one.task.id: one.task.to_dict() for one in view.tasks()})
+        done, spent = view.result("done").to_dict(), view.spend()
+        replies, missed = view.exchanges("open"), view.result("open")
+    assert len(replies) == spent.calls == 2 and not missed.fits
+
+    right = fenced("def transform(grid):\n    return grid.cumsum(axis=1) % 10")
+    with ModelServer(lambda call: right) as server:
+        options = server.options() | {"auto": auto, "price": (1, 1), "search": {"effort": 0.02}}
+        with closing(sqlite3.connect(out / "run.db")) as sql, sql:  # the port is new each time
+            sql.execute(
+                "UPDATE commands SET settings = json_set(settings, '$.base_url', ?)",
+                (options["base_url"],),
+            )
+        solve_all(workers, source, out, max_calls=2, **options)
+        assert not server.calls
+        finished = solve_all(workers, source, out, max_calls=8, **options)
+        other = {"auto": {} if auto else {"strategy": "evolve"}}
+        with pytest.raises(InputError, match=r"auto\.strategy was"):
+            solve_all(workers, source, out, **options | other)
+
+    assert finished.run.resumed and finished.tasks["open"].marks == [True]
+    with RunView(out) as view:
+        assert view.result("done").to_dict() == done
+        assert set(replies.values()) < set(view.exchanges("open").values())
+        assert set(missed.programs) <= {one.source for one in view.candidates("open")}
+        assert view.spend().calls == spent.calls + len(server.calls)
+        assert view.spend().dollars > spent.dollars

@@ -56,7 +56,8 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path):
 def test_limits_are_not_part_of_what_shapes_a_search():
     limited = load_settings(time=1, max_calls=2, native={"evaluations": 3})
     assert limited.without_limits() == load_settings().without_limits()
-    assert load_settings(seed=1).without_limits() != load_settings().without_limits()
+    for other in {"seed": 1}, {"auto": {"strategy": "evolve"}}:
+        assert load_settings(**other).without_limits() != load_settings().without_limits()
 
 
 def test_the_reference_is_up_to_date():

@@ -22,6 +22,13 @@ def changed_settings(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str
     return changes
 
 
+def known_settings(stored: dict[str, Any], version: str) -> dict[str, Any]:
+    """0.1.0 stored "evolve" whether it was chosen or not, so that value stands for either."""
+    if version != "0.1.0" or stored.get("auto", {}).get("strategy") != "evolve":
+        return stored
+    return stored | {"auto": {k: v for k, v in stored["auto"].items() if k != "strategy"}}
+
+
 def reopens(
     reason: StopReason, then: Mapping[str, float | None], now: Mapping[str, float | None]
 ) -> bool:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from arcfast import __version__
 from arcfast.errors import InputError
 from arcfast.runs.database import Database
-from arcfast.runs.identity import changed_settings
+from arcfast.runs.identity import changed_settings, known_settings
 from arcfast.runs.records import Batch, PackedResult, ResultRow, pack_task, to_json
 from arcfast.solver.result import StopReason
 from arcfast.solver.settings import Settings
@@ -136,10 +136,13 @@ class Store:
 
     def _continues(self, shape: Mapping[str, Any]) -> bool:
         """Whether these are the last command's settings. Once there is work, they must be."""
-        stored = self._database.value("SELECT settings FROM commands ORDER BY id DESC LIMIT 1")
-        if stored is None:
+        rows = self._database.query(
+            "SELECT settings, version FROM commands ORDER BY id DESC LIMIT 1"
+        )
+        if not rows:
             return False
-        changes = changed_settings(json.loads(stored), shape)
+        [(stored, version)] = rows
+        changes = changed_settings(known_settings(json.loads(stored), version), shape)
         if changes and self._database.query(
             "SELECT 1 FROM results UNION ALL SELECT 1 FROM journal LIMIT 1"
         ):

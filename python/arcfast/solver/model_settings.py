@@ -48,9 +48,9 @@ class Agents(Frozen):
 
 
 class Auto(Frozen):
-    strategy: Literal["repl", "evolve", "swarm", "single", "sample"] = Field(
-        default="evolve",
-        description="The model's search. Unless this is set, a model that calls tools gets `repl`.",
+    strategy: Literal["repl", "evolve", "swarm", "single", "sample"] | None = Field(
+        default=None,
+        description="The model's search; by default `repl` if it calls tools, or else `evolve`.",
     )
     near_misses: int = Field(default=3, ge=0, description="Programs that it starts from.")
     agreement: int = Field(
@@ -64,10 +64,6 @@ class Auto(Frozen):
     searches: int = Field(
         default=4, ge=1, description="Searches by each model, at most; each ends at its first fit."
     )
-
-    @property
-    def open_choice(self) -> bool:
-        return "strategy" not in self.model_fields_set
 
 
 class Repl(Frozen):

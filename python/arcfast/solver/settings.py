@@ -199,7 +199,7 @@ class Settings(Frozen):
         """Whether a model may get an interpreter."""
         names = set(self.strategies)
         if self.strategy == "auto":
-            names = {"repl" if self.auto.open_choice else self.auto.strategy}
+            names = {self.auto.strategy or "repl"}
         loops = {"swarm": self.swarm.proposer, "evolve": self.evolve.proposer}
         return any(loops.get(name, name) == "repl" for name in names)
 

@@ -28,7 +28,7 @@ def run(context: Context, roles: Roles, start: Sequence[Candidate]) -> Conclusio
         if settled or not context.budget.grant_calls(1):
             break
         panel = models.panel(context, stronger=stronger)
-        if settings.auto.strategy == "repl" or (settings.auto.open_choice and panel.has_tools):
+        if settings.auto.strategy == "repl" or (settings.auto.strategy is None and panel.has_tools):
             answered = confer(context, panel, start, repairer.mend)
             votes += answered.votes
             settled, sure = answered.reason is StopReason.FIT, answered.sure
@@ -68,7 +68,7 @@ def _prompt(
 ) -> None:
     """Searches again after each fit, until fits agree or a search finds none."""
     settings = context.settings.auto
-    name = settings.strategy
+    name = settings.strategy or "evolve"
     how: Proposing = getattr(getattr(context.settings, name), "proposer", "prompt")
     model = models.proposer(context, how, stronger=stronger)
     for _ in range(settings.searches):
