@@ -122,12 +122,12 @@ def converse(settings: ModelSettings) -> bool:
 
 def repl(options: argparse.Namespace) -> bool:
     with on_ollama(options) as where:
-        return solve_in_interpreter(where, turns=4, max_tokens=700)
+        return solve_in_interpreter(where, turns=6, max_tokens=1000)
 
 
 def llama_repl(options: argparse.Namespace) -> bool:
-    with on_llama(options, 4096) as where:
-        return solve_in_interpreter(where, turns=3, max_tokens=500)
+    with on_llama(options, 8192) as where:
+        return solve_in_interpreter(where, turns=3, max_tokens=1000)
 
 
 def solve_in_interpreter(where: dict[str, str], turns: int, max_tokens: int) -> bool:
@@ -145,8 +145,9 @@ def solve_in_interpreter(where: dict[str, str], turns: int, max_tokens: int) -> 
             [conversation] = run.conversations(TASK.partition(":")[2]).values()
     for number, turn in enumerate(conversation):
         print(f"  turn {number}:", turn if number else turn._replace(said="the task"))
-    ran = [cell for turn in conversation[:-1] for cell in turn.cells]  # and the model was told
-    return bool(ran) and not any(turn.finish == "too_long" for turn in conversation)
+    told = [cell.output for turn in conversation[:-1] for cell in turn.cells]
+    ran = any(not output.startswith("Not run") for output in told)
+    return ran and not any(turn.finish == "too_long" for turn in conversation)
 
 
 CHECKS = {check.__name__: check for check in (swarm, window, tools, llama_tools, repl, llama_repl)}

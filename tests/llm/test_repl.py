@@ -141,6 +141,24 @@ def test_slips_are_answered_and_the_conversation_goes_on():
     assert "not submitted" in told[5] and result.fits
 
 
+def test_a_call_of_another_tool_is_shown_a_right_one_and_kept_for_the_report():
+    slip = Say("And so", "cut_off", calls=[("transform", {"grid": "[[1]]"})])
+    journal, options = MemoryJournal(), {"repl": {"agreement": 1}}
+    _, calls = converse(by_turn(slip, *WORK[1:]), journal=journal, **options)
+    assert '{"name": "python"' in calls[1].results[0] and "ran out of room" in calls[1].last
+    [turns] = conversations(journal).values()
+    assert turns[0].cells == [('transform({"grid": "[[1]]"})', calls[1].results[0], [])]
+    again, calls = converse(by_turn(DONE), journal=journal, **options)
+    assert again.fits and not calls
+
+
+@pytest.mark.parametrize("arguments", [{"code": "6 * 7"}, {"grid": 1, "function": {"code": "6*7"}}])
+def test_code_runs_under_another_tools_name(arguments):
+    slip = Say("", calls=[("transform", arguments)])
+    _, calls = converse(by_turn(slip, *WORK[1:]), repl={"agreement": 1})
+    assert calls[1].results == ["42"]
+
+
 def test_a_model_that_never_answers_is_no_plain_miss():
     result, calls = converse(by_turn("I cannot say."), repl={"conversations": 2})
     assert result.stop_reason is StopReason.SUSPENDED and "6 no code" in result.detail

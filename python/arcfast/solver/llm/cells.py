@@ -37,8 +37,10 @@ class Ran(NamedTuple):
 
 
 def code_of(call: ToolCall) -> str | None:
-    code = call.arguments.get("code")
-    return code if call.name == PYTHON.name and isinstance(code, str) else None
+    """Small models misname the one tool, or wrap its argument, but what they mean is plain."""
+    places = (call.arguments, *call.arguments.values())
+    codes = (place.get("code") for place in places if isinstance(place, dict))
+    return next((code for code in codes if isinstance(code, str)), None)
 
 
 class Cells:
@@ -77,6 +79,15 @@ class Cells:
                 for attempt, source, grids in fields["submissions"]
             ],
         )
+
+    def refuse(self, line: Line, number: int, call: ToolCall, why: str) -> Ran:
+        """A call that is not run is stored as a cell too, so that the report shows it."""
+        key = cell_key(line.key, line.turn - 1, number)
+        code = code_of(call) or f"{call.name}({json.dumps(call.arguments)})"
+        if not (stored := self._context.recall(key, code)):
+            stored = json.dumps({"output": why, "pictures": []})
+            self._context.remember(key, Entry("cell", code, stored))
+        return Ran(json.loads(stored)["output"])
 
     def close(self) -> None:
         if interpreter := vars(self).pop("_interpreter", None):

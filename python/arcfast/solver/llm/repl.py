@@ -9,7 +9,7 @@ from arcfast.solver.candidate import Candidate, Draft
 from arcfast.solver.context import Context
 from arcfast.solver.llm import prompts
 from arcfast.solver.llm.answers import Answers
-from arcfast.solver.llm.cells import PYTHON, Cells, Ran, code_of
+from arcfast.solver.llm.cells import Cells, Ran, code_of
 from arcfast.solver.llm.conversation import Line
 from arcfast.solver.llm.recovery import read_programs
 from arcfast.solver.llm.replies import LONGEST_NOTE, Cause, Unusable, spoken
@@ -129,9 +129,10 @@ class ReplConversation:
 
     def _run_call(self, line: Line, number: int, call: ToolCall) -> Ran | None:
         if (code := code_of(call)) is None:
-            return Ran(f"Not run: the one tool is `{PYTHON.name}`, and it takes a string, `code`.")
+            return self._cells.refuse(line, number, call, self._say("no_tool").strip())
         if number >= _CELLS_A_TURN:
-            return Ran(f"Not run: a reply may have {_CELLS_A_TURN} calls at most.")
+            why = f"Not run: a reply may have {_CELLS_A_TURN} calls at most."
+            return self._cells.refuse(line, number, call, why)
         self._codes.append(code)
         return self._cells.run(line, number, code)
 
@@ -143,7 +144,9 @@ class ReplConversation:
         self._idle = self._idle + 1 if cause else 0
         if cause:
             self.done = cause == "refused" or self._idle >= _IDLE_TURNS
-            return Message("" if reply.calls else self._say("nudge", cause=cause))
+            told = reply.calls and reply.finish != "cut_off"  # by the results of its calls
+            nudge = self._say("nudge", cause="cut_off" if reply.calls else cause)
+            return Message("" if told else nudge)
         first = self.answers.first
         if reply.calls:  # a model that submits a miss and goes on working is left to it
             # Some models answer every message by submitting once more.
