@@ -16,7 +16,7 @@ from contextlib import ExitStack, contextmanager
 from functools import partial
 from itertools import chain, repeat
 from pathlib import Path
-from typing import Any, NamedTuple, TextIO
+from typing import Any, TextIO, TypeAlias
 
 import numpy as np
 
@@ -36,9 +36,8 @@ _LINES_NAME = re.compile(r"\.(jsonl|ndjson)(\.gz)?$", re.IGNORECASE)
 _NOT_SPACE = re.compile(r"\S")
 
 
-class Document(NamedTuple):
-    value: Any  # an InputError for a line that is not JSON
-    line: int | None = None  # None if it is the whole file
+Document: TypeAlias = tuple[Any, int | None]
+"""A value (an InputError for a line that is not JSON) and its line, or None for a whole file."""
 
 
 def is_json_name(name: str) -> bool:
@@ -69,18 +68,18 @@ def read_documents(name: str) -> Iterator[Document]:
         number, text = next(lines, (1, ""))
         first = decoder.line(text, number)
         named_lines = bool(text and _LINES_NAME.search(name))
-        if isinstance(first[0].value, InputError) and (not named_lines or text.strip() in "{["):
+        if isinstance(first[0][0], InputError) and (not named_lines or text.strip() in "{["):
             yield _whole(decoder.decode(_read_rest(file, text), number))
         elif (second := next(lines, None)) or named_lines:
             yield from first
             for number, text in chain(filter(None, [second]), lines):
                 yield from decoder.line(text, number)
         else:
-            yield _whole([document.value for document in first])
+            yield _whole([value for value, _ in first])
 
 
 def _whole(values: list[Any]) -> Document:
-    return Document(values[0] if len(values) == 1 else values)
+    return values[0] if len(values) == 1 else values, None
 
 
 class Decoder:
@@ -113,9 +112,10 @@ class Decoder:
 
     def line(self, text: str, number: int) -> list[Document]:
         try:
-            return [Document(value, number) for value in self.decode(text.rstrip(), number)]
+            values = self.decode(text.rstrip(), number)
         except InputError as error:
-            return [Document(InputError(str(error)), number)]
+            values = [InputError(str(error))]
+        return list(zip(values, repeat(number)))
 
 
 def _each_value(decoder: json.JSONDecoder, text: str) -> list[Any]:

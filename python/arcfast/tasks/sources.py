@@ -4,13 +4,14 @@ import gc
 import logging
 import os
 from collections.abc import Container, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeAlias
 
 from arcfast.errors import InputError
 from arcfast.tasks.bundled import BUNDLED_SETS, read_bundled
 from arcfast.tasks.catalogue import Catalogue, told_apart
-from arcfast.tasks.files import STDIN, Document, is_json_name, read_documents, stem_of
+from arcfast.tasks.files import STDIN, is_json_name, read_documents, stem_of
 from arcfast.tasks.grids import Answers
 from arcfast.tasks.layouts import Entry, FileReader, no_task
 from arcfast.tasks.task import Task
@@ -30,8 +31,9 @@ def load_tasks(*sources: Source, strict: bool = False) -> list[Task]:
     tasks of the other sources. A bad task is logged as an error and left out; it raises an
     InputError if no task is left, or with `strict`.
     """
-    catalogue = _gather(sources)
-    tasks = catalogue.tasks()
+    with _without_collection():
+        catalogue = _gather(sources)
+        tasks = catalogue.tasks()
     _report(catalogue.faults, fatal=strict or not tasks)
     if not tasks:
         names = ", ".join(map(str, sources)) or "load_tasks()"
@@ -41,7 +43,8 @@ def load_tasks(*sources: Source, strict: bool = False) -> list[Task]:
 
 def load_answers(*sources: Source) -> dict[str, Answers]:
     """The test answers in the same sources, by task id."""
-    catalogue = _gather(sources)
+    with _without_collection():
+        catalogue = _gather(sources)
     _report(catalogue.faults, fatal=not catalogue.answers)
     return catalogue.answers
 
@@ -57,12 +60,17 @@ def _report(faults: Sequence[str], fatal: bool) -> None:
 
 
 def _gather(sources: Sequence[Source]) -> Catalogue:
+    entries = [entry for source in sources for entry in _chosen_entries(os.fspath(source))]
+    return Catalogue(told_apart(entries, even_copies=False) if len(sources) > 1 else entries)
+
+
+@contextmanager
+def _without_collection() -> Iterator[None]:
     # What is loaded has no cycles, and looking for them takes a third of the time on small grids.
     collecting = gc.isenabled()
     gc.disable()
     try:
-        entries = [entry for source in sources for entry in _chosen_entries(os.fspath(source))]
-        return Catalogue(told_apart(entries, even_copies=False) if len(sources) > 1 else entries)
+        yield
     finally:
         if collecting:
             gc.enable()
@@ -93,7 +101,7 @@ def _entries(name: str, ids: Container[str] | None = None) -> Sequence[Entry]:
     if os.path.exists(name):  # noqa: PTH110
         return _file_entries(name) or [no_task(name)]
     if name in BUNDLED_SETS:
-        return FileReader(name, None).entries([Document(read_bundled(name, ids))])
+        return FileReader(name, None).entries([(read_bundled(name, ids), None)])
     raise InputError(f"{name}: no such file, folder or set ({', '.join(BUNDLED_SETS)})")
 
 
