@@ -1,8 +1,9 @@
 """Fitness: one call, and batches from one grid to a million."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -10,11 +11,21 @@ from arcfast import kernels
 from arcfast.bench.case import Case, Contest, Rival, limit
 from arcfast.bench.grids import LAYOUTS, Array, each, random_stack, real_pairs
 
+_STACKS: dict[str, Callable[[Array], Any]] = {
+    **LAYOUTS,
+    "int32": lambda stack: stack.astype(np.int32),
+    "int64, transposed": lambda stack: stack.astype(np.int64).transpose(0, 2, 1),
+    "int64, a window": lambda stack: np.pad(stack, 1).astype(np.int64)[1:-1, 1:-1, 1:-1],
+    "every other row and column": lambda stack: stack.repeat(2, 1).repeat(2, 2)[:, ::2, ::2],
+    "Fortran order": np.asfortranarray,
+    "int64, Fortran order": lambda stack: np.asfortranarray(stack, np.int64),
+}
+
 
 def _reading(stack: Array) -> Rival:
     """For a strided stack, of all the memory that it spans, since memory comes in whole lines."""
     whole = stack if stack.flags.c_contiguous or stack.base is None else stack.base
-    cells = np.frombuffer(whole, np.uint64, whole.nbytes // 8)
+    cells = np.frombuffer(whole.ravel("K"), np.uint64, whole.nbytes // 8)
     return limit("reading only", partial(np.maximum.reduce, cells))
 
 
@@ -49,7 +60,7 @@ def _batch(count: int, height: int, width: int, layout: str, _: ExitStack) -> Co
     from arcfast.bench import numpy_forms
 
     stack = random_stack(count, height, width)
-    given, target = LAYOUTS[layout](stack), stack[0].copy()
+    given, target = _STACKS[layout](stack), stack[0].copy()
     theirs = Rival("NumPy", lambda: numpy_forms.fitness_batch(np.asarray(given), target))
     rivals = [theirs]
     if stack[0].nbytes < np.float64().nbytes:
@@ -80,10 +91,8 @@ def cases() -> Iterator[Case]:
         (1_000_000, 1, 1, "uint8"),
         (1_000_000, 3, 3, "uint8"),
         (1_000_000, 7, 9, "uint8"),
-        (400, 30, 30, "int64"),
         (40_000, 30, 30, "int64"),
-        (400, 30, 30, "strided"),
-        (400, 30, 30, "lists"),
+        *((400, 30, 30, layout) for layout in _STACKS if layout != "uint8"),
     ):
         data = f"{count:,} of {height}x{width}, {layout}"
         yield Case(work, data, partial(_batch, count, height, width, layout))
