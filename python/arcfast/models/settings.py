@@ -37,7 +37,7 @@ Price = tuple[NonNegativeFloat, NonNegativeFloat]
 
 
 class CallSettings(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     max_tokens: int | None = Field(
         default=None,
