@@ -69,10 +69,8 @@ py::dict trace_from(const search::Outcome& outcome) {
   py::list answers, steps, beliefs;
   for (const search::Solution& solution : outcome.solutions) {
     std::vector<std::string> uses;
-    for (const search::Recipe* recipe : solution.recipes) {
-      uses.push_back(recipe->production->name);
-      std::ranges::move(search::choices_in(recipe->call), std::back_inserter(uses));
-    }
+    for (const search::Recipe* recipe : solution.recipes)
+      std::ranges::move(search::names_in(*recipe), std::back_inserter(uses));
     answers.append(py::dict("features"_a = features_of(solution.evidence), "uses"_a = uses,
                             "step"_a = solution.found.step));
   }

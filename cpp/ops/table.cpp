@@ -28,6 +28,8 @@ Section reshape_operations();
 Section summary_operations();
 Section symmetry_operations();
 Section straightening_operations();
+Section placing_operations();
+Section circle_operations();
 
 std::span<const Operation> operations() {
   static const Section table = [] {
@@ -53,6 +55,8 @@ std::span<const Operation> operations() {
              summary_operations(),
              symmetry_operations(),
              straightening_operations(),
+             placing_operations(),
+             circle_operations(),
          })
       rows.insert(rows.end(), section.begin(), section.end());
     return rows;

@@ -1,11 +1,8 @@
-// How far each part of the search goes at each level. A level takes about three times the work of
+// How far each part of the search goes at each level. A level takes three to four times the work of
 // all those before it.
 #pragma once
 
 #include <algorithm>
-#include <cmath>
-
-#include "search/tune.hpp"
 
 namespace arcfast::search {
 
@@ -15,30 +12,33 @@ struct Components {
        patterns = true, views = true, chaining = true;
 };
 
-// The numbers were tuned for the score at a given time on study tasks.
+// Each quantity has its amount at the first level, its growth for each level, and perhaps a cap.
+// They were set from where the work went, and where the answers came from, on study tasks.
 struct Breadth {
   int level;
 
   // What each enumerator may have spent by the end of the level, in passes over the samples.
-  double facts() const { return grown(TUNE(F0, 700), TUNE(FG, 3.2)); }
-  double canvases() const { return grown(TUNE(C0, 400), TUNE(CG, 3)); }
-  double pictures() const { return grown(TUNE(P0, 80), TUNE(PG, 2.5)); }
-  double drawings() const { return grown(TUNE(D0, 300), TUNE(DG, 4)); }
-  double trials() const { return level < TUNE(TL, 1) ? 0 : grown(TUNE(T0, 60), 4); }
+  double facts() const { return grown(700, 3.2); }
+  double canvases() const { return grown(400, 3); }
+  double pictures() const { return grown(80, 2.5); }
+  double drawings() const { return grown(450, 4.5); }
+  double trials() const { return level == 0 ? 0 : grown(60, 4); }
 
   // How many of each a learner gets.
-  int segmentations() const { return capped(TUNE(S0, 2), 2.5, 1000); }
+  int segmentations() const { return capped(2, 2.5, 1000); }
   int resized_parts() const { return capped(24, 2, 100'000); }
   int kept_pictures() const { return capped(4, 2, 24); }
-  int kept_drawings() const { return capped(TUNE(K0, 100), 2.2, 3000); }
-  int tested_drawings() const { return capped(TUNE(KT, 30), 2, 600); }
+  int kept_drawings() const { return capped(100, 2.2, 3000); }
+  int tested_drawings() const { return capped(30, 2, 600); }
   int leads() const { return capped(6, 2.2, 2000); }
   int painted_canvases() const { return capped(3, 2, 300); }
   int followed_parts() const { return capped(6, 2, 300); }
 
+  bool learns_patterns() const { return level > 0; }
+
   // The beams of the learners of rules and patterns.
-  int stacks() const { return capped(TUNE(W0, 1.3), 1.6, 64); }
-  int brushes() const { return std::min<int>(TUNE(B0, 8) + 4 * level, 96); }
+  int stacks() const { return capped(1.3, 1.6, 64); }
+  int brushes() const { return std::min<int>(8 + 4 * level, 96); }
 
  private:
   double grown(double first, double factor) const {

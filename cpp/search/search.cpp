@@ -13,19 +13,21 @@ namespace {
 constexpr int kMostSolutions = 16, kMostRestarts = 8;
 // Somebody's program counts as a step of this length: a fit of the search's own that is shorter is
 // more to be trusted, and a longer one less.
-constexpr float kStartBits = 10;
+constexpr float kStartBits = 14;
 // What each example that was not searched says against a program that fails it, and against there
 // being no right answer.
 constexpr float kFailedCheckBits = 30, kCheckBits = 8;
 
-// A shorter program than the best would have been found by now. The work that it takes to find one
-// doubles with each few bits.
+// A sure answer still gets work in proportion to its risk of being wrong, since a better program
+// may be near. On study tasks, more than this changed no score.
+constexpr double kWorkForCertainRisk = 1e9;
+
 bool is_settled(std::span<const Answer> answers, std::int64_t work) {
   std::vector<float> probabilities;
   for (const Answer& answer : answers) probabilities.push_back(answer.probability);
   if (!is_sure(answers[0].fits, probabilities)) return false;
   const float risk = 1 - probabilities[0] - (answers.size() > 1 ? probabilities[1] : 0);
-  return work >= TUNE(SETTLE, 1e9) * risk;
+  return work >= kWorkForCertainRisk * risk;
 }
 
 void collect_recipes(const NodeData& node, std::vector<const Recipe*>& recipes, Seen& seen) {

@@ -876,3 +876,45 @@ def continue_lines(
 def straighten(layer: _GridLike) -> NDArray[Any] | _MaybeNone:
     """Fills a layer's gaps with as few corners and edges as it can find; None if it is all gaps. At
     most 128 by 128."""
+
+def place(
+    grid: _GridLike,
+    picture: _GridLike,
+    position: Literal[
+        "center", "halves", "top_left", "bottom_right", "top_right", "bottom_left", "tiled"
+    ],
+    background: SupportsIndex = 0,
+) -> NDArray[np.int16]:
+    """A picture, without its background, on a layer of the grid's size."""
+
+def shift(
+    things: Sequence[Object] | Object, rows: SupportsIndex, columns: SupportsIndex
+) -> NDArray[np.int16]:
+    """The objects moved down and to the right."""
+
+def roll(grid: _GridLike, rows: SupportsIndex, columns: SupportsIndex) -> NDArray[Any]:
+    """Shifted down and to the right; what leaves at one side comes in at the other."""
+
+def lattice(things: Sequence[Object] | Object, spacing: SupportsIndex) -> NDArray[np.int16]:
+    """Copies of each object in rows and columns, all over the grid."""
+
+def scale_each(
+    things: Sequence[Object] | Object,
+    factor: SupportsIndex,
+    pivot: Literal["corner", "center", "origin"],
+) -> NDArray[np.int16]:
+    """Each object enlarged."""
+
+def turn_in_corner(
+    things: Sequence[Object] | Object,
+    how: Literal[
+        "none", "left_right", "up_down", "half", "transpose", "left", "right", "anti_transpose"
+    ],
+) -> NDArray[np.int16]:
+    """Each object mirrored or rotated, with the top left of its box staying where it is."""
+
+def middle(grid: _GridLike, which: Literal["halves", "all"]) -> NDArray[np.bool_]:
+    """The middle of the grid."""
+
+def radius(where: _GridLike, rounding: Literal["up", "down"]) -> NDArray[np.int16]:
+    """The distance to the mask in a straight line, as a whole number."""

@@ -13,11 +13,21 @@ ORDER_SPREAD = 1.0
 RANK_SPREADS = {"rank: uses ": 1.0, "rank: bits of ": 0.3, "rank: breaks ": 3.0, "rank: ": 4.0}
 # These have no natural zero.
 UNCONSTRAINED = ("rank: none", "rank: misses", "rank: spread", "rank: share undone", "order: rate")
+SHORT_BITS = 40  # most right programs are no longer
+EARLY_WORK = 15e6  # about two levels of the task's own job
 LEAST_WEIGHT = 0.05  # smaller ones are left out of the file
 
 
 def first_right(trace: dict) -> dict | None:
     return next((answer for answer in trace["answers"] if all(answer["right"])), None)
+
+
+def _say_of(answer: dict, trace: dict) -> float:
+    """A long program has less, since some of its parts may be accidents. One that was found late
+    has more, since it stands for those that the order kept from being found at all."""
+    work = sum(step["work"] for step in trace["steps"][: answer["step"] + 1])
+    lateness = min(3.0, max(1.0, work / EARLY_WORK) ** 0.4)
+    return lateness * min(1.0, SHORT_BITS / max(1.0, answer["features"].get("rank: length", 0)))
 
 
 def fit_grammar(traces: Sequence[dict]) -> dict[str, float]:
@@ -26,8 +36,7 @@ def fit_grammar(traces: Sequence[dict]) -> dict[str, float]:
     tries, passes = Counter(), Counter()
     for trace in traces:
         if answer := first_right(trace):
-            # A long program says less for each of its parts, since some may be accidents.
-            share = min(1.0, 40 / max(1.0, answer["features"].get("rank: length", 0)))
+            share = _say_of(answer, trace)
             uses.update(dict.fromkeys(answer["uses"], share))
         for name, (count, work) in trace["efforts"].items():
             tries[name] += count

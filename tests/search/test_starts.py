@@ -1,5 +1,6 @@
 """Other people's programs as parts of the search's."""
 
+import arcfast
 import numpy as np
 import pytest
 from arcfast.search import WORK_PER_EFFORT, Start, search
@@ -76,3 +77,12 @@ def test_a_start_that_fails_changes_nothing():
 def test_a_shorter_program_of_its_own_comes_first():
     copy = Start("def transform(grid):\n    return grid[::-1]\n", list(map(np.flipud, grids())))
     assert search_from(np.flipud, copy).answers[0].start is None
+
+
+def test_a_wrong_constant_in_a_start_is_mended():
+    *inputs, test = grids()
+    task = {"train": [{"input": g, "output": hard(g)} for g in inputs], "test": [{"input": test}]}
+    spoiled = HARD.replace("n * n", "n * n + (n == 3)")
+    result = arcfast.solve(task, start=[spoiled], search={"effort": 0.05})
+    assert np.array_equal(result.attempts[0][0], hard(test))
+    assert result.best.origin == "sweep"

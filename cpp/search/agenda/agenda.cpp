@@ -1,5 +1,7 @@
 #include "search/agenda/agenda.hpp"
 
+#include <bit>
+
 #include "core/hash.hpp"
 #include "search/split/views.hpp"
 
@@ -8,6 +10,11 @@ namespace {
 
 // Far more than get a step, even in a long search.
 constexpr int kMostEntries = 600;
+// Above this, the least promising jobs are dropped, down to a share of it. On large grids, a few
+// are kept for as long as there is any room.
+constexpr std::int64_t kCrowdedBytes = 128 << 20;
+constexpr float kShareLeftFull = 0.7f;
+constexpr int kLeastJobsKept = 6;
 constexpr std::size_t kMostRemembered = 1 << 20;
 
 // All that is done for a goal that another job made counts under the way that it was made.
@@ -117,14 +124,22 @@ void Agenda::sort_entries() {
 void Agenda::make_room() {
   if (std::ssize(entries_) > kMostEntries) entries_.resize(kMostEntries);
   const Meter& meter = store_.meter();
-  if (meter.bytes <= kCrowdedBytes) return;
+  const auto too_full = [&](float share) {
+    const auto begun =
+        std::ranges::count_if(entries_, [](const auto& entry) { return bool(entry->job); });
+    return meter.bytes > share * (begun > kLeastJobsKept ? kCrowdedBytes : kMostBytes);
+  };
+  if (!too_full(1)) return;
+  store_.forget_unused();
   // Jobs that have not begun hold little, and may yet be the ones that are needed.
   for (bool begun : {true, false})
-    for (auto i = std::ssize(entries_) - 1; i >= 0 && meter.bytes > kCrowdedBytes; --i)
-      if (bool(entries_[i]->job) == begun) {
-        entries_.erase(entries_.begin() + i);
-        store_.forget_unused();
-      }
+    for (auto i = std::ssize(entries_) - 1, dropped = 0L; i >= 0 && too_full(kShareLeftFull); --i) {
+      if (bool(entries_[i]->job) != begun) continue;
+      entries_.erase(entries_.begin() + i);
+      // A sweep is slow, so it follows the first, second, fourth, eighth... drop.
+      if (std::has_single_bit(std::size_t(++dropped))) store_.forget_unused();
+    }
+  store_.forget_unused();
   banks_.keep_if([](const std::weak_ptr<Bank>& bank) { return !bank.expired(); });
 }
 

@@ -30,7 +30,7 @@ class PaintJob final : public Job {
     if (!planner_.components().rules) return {materials_.canvases->exhausted()};
     grow_drawings(breadth);
     planner_.charge_to("patterns");
-    if (planner_.components().patterns && breadth.level >= TUNE(PL, 1))
+    if (planner_.components().patterns && breadth.learns_patterns())
       for (const Node& mask : find_patterns(changes_, 2 * breadth.stacks()))
         bank_->conditions.add_mask(mask);
     const float undone = paint(breadth);

@@ -182,7 +182,8 @@ void Bank::add_property(const Node& values, const Derivation& derivation) {
 
 void Bank::add_selection(const Node& things) {
   // A short selection is a likely one.
-  const float order = TUNE(SO, 0.8) * things->cost;
+  constexpr float kOrderForABit = 0.8f;
+  const float order = kOrderForABit * things->cost;
   selections.add(things);
   if (!seen_selections_.admit(things)) return;
   enumerator_.add(Sort::Selection, things, order + sort_bits(Stage::Facts, Sort::Selection));

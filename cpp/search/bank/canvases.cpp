@@ -78,9 +78,10 @@ void Canvases::add_subjects(double passes) {
       if (seen_[int(sort)].admit(nodes[position]))
         enumerator_.add_ranked(sort, nodes[position], position);
   };
-  // A selection further down than this would not get its turn at this level.
+  // A selection further down than this allows would not get its turn at this level.
+  constexpr double kPassesForASelection = 5;
   const auto selections = bank_->selections.cheapest(
-      int(std::min<double>(passes / TUNE(CR, 5), bank_->selections.size())));
+      int(std::min<double>(passes / kPassesForASelection, bank_->selections.size())));
   add_all(Sort::Selection, selections);
   add_all(Sort::Sequence, selections);
   add_all(Sort::ColorCells, bank_->pool(Sort::ColorCells));
@@ -100,7 +101,8 @@ void Canvases::add_subject(const Node& part, float order) {
 
 void Canvases::derive(const Derivation& derivation) {
   // Most parts are ends in themselves, so building on one is less likely than making it.
-  const float deeper = derivation.order() + TUNE(DP, 2);
+  constexpr float kBuildingBits = 2;
+  const float deeper = derivation.order() + kBuildingBits;
   switch (derivation.gives()) {
     case Sort::Canvas:
       return grids_.offer(derivation.make(grids_.sized));

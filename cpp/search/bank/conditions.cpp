@@ -7,7 +7,7 @@
 namespace arcfast::search {
 namespace {
 
-constexpr float kNotBits = 1;
+constexpr float kNotBits = 1, kPresenceBits = 0.5f;
 
 }  // namespace
 
@@ -41,8 +41,6 @@ void Conditions::add(const Operation* comparison, const Node& subject, Argument 
 void Conditions::add_mask(const Node& mask) {
   if (mask) add(nullptr, mask, 0, 0, layout_.other_than(layout_.plane(*mask), 0));
 }
-
-constexpr float kPresenceBits = 0.5f;
 
 void Conditions::add_presence(const Node& layer) {
   if (layer)

@@ -3,6 +3,7 @@
 #include "core/hash.hpp"
 #include "search/grammar/prior.hpp"
 #include "search/learn/anchors.hpp"
+#include "search/learn/offsets.hpp"
 #include "search/learn/overlays.hpp"
 #include "search/learn/stamps.hpp"
 
@@ -10,8 +11,11 @@ namespace arcfast::search {
 
 namespace {
 
-// Most drawings start at their objects, so those with no change beside them come this much later.
-float untouched_bits(const Changes& changes, const Node& things) { return TUNE(UT, 3) * (1 - changes.share_touched(things)); }
+// Most drawings start at their objects, so those with no change beside them come later.
+float untouched_bits(const Changes& changes, const Node& things) {
+  constexpr float kUntouchedBits = 3;
+  return kUntouchedBits * (1 - changes.share_touched(things));
+}
 
 }  // namespace
 
@@ -54,8 +58,9 @@ void Drawings::add_whole_grid(Breadth breadth) {
   for (int position = 0; const Node& mask : bank_.pool(Sort::ColorCells))
     enumerator_.add_ranked(Sort::ColorCells, mask, position++);
   // Few goals have a colour that looks like damage, and those often need a repair.
+  constexpr float kIntactBits = 1;
   for (const Node& layer : learn_intact(changes_))
-    enumerator_.add(Sort::Intact, layer, TUNE(IO, 1));
+    enumerator_.add(Sort::Intact, layer, kIntactBits);
   for (const Node& layer : learn_shifts(changes_)) overlays.add(layer);
   for (const Node& layer : learn_fixed_outputs(changes_)) overlays.add(layer);
 }
@@ -70,20 +75,26 @@ void Drawings::add_anchors(Breadth breadth) {
     if (added) extra = anchor_bits(changes_, things) - things->cost;
     return things->cost + extra;
   };
-  // An anchor further down than this would not get its turn at this level.
+  // An anchor further down than this allows would not get its turn at this level.
+  constexpr double kPassesForAnAnchor = 45;
   const int reached =
-      int(std::min<double>(breadth.drawings() / TUNE(AR, 25), bank_.selections.size()));
+      int(std::min<double>(breadth.drawings() / kPassesForAnAnchor, bank_.selections.size()));
   int position = -1;
   for (const Node& things : bank_.selections.lowest(reached, bits)) {
     ++position;
     if (!seen_[int(Sort::Anchor)].admit(things)) continue;
     anchors_.push_back(things);
-    enumerator_.add(Sort::Anchor, things, sort_bits(Stage::Drawings, Sort::Anchor) + rank_bits(position) + untouched_bits(changes_, things));
+    enumerator_.add(Sort::Anchor, things,
+                    sort_bits(Stage::Drawings, Sort::Anchor) + rank_bits(position) +
+                        untouched_bits(changes_, things));
     for (Sort sort : {Sort::Model, Sort::Figure, Sort::Row, Sort::Legend})
       if (is_of_sort(changes_, things, sort)) enumerator_.add_ranked(sort, things, position);
     if (is_of_sort(changes_, things, Sort::Row))
       enumerator_.add_ranked(Sort::Slots, things, position);
     sketches.attempt("stamp"_op, std::array{things, learn_stamp(changes_, things)});
+    for (Point offset : learn_offsets(changes_, things))
+      sketches.attempt("shift"_op, std::array{things, store_.constant(Type::Int, offset.row),
+                                              store_.constant(Type::Int, offset.col)});
   }
 }
 
@@ -120,13 +131,18 @@ void Drawings::derive(const Derivation& derivation) {
     default:
       assert(sort == Sort::Aimed || sort == Sort::Grains || sort == Sort::Slots);
       const Node things = derivation.make(sort == Sort::Slots ? Screen{} : has_headings);
-      if (seen_[int(sort)].admit(things)) enumerator_.add(sort, things, derivation.order() + (sort == Sort::Slots ? 0 : heading_bits(changes_, things)));
+      if (seen_[int(sort)].admit(things))
+        enumerator_.add(
+            sort, things,
+            derivation.order() + (sort == Sort::Slots ? 0 : heading_bits(changes_, things)));
   }
 }
 
 // A relation that pairs the objects as an earlier one did is skipped.
 void Drawings::add_pairing(const Derivation& derivation) {
   constexpr int kMostPairs = 900;
+  // Most pairings are dropped here, so one that is left is likelier than the prior says.
+  constexpr float kHasPartnersBits = -5;
   const Node &things = derivation.arguments[0], &others = derivation.arguments[1];
   const Node& relation = derivation.arguments[2];
   if (!components_.pairs ||
@@ -146,7 +162,9 @@ void Drawings::add_pairing(const Derivation& derivation) {
   const float cost = things->cost + others->cost +
                      literal_cost(relation->value(0), derivation.operation().parameters[2]);
   if (seen_[int(Sort::Pairing)].admit(hash, cost))
-    enumerator_.add(Sort::Pairing, derivation.make(), derivation.order() + (things == derivation.subject.node ? 0 : untouched_bits(changes_, things)));
+    enumerator_.add(Sort::Pairing, derivation.make(),
+                    derivation.order() + kHasPartnersBits +
+                        (things == derivation.subject.node ? 0 : untouched_bits(changes_, things)));
 }
 
 // Whether the layer mends a third of the cells that change in the first example.

@@ -19,6 +19,7 @@ class Drawings final : Enumerator::Client {
  private:
   std::span<const Node> pool(Sort sort) const override;
   void derive(const Derivation& derivation) override;
+  Fate fate_of(const Node& subject) override { return changes_.fate_of(subject); }
   void add_whole_grid(Breadth breadth);
   void add_anchors(Breadth breadth);
   void add_counts();

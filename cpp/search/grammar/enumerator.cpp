@@ -21,10 +21,11 @@ Node Derivation::make(const Screen& screen) const {
 }
 
 void Enumerator::add(Sort sort, const Node& node, float order, int family) {
-  const auto list = recipes(stage_, sort);
-  if (!node || list.empty()) return;
+  if (!node) return;
+  const auto list = recipes(stage_, sort, client_.fate_of(node));
+  if (list.empty()) return;
   queue_.push({order + list[0].order, int(subjects_.size()), 0});
-  subjects_.push_back({node, sort, order, family});
+  subjects_.push_back({node, sort, order, list, family});
   memory_.add(sizeof(Subject) + sizeof(NodeData) + 4 * sizeof(Cursor));
 }
 
@@ -35,8 +36,7 @@ void Enumerator::add_ranked(Sort sort, const Node& node, int position, int famil
 void Enumerator::run(double passes) {
   const Meter& meter = workshop_.store.meter();
   std::erase_if(waiting_, [&](const Cursor& cursor) {
-    if (!available(recipes(stage_, subjects_[cursor.subject].sort)[cursor.recipe].call))
-      return false;
+    if (!available(*subjects_[cursor.subject].recipes[cursor.recipe].call)) return false;
     queue_.push(cursor);
     return true;
   });
@@ -45,9 +45,9 @@ void Enumerator::run(double passes) {
     Cursor cursor = queue_.top();
     queue_.pop();
     const Subject& subject = subjects_[cursor.subject];
-    const auto list = recipes(stage_, subject.sort);
+    const auto list = subject.recipes;
     for (;;) {
-      if (available(list[cursor.recipe].call)) {
+      if (available(*list[cursor.recipe].call)) {
         attempt(list[cursor.recipe], subject);
       } else {
         waiting_.push_back({cursor.order, cursor.subject, cursor.recipe, true});
@@ -92,10 +92,10 @@ void Enumerator::attempt(const Recipe& recipe, const Subject& subject) {
   Meter& meter = workshop_.store.meter();
   const std::int64_t before = meter.spent();
   meter.spend(kTryWork);
-  const std::size_t count = recipe.call.arguments.size();
+  const std::size_t count = recipe.call->arguments.size();
   std::array<Node, kMostParameters> arguments;
   if (for_all(count, [&](int i) {
-        return bool(arguments[i] = evaluate(recipe.call.arguments[i], subject));
+        return bool(arguments[i] = evaluate(recipe.call->arguments[i], subject));
       }))
     client_.derive({workshop_.store, recipe, subject, std::span(arguments).first(count)});
 

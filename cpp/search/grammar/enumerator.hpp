@@ -13,6 +13,7 @@ struct Subject {
   Node node;
   Sort sort;
   float order;
+  std::span<const Recipe> recipes;
   int family;  // whatever the client wants its descendants to know
 };
 
@@ -23,7 +24,7 @@ struct Derivation {
   const Subject& subject;
   std::span<const Node> arguments;
 
-  const Operation& operation() const { return *recipe.call.operation; }
+  const Operation& operation() const { return *recipe.call->operation; }
   Sort gives() const { return recipe.production->use->gives; }
   // What the result has as a subject in turn.
   float order() const { return subject.order + recipe.bits; }
@@ -49,6 +50,7 @@ class Enumerator {
     // The values of a sort, the likeliest first. Once given, a value keeps its position.
     virtual std::span<const Node> pool(Sort sort) const = 0;
     virtual void derive(const Derivation& derivation) = 0;
+    virtual Fate fate_of(const Node&) { return Fate::Unknown; }
 
    protected:
     ~Client() = default;

@@ -4,17 +4,16 @@
 #include <cmath>
 
 #include "search/fitted.hpp"
-#include "search/tune.hpp"
 
 namespace arcfast::search {
 namespace {
 
 // Added to every count: unseen tasks often need what no solved one did.
-const float kImaginedUses = TUNE(IU, 3);
+constexpr float kImaginedUses = 3;
 // A production that the last fit did not meet is taken to be fairly useful, so that it gets tried.
 constexpr float kUsesOfNewProduction = 20;
 // The chance of a list's n-th item falls as this power of n.
-const float kRankExponent = TUNE(RE, 1.25);
+constexpr float kRankExponent = 1.25f;
 constexpr float kFirstRankBits = 1;
 
 float uses_of(const Production& production) {
@@ -39,8 +38,19 @@ float sort_bits(Stage stage, Sort subject) {
   return std::log2(uses_in(stage).back() / (kImaginedUses + uses_in(stage)[int(subject)]));
 }
 
-float production_bits(const Production& production) {
-  return std::log2(uses_in(production.stage)[int(production.use->on)] / uses_of(production));
+float production_bits(const Production& production, Fate fate) {
+  // The uses on subjects of every fate count as this many uses on those of this one.
+  constexpr float kWeightOfAllFates = 25;
+  const float share = uses_of(production) / uses_in(production.stage)[int(production.use->on)];
+  if (fate == Fate::Unknown) return -std::log2(share);
+  const auto fated_uses = [fate](const Production& each) {
+    return fitted("uses of " + fated_name(each, fate)).value_or(0);
+  };
+  float total = kWeightOfAllFates;
+  for (const Production& other : productions())
+    if (other.stage == production.stage && other.use->on == production.use->on)
+      total += fated_uses(other);
+  return std::log2(total / (fated_uses(production) + kWeightOfAllFates * share));
 }
 
 float slowness_bits(const Production& production) {
@@ -65,6 +75,12 @@ float rank_bits(int position) {
 }
 
 float even_bits(std::size_t count) { return std::log2(float(count)); }
+
+std::string fated_name(const Production& production, Fate fate) {
+  constexpr const char* kSuffixes[kFates]{"", ", if they stay", ", if they vanish",
+                                          ", if they are recoloured"};
+  return production.name + kSuffixes[int(fate)];
+}
 
 std::string choice_name(const Operation& row, const Parameter& parameter, int number) {
   return row.name + std::string(" ") + parameter.name + '=' +

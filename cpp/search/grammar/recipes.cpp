@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cassert>
+#include <deque>
 
 #include "search/grammar/prior.hpp"
 
@@ -89,24 +90,6 @@ std::vector<Option> calls_of(const Operation& row, std::span<const Source> sourc
   return calls;
 }
 
-}  // namespace
-
-std::span<const Recipe> recipes(Stage stage, Sort subject) {
-  static const auto all = [] {
-    std::array<std::array<std::vector<Recipe>, kSorts>, kStages> lists;
-    for (const Production& production : productions()) {
-      const float bits = production_bits(production), slowness = slowness_bits(production);
-      for (Option& call : calls_of(*production.operation, production.use->arguments))
-        lists[int(production.stage)][int(production.use->on)].push_back(
-            {&production, std::move(call.term), bits + call.bits, bits + call.bits + slowness});
-    }
-    for (auto& of_stage : lists)
-      for (auto& list : of_stage) std::ranges::stable_sort(list, {}, &Recipe::order);
-    return lists;
-  }();
-  return all[int(stage)][int(subject)];
-}
-
 std::vector<std::string> choices_in(const Term& call) {
   std::vector<std::string> names;
   for (std::size_t i = 0; i < call.arguments.size(); ++i) {
@@ -115,6 +98,42 @@ std::vector<std::string> choices_in(const Term& call) {
       names.push_back(choice_name(*call.operation, call.operation->parameters[i], argument.number));
     std::ranges::move(choices_in(argument), std::back_inserter(names));
   }
+  return names;
+}
+
+}  // namespace
+
+std::span<const Recipe> recipes(Stage stage, Sort subject, Fate fate) {
+  static std::deque<Option> calls;
+  static const auto all = [] {
+    std::array<std::array<std::array<std::vector<Recipe>, kFates>, kSorts>, kStages> lists;
+    for (const Production& production : productions()) {
+      const std::size_t first = calls.size();
+      std::ranges::move(calls_of(*production.operation, production.use->arguments),
+                        std::back_inserter(calls));
+      const float slowness = slowness_bits(production);
+      // Only the drawings' stage looks at the outputs.
+      for (int each = 0; each < (production.stage == Stage::Drawings ? kFates : 1); ++each) {
+        const float bits = production_bits(production, Fate(each));
+        for (std::size_t i = first; i < calls.size(); ++i)
+          lists[int(production.stage)][int(production.use->on)][each].push_back(
+              {&production, &calls[i].term, Fate(each), bits + calls[i].bits,
+               bits + calls[i].bits + slowness});
+      }
+    }
+    for (auto& of_stage : lists)
+      for (auto& of_sort : of_stage)
+        for (auto& list : of_sort) std::ranges::stable_sort(list, {}, &Recipe::order);
+    return lists;
+  }();
+  assert(stage == Stage::Drawings || fate == Fate::Unknown);
+  return all[int(stage)][int(subject)][int(fate)];
+}
+
+std::vector<std::string> names_in(const Recipe& recipe) {
+  std::vector<std::string> names = choices_in(*recipe.call);
+  names.push_back(recipe.production->name);
+  if (recipe.fate != Fate::Unknown) names.push_back(fated_name(*recipe.production, recipe.fate));
   return names;
 }
 

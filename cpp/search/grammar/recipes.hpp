@@ -19,14 +19,15 @@ struct Term {
 
 struct Recipe {
   const Production* production;
-  Term call;
+  const Term* call;
+  Fate fate;
   float bits;   // how unlikely it is to be part of the answer, given that its subject is
   float order;  // the same, and how slow it is
 };
 
 // In the order in which they are tried.
-std::span<const Recipe> recipes(Stage stage, Sort subject);
-// The names under which the prior counts the choices and numbers that a recipe takes.
-std::vector<std::string> choices_in(const Term& call);
+std::span<const Recipe> recipes(Stage stage, Sort subject, Fate fate);
+// The names under which the prior counts a recipe: its production, its choices and its numbers.
+std::vector<std::string> names_in(const Recipe& recipe);
 
 }  // namespace arcfast::search

@@ -81,7 +81,7 @@ float anchor_bits(const Changes& changes, const Node& things) {
 }
 
 float heading_bits(const Changes& changes, const Node& aimed) {
-  const float kAllLeadBits = TUNE(HA, -3), kNoneLeadBits = TUNE(HN, 4);
+  constexpr float kAllLeadBits = -2, kNoneLeadBits = 4;
   return std::lerp(kNoneLeadBits, kAllLeadBits, changes.share_leading_to_change(aimed));
 }
 

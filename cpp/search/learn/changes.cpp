@@ -14,9 +14,10 @@ constexpr Cell kChanged = 0, kBlank = 1, kInked = 2, kIgnored = 3;
 Grid headings_to_change(const Grid& states) {
   Grid ahead(states.height(), states.width(), 0);
   for (int i = 0; i < 8; ++i)
-    for_each_pair(states, kSteps[i], [&, state = states.begin(), bits = ahead.begin()](int cell, int next) {
-      bits[cell] |= ((state[next] == kChanged) << i) | (bits[next] & (1 << i));
-    });
+    for_each_pair(states, kSteps[i],
+                  [&, state = states.begin(), bits = ahead.begin()](int cell, int next) {
+                    bits[cell] |= ((state[next] == kChanged) << i) | (bits[next] & (1 << i));
+                  });
   return ahead;
 }
 
@@ -71,6 +72,32 @@ Overlap Changes::compare(int sample, const Grid& layer) const {
 float Changes::worth(float useful_cells) const {
   constexpr float kWorthOfAll = 60;
   return kWorthOfAll * std::sqrt(useful_cells / total);
+}
+
+Fate Changes::fate_of(const Node& things) const {
+  if (things->type != Type::Objects) return Fate::Unknown;
+  int objects = 0, altered = 0, vanishing = 0;
+  for (int sample = 0; sample < store.examples(); ++sample) {
+    const ObjectSet& all = things->objects(sample);
+    // Objects without a heading are not acted on, unless none has one.
+    const bool aimed = std::ranges::any_of(all, &Member::headings);
+    store.meter().spend(20 + (*things->values)[sample].bulk / 4);
+    for (Member thing : all) {
+      if (aimed && !thing.headings) continue;
+      bool changes = false, empties = false;
+      for (Point p : thing->cells) {
+        changes |= states_[sample][p] == kChanged;
+        empties |= states_[sample][p] == kChanged && targets[sample][p] == all.background();
+      }
+      ++objects;
+      altered += changes;
+      vanishing += empties;
+    }
+  }
+  // Some objects are usually left alone, or are where they belong already, so a third is enough.
+  return 3 * altered <= objects     ? Fate::Stays
+         : 2 * vanishing >= altered ? Fate::Vanishes
+                                    : Fate::Recolored;
 }
 
 float Changes::share_touched(const Node& things) const {

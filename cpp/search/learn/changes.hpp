@@ -34,6 +34,8 @@ class Changes {
   // Whether a cell of the object changes or, with a margin, one in its grown box.
   bool near_change(int sample, const Object& object, int margin) const;
 
+  // What becomes of most of the objects' cells; Unknown for any other kind of value.
+  Fate fate_of(const Node& things) const;
   // The share of the examples' objects that change, or have a change next to them.
   float share_touched(const Node& things) const;
   // The share of their headings that lead to a cell that changes.

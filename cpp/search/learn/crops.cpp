@@ -93,8 +93,8 @@ std::vector<Node> find_patches(Grids& grids, std::span<const Node> selections) {
   const auto consider = [&](const Node& patch) {
     if (grids.store.make("crop_to"_op, {grids.root, patch}, grids.sized)) patches.add(patch);
   };
-  for (const Node& mask : grids.bank.pool(Sort::ColorCells)) consider(mask);
-  consider(grids.store.cells_colored(grids.root, grids.background));
+  for (const Node& color : grids.bank.colors)
+    consider(grids.store.cells_colored(grids.root, color));
   for (const Node& things : selections) {
     std::optional<Box> box;
     for (Member thing : things->objects(0)) box = joined(box.value_or(thing->box), thing->box);

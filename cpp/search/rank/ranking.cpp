@@ -4,7 +4,6 @@
 
 #include "core/hash.hpp"
 #include "search/rank/doubts.hpp"
-#include "search/tune.hpp"
 
 namespace arcfast::search {
 namespace {
@@ -15,6 +14,8 @@ constexpr float kBitsThatHalveAVote = 8;
 constexpr float kContendingBits = 35;
 constexpr std::size_t kMostHeard = 1 << 20;
 constexpr int kUsualLargestSide = 30;
+// Most answers above this are far above it, so about 97% of them are right.
+constexpr float kSureProbability = 0.86f;
 
 // A slip in one example is plausible; slips in all of them are not. Among misses, what counts is
 // the share of the work that is left undone.
@@ -50,7 +51,7 @@ std::vector<float> chances(std::span<const float> bits, float bits_of_none) {
 
 bool is_sure(bool best_fits, std::span<const float> probabilities) {
   const float attempted = probabilities[0] + (probabilities.size() > 1 ? probabilities[1] : 0);
-  return best_fits && attempted >= TUNE(SURE, 0.9);
+  return best_fits && attempted >= kSureProbability;
 }
 
 Ranking::Ranking(Store& store, std::span<const Grid> targets) : store_(store), targets_(targets) {

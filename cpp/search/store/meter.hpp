@@ -82,8 +82,7 @@ class Holding {
   std::int64_t bytes_ = 0;
 };
 
-// Above the first, the agenda drops its least promising jobs. Above the second, no pool grows. What
-// the allocator adds still leaves the process under a gigabyte.
-inline constexpr std::int64_t kCrowdedBytes = 300 << 20, kMostBytes = 480 << 20;
+// Above this, no pool grows. What the allocator adds still leaves the process under a gigabyte.
+inline constexpr std::int64_t kMostBytes = 400 << 20;
 
 }  // namespace arcfast::search

@@ -92,7 +92,7 @@ class Repl(Frozen):
 
 class Sweep(Frozen):
     near_fitness: float = Field(
-        default=0.6, description="The fitness from which `auto` sweeps a program's constants."
+        default=0.6, description="The fitness from which a program's constants are swept."
     )
     variants: int = Field(default=5000, ge=0, description="Variants of one program, at most.")
     seconds: float = Field(default=30, gt=0, description="Seconds for one program, at most.")

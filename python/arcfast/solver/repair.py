@@ -11,6 +11,8 @@ from arcfast.solver.measures import changes_nothing
 from arcfast.solver.searching import run_search
 from arcfast.solver.sweep import sweep
 
+_LEAST_PROBABILITY = 0.3  # enough rules can patch any program to fit
+
 
 class Repairer:
     """Tries other constants, and then has the native search finish the program."""
@@ -37,7 +39,7 @@ class Repairer:
         return draft if made.complete and made.behaviour not in self._native else swept
 
     def _finish(self, start: Candidate) -> str | None:
-        """The search's best answer, if that uses the start."""
+        """The search's best answer, if that uses the start and is likely to be right."""
         context, settings = self._context, self._context.settings
         work = int(settings.auto.repair * settings.search.effort * WORK_PER_EFFORT)
         key = source_key("repair", start.source)
@@ -46,4 +48,4 @@ class Repairer:
         searched = run_search(context, key, [start], work, patient=False)
         if searched is None or (answer := searched.findings.answers[0]).start is None:
             return None
-        return answer.source
+        return answer.source if answer.probability >= _LEAST_PROBABILITY else None

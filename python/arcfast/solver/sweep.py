@@ -1,6 +1,7 @@
 """Tries other constants in a nearly right program, which costs CPU time and no model call."""
 
 import ast
+import math
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -20,7 +21,7 @@ _VARIANT_SECONDS = 0.5  # another constant can make a loop endless
 _STEPS = (1, -1, 2, -2)
 
 
-def sweep(context: Context, candidate: Candidate) -> Draft | None:
+def sweep(context: Context, candidate: Candidate, seconds: float = math.inf) -> Draft | None:
     """A variant with more exact examples, if one is found."""
     settings, source = context.settings.sweep, candidate.source
     if candidate.fits or candidate.raw_fitness < settings.near_fitness or not settings.variants:
@@ -30,7 +31,7 @@ def sweep(context: Context, candidate: Candidate) -> Draft | None:
     if found is None:
         if not context.budget.allows_step():
             return None
-        ends = time.time() + min(settings.seconds, context.budget.remaining() / 2)
+        ends = time.time() + min(seconds, settings.seconds, context.budget.remaining() / 2)
         merit = (candidate.exact_pairs, candidate.raw_fitness)
         found = context.compute(sweep_job, source, merit, context.task, context.settings, ends)
         if found is None:

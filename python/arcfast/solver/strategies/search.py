@@ -6,16 +6,20 @@ from arcfast.search import WORK_PER_EFFORT
 from arcfast.solver.budget import searches_alone
 from arcfast.solver.candidate import Candidate, by_merit
 from arcfast.solver.context import Context
+from arcfast.solver.measures import changes_nothing
 from arcfast.solver.ranking import FIT, Conclusion, Vote, ending
 from arcfast.solver.result import StopReason
 from arcfast.solver.roles import Roles
 from arcfast.solver.searching import admit_answers, run_search
+from arcfast.solver.sweep import sweep
 
 _UNLIMITED = 2**62
+_SWEEP_SECONDS = 2  # a start that is offered on every task is wrong for most of them
 
 
 def run(context: Context, roles: Roles, start: Sequence[Candidate]) -> Conclusion:
     budget = context.budget
+    start = [*start, *_with_other_constants(context, start)]
     effort = budget.limits[StopReason.EFFORT]
     work = _UNLIMITED if effort is None else int(effort * WORK_PER_EFFORT)
     searched = run_search(context, f"{context.next_step()}/search", start, work, patient=True)
@@ -47,3 +51,12 @@ def run(context: Context, roles: Roles, start: Sequence[Candidate]) -> Conclusio
         sure,
         search_parts=found.parts,
     )
+
+
+def _with_other_constants(context: Context, start: Sequence[Candidate]) -> list[Candidate]:
+    """A wrong constant often loses what no later step can restore, so the best start is swept."""
+    written = [c for c in by_merit(start) if isinstance(c.program, str)]
+    if not written or changes_nothing(written[0], context.task):
+        return []
+    swept = sweep(context, written[0], _SWEEP_SECONDS)
+    return context.evaluate([swept]) if swept else []
