@@ -7,6 +7,7 @@
 #include "bindings/numpy.hpp"
 #include "bindings/sandbox.hpp"
 
+// This needs NumPy's other headers before it.
 #include <numpy/arrayscalars.h>
 
 namespace arcfast {
@@ -45,10 +46,14 @@ bool copy_cells(PyArrayObject* array, char* out) {
 bool copy_array(PyArrayObject* array, char* out) {
   if (!PyArray_ISBEHAVED_RO(array) || !PyArray_ISINTEGER(array)) return false;
   switch (PyArray_ITEMSIZE(array)) {  // a negative value reads as a large one
-    case 1: return copy_cells<std::uint8_t>(array, out);
-    case 2: return copy_cells<std::uint16_t>(array, out);
-    case 4: return copy_cells<std::uint32_t>(array, out);
-    default: return copy_cells<std::uint64_t>(array, out);
+    case 1:
+      return copy_cells<std::uint8_t>(array, out);
+    case 2:
+      return copy_cells<std::uint16_t>(array, out);
+    case 4:
+      return copy_cells<std::uint32_t>(array, out);
+    default:
+      return copy_cells<std::uint64_t>(array, out);
   }
 }
 
@@ -59,8 +64,10 @@ bool copy_rows(PyObject* rows, npy_intp width, char* out) {
     for (npy_intp c = 0; c < width; ++c) {
       PyObject* cell = PySequence_Fast_GET_ITEM(row, c);
       std::int64_t value;
-      if (Py_IS_TYPE(cell, &PyLongArrType_Type)) value = PyArrayScalar_VAL(cell, Long);
-      else if (!read_small_int(cell, value)) return false;
+      if (Py_IS_TYPE(cell, &PyLongArrType_Type))
+        value = PyArrayScalar_VAL(cell, Long);
+      else if (!read_small_int(cell, value))
+        return false;
       if (static_cast<std::uint64_t>(value) > kLastColor) return false;
       *out++ = static_cast<char>(value);
     }
@@ -82,8 +89,11 @@ py::object grid_record(py::handle result, std::uint64_t started) {
     if (is_sequence(first)) width = PySequence_Fast_GET_SIZE(first);
   }
   if (!is_side(height) || !is_side(width)) return py::none();
-  const Header header{kGrid, static_cast<std::uint8_t>(height), static_cast<std::uint8_t>(width),
-                      static_cast<std::uint32_t>(height * width), started,
+  const Header header{kGrid,
+                      static_cast<std::uint8_t>(height),
+                      static_cast<std::uint8_t>(width),
+                      static_cast<std::uint32_t>(height * width),
+                      started,
                       now > started ? now - started : 0};
   py::object record = owned(PyBytes_FromStringAndSize(nullptr, sizeof header + header.bytes));
   char* out = PyBytes_AS_STRING(record.ptr());
@@ -116,8 +126,13 @@ std::size_t read_grids(const py::bytes& data, std::size_t at, py::handle outcome
     py::object grid = new_array({header.height, header.width}, NPY_UINT8);
     std::memcpy(data_of<char>(grid), cells, count);
     PyArray_CLEARFLAGS(as_array(grid), NPY_ARRAY_WRITEABLE);
-    const py::object fields[] = {grid, py::none(), py::bool_(false), py::float_(header.duration / 1e9),
-                                 py::float_(header.started / 1e9), py::bool_(false), nothing_printed};
+    const py::object fields[] = {grid,
+                                 py::none(),
+                                 py::bool_(false),
+                                 py::float_(header.duration / 1e9),
+                                 py::float_(header.started / 1e9),
+                                 py::bool_(false),
+                                 nothing_printed};
     const py::object outcome = owned(type->tp_alloc(type, std::size(fields)));
     for (std::size_t i = 0; i < std::size(fields); ++i)
       PyTuple_SET_ITEM(outcome.ptr(), i, fields[i].inc_ref().ptr());
@@ -132,8 +147,9 @@ std::size_t read_grids(const py::bytes& data, std::size_t at, py::handle outcome
 void bind_sandbox_records(py::module_& module) {
   module.def("grid_record", &grid_record,
              "The record for a valid grid in one of the usual forms, or else None.");
-  module.def("read_grids", &read_grids,
-             "Appends an Outcome for each whole, valid grid record from `at`; gives where it stopped.");
+  module.def(
+      "read_grids", &read_grids,
+      "Appends an Outcome for each whole, valid grid record from `at`; gives where it stopped.");
 }
 
 }  // namespace arcfast

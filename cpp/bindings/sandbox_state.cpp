@@ -102,7 +102,8 @@ Py_hash_t hash_class(PyObject* object) {
 PyObject* make_object(PyObject*, PyObject* const*, std::size_t arguments, PyObject* keywords) {
   if (PyVectorcall_NARGS(arguments) || keywords)
     return PyErr_Format(PyExc_TypeError, "object() takes no arguments");
-  PyTypeObject* type = PyEval_GetGlobals() == program_globals ? numbered_object : &PyBaseObject_Type;
+  PyTypeObject* type =
+      PyEval_GetGlobals() == program_globals ? numbered_object : &PyBaseObject_Type;
   return type->tp_alloc(type, 0);
 }
 
@@ -117,17 +118,21 @@ void number_definitions(py::dict globals) {
   static const hashfunc usual = PyMethod_Type.tp_hash;
   PyMethod_Type.tp_hash = [](PyObject* method) {
     return is_programs_function(PyMethod_GET_FUNCTION(method))
-               ? hash_by_number(PyMethod_GET_SELF(method)) ^ hash_by_number(PyMethod_GET_FUNCTION(method)) << 8
+               ? hash_by_number(PyMethod_GET_SELF(method)) ^
+                     hash_by_number(PyMethod_GET_FUNCTION(method)) << 8
                : usual(method);
   };
   PyGen_Type.tp_hash = hash_by_number;
   PyType_Type.tp_hash = hash_class;
   const py::handle type = reinterpret_cast<PyObject*>(&PyType_Type);
-  py::object bare = number_instances(type("object", py::tuple(), py::dict(py::arg("__slots__") = py::tuple())));
+  py::object bare =
+      number_instances(type("object", py::tuple(), py::dict(py::arg("__slots__") = py::tuple())));
   numbered_object = reinterpret_cast<PyTypeObject*>(bare.release().ptr());
   PyBaseObject_Type.tp_vectorcall = make_object;
   for (const py::handle meta : type.attr("__subclasses__")(type))
-    if (auto& hash = reinterpret_cast<PyTypeObject*>(meta.ptr())->tp_hash; hash == PyBaseObject_Type.tp_hash) hash = hash_class;
+    if (auto& hash = reinterpret_cast<PyTypeObject*>(meta.ptr())->tp_hash;
+        hash == PyBaseObject_Type.tp_hash)
+      hash = hash_class;
 }
 
 #if PY_VERSION_HEX >= 0x030c0000

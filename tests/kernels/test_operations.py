@@ -37,7 +37,7 @@ def arguments(draw, operation):
         "Color": colors,
     }
     drawn = {}
-    for name, kind, default, choices in operation.parameters:
+    for name, kind, default, choices, _ in operation.parameters:
         values = st.sampled_from(choices) if choices else by_type[kind]
         if default is None or draw(st.integers(0, 3)):
             drawn[name] = draw(values | st.none() if default == "None" else values)

@@ -41,7 +41,7 @@ void Enumerator::run(double passes) {
     return true;
   });
   const auto may_go_on = [&] { return work_ < passes * pass_ && meter.bytes < kMostBytes; };
-  while (!queue_.empty() && may_go_on()) {
+  while (!exhausted() && may_go_on()) {
     Cursor cursor = queue_.top();
     queue_.pop();
     const Subject& subject = subjects_[cursor.subject];
@@ -90,7 +90,7 @@ Node Enumerator::evaluate(const Term& term, const Subject& subject) {
 
 void Enumerator::attempt(const Recipe& recipe, const Subject& subject) {
   Meter& meter = workshop_.store.meter();
-  const std::int64_t before = meter.spent();
+  const std::int64_t before = meter.spent(), bytes_before = meter.bytes;
   meter.spend(kTryWork);
   const std::size_t count = recipe.call->arguments.size();
   std::array<Node, kMostParameters> arguments;
@@ -101,6 +101,8 @@ void Enumerator::attempt(const Recipe& recipe, const Subject& subject) {
 
   const std::int64_t work = meter.spent() - before;
   work_ += work;
+  // The memo's sweeps fall on whichever enumerator is running, so this is an estimate.
+  bytes_ = std::max<std::int64_t>(0, bytes_ + meter.bytes - bytes_before);
   Effort& effort = workshop_.efforts[recipe.production - productions().data()];
   ++effort.tries;
   effort.passes += double(work) / pass_;

@@ -65,7 +65,8 @@ class Enumerator {
   void add_ranked(Sort sort, const Node& node, int position, int family = 0);
   // Goes on until it has worked for `passes` in all, or has tried everything.
   void run(double passes);
-  bool exhausted() const { return queue_.empty(); }
+  // It has tried everything, or has made as much as one enumerator may keep.
+  bool exhausted() const { return queue_.empty() || bytes_ > kMostBytes / 5; }
 
  private:
   // The next recipe to try on a subject.
@@ -88,7 +89,7 @@ class Enumerator {
   std::deque<Subject> subjects_;
   std::priority_queue<Cursor, std::vector<Cursor>, std::greater<>> queue_;
   std::vector<Cursor> waiting_;  // for a pool to grow
-  std::int64_t work_ = 0;
+  std::int64_t work_ = 0, bytes_ = 0;
   Holding memory_{workshop_.store.meter()};
 };
 

@@ -2,6 +2,7 @@
 
 import operator
 import os
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, redirect_stdout
 from functools import cache, partial
@@ -28,11 +29,12 @@ def varied_programs() -> list[str]:
 def unprotected(sources: Sequence[str], grids: Sequence[Grid]) -> list[list[Any]]:
     signed = [grid.astype(np.int64) for grid in grids]
     builtins = vars(dsl) | {"np": np} | vars(dsl)["__builtins__"]
-    rows = []
+    rows, limit = [], sys.getrecursionlimit()
     for source in sources:
         namespace = {"__name__": __name__, "__builtins__": builtins}
         exec(source, namespace)
         rows.append([np.asarray(namespace["transform"](grid.copy())) for grid in signed])
+    sys.setrecursionlimit(limit)  # some of the programs raise it
     return rows
 
 
