@@ -20,6 +20,9 @@ import numpy as np
 from arcfast.runs.view import RunView, scores_of
 from command import Cost, solve, source
 
+# Tasks of arc2/eval that ARC-AGI-1 has too, though not all under the same id.
+ALSO_IN_ARC1 = {"0934a4d8", "136b0064", "16b78196", "981571dc", "aa4ec2a5", "da515329", "db695cfb"}
+
 
 def recolour(pairs, examples, random):
     """Black stays, as it does in most copies that people make."""
@@ -109,8 +112,7 @@ def report(sets, settings, change, python=sys.executable):
         measurements.append(measure(source(name), settings, change, python))
         print(f"{', '.join(filter(None, [name, *title]))}: {describe(measurements[-1:])}")
         if name == "arc2/eval":
-            old = {task.id for task in arcfast.load_tasks("arc1/train", "arc1/eval")}
-            new = [view for view in measurements[-1].views if view.task.id not in old]
+            new = [view for view in measurements[-1].views if view.task.id not in ALSO_IN_ARC1]
             print(f"  the {len(new)} that are not in ARC-AGI-1: {scores_of(new).score:.1%}")
     if len(sets) > 1:
         print(f"together: {describe(measurements)}")
