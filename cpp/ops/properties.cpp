@@ -125,7 +125,9 @@ Value count_alike(const ObjectSet& things, auto key) {
   std::vector<std::uint64_t> sorted = keys;
   std::ranges::sort(sorted);
   return measure_each(things, [&](const Member& thing) {
-    return int(std::ranges::equal_range(sorted, keys[&thing - things.members.data()]).size());
+    const auto [first, end] =
+        std::equal_range(sorted.begin(), sorted.end(), keys[&thing - things.members.data()]);
+    return int(end - first);
   });
 }
 

@@ -26,12 +26,18 @@ def test_the_version():
     assert arcfast("--version").stdout == f"arcfast {__version__}\n"
 
 
+def heed_hangups():
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)  # the tests themselves may run under nohup
+
+
 def test_a_closed_terminal_ends_a_run_as_sigterm_does(tmp_path):
     easy = make_task(0)
     source = write_json(tmp_path / "t.json", {"a": easy, "b": make_task(1, noise)})
     command = ["solve", source, "--out", tmp_path, "--strategy", "single", "--time", "999"]
     ours, theirs = pty.openpty()
-    with subprocess.Popen([*ARCFAST, *command], stdout=theirs, stderr=theirs) as process:
+    with subprocess.Popen(
+        [*ARCFAST, *command], stdout=theirs, stderr=theirs, preexec_fn=heed_hangups
+    ) as process:
         try:
             os.close(theirs)
             wait_until((tmp_path / "programs/a.py").exists)
