@@ -66,7 +66,7 @@ std::map<std::string, float> features_of(const search::Evidence& evidence) {
 
 py::dict trace_from(const search::Outcome& outcome) {
   const search::Trace& trace = outcome.trace;
-  py::list answers, steps, beliefs;
+  py::list answers, steps;
   for (const search::Solution& solution : outcome.solutions) {
     std::vector<std::string> uses;
     for (const search::Recipe* recipe : solution.recipes)
@@ -77,19 +77,12 @@ py::dict trace_from(const search::Outcome& outcome) {
   for (const search::Step& step : trace.steps)
     steps.append(py::dict("features"_a = features_of(step.evidence), "after"_a = step.after,
                           "work"_a = step.work));
-  for (const search::Belief& belief : trace.beliefs) {
-    py::list attempts;
-    for (const Program& program : belief.attempts) attempts.append(ProgramHandle{program});
-    beliefs.append(py::dict("step"_a = belief.step, "work"_a = belief.work, "attempts"_a = attempts,
-                            "length"_a = belief.length, "probability"_a = belief.probability));
-  }
   py::dict efforts, calls;
   for (int i = 0; auto [tries, passes] : trace.efforts)
     efforts[py::str(search::productions()[i++].name)] = py::make_tuple(tries, passes);
   for (int i = 0; std::int64_t count : trace.calls) calls[operations()[i++].name] = count;
-  return py::dict("answers"_a = answers, "steps"_a = steps, "beliefs"_a = beliefs,
-                  "efforts"_a = efforts, "calls"_a = calls,
-                  "none"_a = features_of(trace.none_right));
+  return py::dict("answers"_a = answers, "steps"_a = steps, "efforts"_a = efforts,
+                  "calls"_a = calls, "none"_a = features_of(trace.none_right));
 }
 
 py::dict run_search(const py::iterable& inputs, const py::iterable& outputs,

@@ -61,7 +61,6 @@ class Round {
     while (agenda.step()) {
       if (!std::isfinite(ranking_->shortest_fit())) continue;
       const std::vector<Answer> answers = ranking_->answers(false);
-      if (log) outcome.trace.beliefs.push_back(belief_in(answers, int(log->size()) - 1));
       if (may_restart && answers[0].fits && checked.admit(answers[0].node->key))
         if (auto failed = failed_checks(solution_of(answers[0])); !failed.empty()) return failed;
       if (is_settled(answers, meter_.charged())) break;
@@ -155,15 +154,6 @@ class Round {
       if (solution.outputs[i] != request_.outputs[i] && !std::ranges::count(sample_.examples, i))
         failed.push_back(i);
     return failed;
-  }
-
-  Belief belief_in(std::span<const Answer> answers, int step) const {
-    Belief belief{step, meter_.charged(), {}, length_of(*answers[0].node), 0};
-    for (const Answer& answer : first_of(answers, 2)) {
-      belief.attempts.push_back(program_of(*answer.node));
-      belief.probability += answer.probability;
-    }
-    return belief;
   }
 
   const Request& request_;

@@ -31,18 +31,9 @@ struct Solution {
   std::vector<const Recipe*> recipes = {};
 };
 
-// What the search believed after a step.
-struct Belief {
-  int step;
-  std::int64_t work;
-  std::vector<Program> attempts;
-  float length, probability;  // of the first, and of both
-};
-
 // What scripts/fit_search.py fits to, and what tests of the grammar read.
 struct Trace {
   std::vector<Step> steps;
-  std::vector<Belief> beliefs;
   std::vector<Effort> efforts;      // for each production
   std::vector<std::int64_t> calls;  // for each operation
   Evidence none_right;
