@@ -1,59 +1,68 @@
-"""Is time after the search better spent on more search, or on a swarm or evolution?
+"""Is a large budget better spent on the search alone, or in part on a swarm that it finishes?
 
-    python benchmarks/mix.py [effort] [evaluations]
+    python benchmarks/mix.py SET... [--effort E] [--share S]
 
-On the `check` tasks of arc1/train, the swarm and evolution start from the search's near misses
-wherever it is not sure. A fit of theirs becomes the second attempt.
+Where a search with the rest of the effort is not sure, the swarm gets a share of it, and starts
+from the search's near misses. Each grid then has the better of its two odds. It prints totals only.
 """
 
-import sys
+import argparse
 import time
-from statistics import fmean
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 
 import arcfast
-from arcfast.solver import Result, load_settings, solve_task
-from arcfast.tasks import Attempts, Task, is_right
+import numpy as np
+from arcfast.solver import load_settings, solve_task
 from command import source
 
-
-def search(task: Task, effort: float) -> Result:
-    return solve_task(task.puzzle, load_settings(strategy="search", search={"effort": effort}))
-
-
-def follow(task: Task, searched: Result, strategy: str, evaluations: int) -> Attempts:
-    if searched.sure:
-        return searched.attempts
-    settings = load_settings(strategy=strategy, native={"evaluations": evaluations})
-    start = [candidate.program for candidate in searched.candidates if not candidate.fits]
-    result = solve_task(task.puzzle, settings, start=start)
-    if not result.fits:
-        return searched.attempts
-    pairs = zip(searched.attempts, result.attempts, strict=True)
-    return [
-        (old, other if (new.tolist() == old.tolist()) else new) for (old, other), (new, _) in pairs
-    ]
+SEARCHES = 66  # one for each of 6 particles, at the start and after each of 10 moves
+ROWS = ("the search alone", "the search with the rest", "the same, then the swarm")
 
 
-def main(effort: float = 0.1, evaluations: float = 10_000) -> None:
-    tasks = arcfast.load_tasks(source("check-arc1"))
+def timed(task, start=None, **settings):
+    began = time.process_time()
+    result = solve_task(task.puzzle, load_settings(**settings), start=start)
+    return result, time.process_time() - began
 
-    def report(name: str, attempts: list[Attempts], seconds: float) -> None:
-        rights = (fmean(map(is_right, a, t.answers)) for a, t in zip(attempts, tasks, strict=True))
-        print(f"{name:28} {fmean(rights):6.1%} {seconds / len(tasks):6.2f} CPU s", flush=True)
 
-    for factor in (2, 1):
-        started = time.process_time()
-        searched = [search(task, factor * effort) for task in tasks]
-        base = time.process_time() - started
-        report(f"search, effort {factor * effort}", [result.attempts for result in searched], base)
-    for strategy in ("swarm", "evolve"):
-        started = time.process_time()
-        attempts = [
-            follow(task, result, strategy, int(evaluations))
-            for task, result in zip(tasks, searched, strict=True)
-        ]
-        report(f"the same, then {strategy}", attempts, base + time.process_time() - started)
+def score(task, *results):
+    def is_right(test, answer):
+        odds = {}
+        for predictions in (result.predictions[test] for result in results):
+            doubt = max(1e-3, 1 - sum(each.probability for each in predictions))
+            for each in predictions:
+                key = str(each.grid.tolist())
+                odds[key] = max(odds.get(key, 0), each.probability / doubt)
+        return str(answer.tolist()) in sorted(odds, key=odds.get, reverse=True)[:2]
+
+    return np.mean([is_right(*pair) for pair in enumerate(task.answers)])
+
+
+def compare(task, effort, share):
+    """The score and the seconds for each of ROWS."""
+    brief, seconds = timed(task, strategy="search", search={"effort": (1 - share) * effort})
+    first = score(task, brief), seconds
+    if brief.stop_reason != "effort":
+        return [first] * len(ROWS)
+    whole, longer = timed(task, strategy="search", search={"effort": effort})
+    misses = {str(each.id): each.program for each in brief.candidates if not each.fits}
+    swarm, more = timed(task, misses, strategy="swarm", swarm={"finish": share * effort / SEARCHES})
+    return [(score(task, whole), longer), first, (score(task, brief, swarm), seconds + more)]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("sets", nargs="+", metavar="SET")
+    parser.add_argument("--effort", type=float, default=10 * load_settings().search.effort)
+    parser.add_argument("--share", type=float, default=0.25)
+    options = parser.parse_args()
+    tasks = [task for name in options.sets for task in arcfast.load_tasks(source(name))]
+    with ProcessPoolExecutor() as workers:
+        rows = workers.map(partial(compare, effort=options.effort, share=options.share), tasks)
+        for name, (right, seconds) in zip(ROWS, np.mean(list(rows), axis=0), strict=True):
+            print(f"{name:28} {right:6.1%} of {len(tasks)} tasks, {seconds:.2f} CPU s a task")
 
 
 if __name__ == "__main__":
-    main(*map(float, sys.argv[1:]))
+    main()

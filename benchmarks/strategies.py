@@ -39,6 +39,7 @@ def enter(options: argparse.Namespace, name: str, settings: dict[str, object], s
     out = options.folder / f"{split}-{name}-seed{seed}"
     config = out.with_suffix(".toml")
     settings = {**settings, "seed": seed, "native.evaluations": options.evaluations}
+    settings["swarm.finish"] = 0  # the others get no help from the search
     config.write_text("".join(f"{key} = {json.dumps(value)}\n" for key, value in settings.items()))
     jobs = ["--jobs", options.jobs] if options.jobs else []
     solve(source(f"{split}-arc1"), "--config", config, "--out", out, *jobs)

@@ -16,7 +16,7 @@ LARGEST_CUT_SIDE = 128  # of a grid that is cut into Objects; a test holds this 
 
 STUB_HEADER = """\
 # Written by scripts/generate-dsl from the operation table.
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Literal, SupportsIndex, TypedDict
 
 import numpy as np
@@ -38,6 +38,7 @@ TAKES = {
     **dict.fromkeys(("Color", "Int"), "SupportsIndex"),
     "Objects": "Sequence[Object] | Object",
     "Table": "dict[int, int]",
+    "Function": "Callable[[NDArray[np.uint8]], _GridLike | None]",
 }
 GIVES = {
     **dict.fromkeys(("Grid", "Picture"), "NDArray[Any]"),

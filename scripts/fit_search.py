@@ -1,10 +1,11 @@
 """Fits the search's order and ranking to tasks with known answers, and rewrites fitted.inc.
 
-    python scripts/fit_search.py TASKS... [--effort E] [--traces FOLDER]
+    python scripts/fit_search.py TASKS... [--effort E] [--traces FOLDER] [--earlier FOLDER...]
 
 TASKS are as for `arcfast solve`, or splits such as `study-arc1`. Give it only tasks that will not
 be scored. The traces come from the search as it is built, so fit, rebuild and fit again until the
 numbers settle. With `--traces`, each TASKS is searched once and its trace is kept there.
+The traces in `--earlier` folders add their right answers, where those are shorter, and their steps.
 """
 
 import argparse
@@ -15,8 +16,8 @@ from functools import partial
 from pathlib import Path
 
 import arcfast
-from fitting.models import fit_grammar, fit_order, fit_ranking
-from fitting.traces import trace
+from fitting.models import fit_grammar, fit_order, fit_ranking, fit_subjects
+from fitting.traces import shortest_for_each_task, trace
 
 ROOT = Path(__file__).resolve().parent.parent
 FITTED = ROOT / "cpp/search/fitted.inc"
@@ -57,9 +58,23 @@ def main() -> None:
     parser.add_argument("tasks", nargs="+", metavar="TASKS")
     parser.add_argument("--effort", type=float, default=0.5)
     parser.add_argument("--traces", type=Path)
+    parser.add_argument("--earlier", type=Path, nargs="+", default=[], metavar="FOLDER")
     options = parser.parse_args()
     traces = [t for name in options.tasks for t in traces_of(name, options.effort, options.traces)]
-    write_fitted(fit_grammar(traces) | fit_order(traces) | fit_ranking(traces, read_fitted()))
+    earlier = [
+        trace
+        for folder in options.earlier
+        for path in sorted(folder.glob("*.pickle"))
+        for trace in pickle.loads(path.read_bytes())
+    ]
+    shortest = shortest_for_each_task(traces + earlier)
+    best = [shortest[trace["task"]] for trace in traces]
+    write_fitted(
+        fit_grammar(best, traces)
+        | fit_subjects(best, tuple(traces[0]["efforts"]))
+        | fit_order(traces + earlier)
+        | fit_ranking(traces, read_fitted())
+    )
 
 
 if __name__ == "__main__":

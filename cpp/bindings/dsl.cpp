@@ -8,9 +8,9 @@ namespace arcfast {
 namespace {
 
 constexpr std::size_t kMostOperations = 192;
-constexpr const char* kTypeNames[] = {"Grid",    "Picture", "Layer",    "Measure", "Mask",
-                                      "Objects", "Color",   "Int",      "Choice",  "Table",
-                                      "Box",     "Pair",    "Centroid", "Pieces"};
+constexpr const char* kTypeNames[] = {"Grid",     "Picture", "Layer", "Measure",  "Mask",
+                                      "Objects",  "Color",   "Int",   "Choice",   "Table",
+                                      "Function", "Box",     "Pair",  "Centroid", "Pieces"};
 static_assert(std::size(kTypeNames) == std::size_t(Type::Pieces) + 1);
 
 struct Binding {

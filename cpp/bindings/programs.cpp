@@ -10,6 +10,7 @@
 #include "core/fitness.hpp"
 #include "programs/interpreter.hpp"
 #include "programs/print.hpp"
+#include "programs/subprogram.hpp"
 
 namespace arcfast {
 namespace {
@@ -28,6 +29,11 @@ Program shared_literal(Type type, Value value) {
 }
 
 Program argument_from(py::handle given, const Parameter& parameter) {
+  if (parameter.type == Type::Function) {
+    if (!py::isinstance<ProgramHandle>(given))
+      throw py::type_error(parameter.name + std::string(" must be a program"));
+    return function_literal(whole(given.cast<const ProgramHandle&>()));
+  }
   if (py::isinstance<ProgramHandle>(given)) {
     const Program& tree = given.cast<const ProgramHandle&>().tree;
     if (!accepts(parameter.type, tree->type))
@@ -136,13 +142,6 @@ ProgramHandle load(const Calls& calls) {
   return {steps.back()};
 }
 
-const Program& whole(const ProgramHandle& program) {
-  if (!accepts(Type::Picture, program.tree->type))
-    throw std::invalid_argument(std::string("a program must end in a grid of colours, which ") +
-                                program.tree->operation->name + " does not give");
-  return program.tree;
-}
-
 std::vector<Program> trees_from(const py::iterable& programs) {
   std::vector<Program> trees;
   try {
@@ -217,6 +216,13 @@ py::object score_programs(const py::iterable& programs, const py::iterable& exam
 }
 
 }  // namespace
+
+const Program& whole(const ProgramHandle& program) {
+  if (!accepts(Type::Picture, program.tree->type))
+    throw std::invalid_argument(std::string("a program must end in a grid of colours, which ") +
+                                program.tree->operation->name + " does not give");
+  return program.tree;
+}
 
 std::vector<Grid> pictures_from(const py::iterable& grids) {
   std::vector<Grid> pictures;

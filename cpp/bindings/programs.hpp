@@ -11,6 +11,9 @@ struct ProgramHandle {
   Program tree;
 };
 
+// Its tree; throws unless that gives a grid of colours.
+const Program& whole(const ProgramHandle& program);
+
 // Copies of grids of the colours 0-9.
 std::vector<Grid> pictures_from(const pybind11::iterable& grids);
 

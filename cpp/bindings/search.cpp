@@ -68,26 +68,34 @@ py::dict trace_from(const search::Outcome& outcome) {
   const search::Trace& trace = outcome.trace;
   py::list answers, steps;
   for (const search::Solution& solution : outcome.solutions) {
-    std::vector<std::string> uses;
-    for (const search::Recipe* recipe : solution.recipes)
-      std::ranges::move(search::names_in(*recipe), std::back_inserter(uses));
-    answers.append(py::dict("features"_a = features_of(solution.evidence), "uses"_a = uses,
-                            "step"_a = solution.found.step));
+    answers.append(py::dict("features"_a = features_of(solution.evidence), "uses"_a = solution.uses,
+                            "step"_a = solution.found.step, "subjects"_a = solution.subjects));
   }
   for (const search::Step& step : trace.steps)
     steps.append(py::dict("features"_a = features_of(step.evidence), "after"_a = step.after,
-                          "work"_a = step.work));
+                          "job"_a = step.job, "work"_a = step.work));
+  // There are far too many to convert them all.
+  const py::cpp_function candidates([all = trace.candidates](const std::set<int>& wanted) {
+    py::list found;
+    for (const auto& [step, hash, evidence, context] : all)
+      if (wanted.contains(step))
+        found.append(py::dict("step"_a = step, "hash"_a = hash,
+                              "features"_a = features_of(evidence), "context"_a = context));
+    return found;
+  });
   py::dict efforts, calls;
   for (int i = 0; auto [tries, passes] : trace.efforts)
     efforts[py::str(search::productions()[i++].name)] = py::make_tuple(tries, passes);
   for (int i = 0; std::int64_t count : trace.calls) calls[operations()[i++].name] = count;
   return py::dict("answers"_a = answers, "steps"_a = steps, "efforts"_a = efforts,
-                  "calls"_a = calls, "none"_a = features_of(trace.none_right));
+                  "calls"_a = calls, "candidates"_a = candidates, "clues"_a = search::kClueNames,
+                  "none"_a = features_of(trace.none_right));
 }
 
 py::dict run_search(const py::iterable& inputs, const py::iterable& outputs,
                     const py::iterable& tests, const py::iterable& starts, std::int64_t work,
-                    double seconds, const std::set<std::string>& without, bool traced) {
+                    double seconds, const std::set<std::string>& without, bool traced,
+                    const std::optional<ProgramHandle>& first_step) {
   const auto with = [&](const char* name) { return !without.contains(name); };
   const search::Request request{
       grids_from(inputs, "inputs"),
@@ -97,8 +105,10 @@ py::dict run_search(const py::iterable& inputs, const py::iterable& outputs,
       std::max<std::int64_t>(work, 0),
       stopper(seconds),
       {with("canvases"), with("rules"), with("whole_grid"), with("drawings"), with("pairs"),
-       with("patterns"), with("views"), with("chaining")},
-      traced && py::len(starts) == 0};
+       with("patterns"), with("views"), with("chaining"), with("parts"), with("repetition"),
+       with("edits")},
+      traced && py::len(starts) == 0,
+      first_step ? whole(*first_step) : nullptr};
   search::Outcome outcome = [&] {
     const py::gil_scoped_release others;
     return search::solve(request);
@@ -117,7 +127,7 @@ py::dict run_search(const py::iterable& inputs, const py::iterable& outputs,
 void bind_search(py::module_& module) {
   module.def("search", run_search, py::arg("inputs"), py::arg("outputs"), py::arg("tests"),
              py::arg("starts"), py::arg("work"), py::arg("seconds"), py::arg("without"),
-             py::arg("traced") = false);
+             py::arg("traced") = false, py::arg("first_step") = py::none());
 }
 
 }  // namespace arcfast

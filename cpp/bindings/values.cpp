@@ -4,7 +4,9 @@
 
 #include "bindings/fastcall.hpp"
 #include "bindings/objects.hpp"
+#include "bindings/programs.hpp"
 #include "ops/measure.hpp"
+#include "programs/subprogram.hpp"
 
 namespace arcfast {
 namespace {
@@ -39,6 +41,30 @@ Table table_from(py::handle given, const char* name) {
         integer_within(PyTuple_GET_ITEM(item.ptr(), 0), key.c_str(), 0, INT_MAX),
         integer_within(PyTuple_GET_ITEM(item.ptr(), 1), value.c_str(), 0, kNone - 1));
   return table;
+}
+
+// A batch may call it from any thread.
+class PythonTransform final : public Transform {
+ public:
+  explicit PythonTransform(py::handle callable) : callable_(callable) {}
+
+  std::optional<Grid> operator()(const Grid& grid) const override {
+    const py::gil_scoped_acquire python;
+    const py::object result = callable_(array_from(Grid(grid)));
+    if (result.is_none()) return {};
+    return picture_from(result, "what the function returns");
+  }
+
+ private:
+  py::handle callable_;  // an argument of the call that this serves
+};
+
+Function function_from(py::handle given, const char* name) {
+  if (py::isinstance<ProgramHandle>(given))
+    return std::make_shared<Subprogram>(whole(given.cast<const ProgramHandle&>()));
+  if (!PyCallable_Check(given.ptr()))
+    throw py::type_error(name + std::string(" must be a function from a grid to a grid"));
+  return std::make_shared<PythonTransform>(given);
 }
 
 py::object tuple_of(std::initializer_list<int> numbers) {
@@ -113,6 +139,8 @@ Value scalar_from(py::handle given, const Parameter& parameter, bool classic) {
       return choice_from(given, parameter);
     case Type::Table:
       return table_from(given, name);
+    case Type::Function:
+      return function_from(given, name);
     default:
       if (classic) return integer_from(given, name);
       if (parameter.type == Type::Int && parameter.compared)
@@ -147,6 +175,8 @@ py::object python_from(Value&& value, Type type, int dtype) {
     for (auto [key, entry] : *table) entries[py::int_(key)] = entry;
     return entries;
   }
+  if (const Subprogram* function = subprogram_in(value))
+    return py::cast(ProgramHandle{function->body});
   return py::none();
 }
 

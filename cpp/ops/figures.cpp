@@ -131,12 +131,7 @@ Grid turn_each(const ObjectSet& things, Turn turn) {
 Grid stamp(const ObjectSet& things, const Grid& pattern) {
   Grid layer = empty_layer(things.grid());
   for (Member thing : things) {
-    const Grid image = map_cells(pattern, [&](Cell code) {
-      return code < kColors        ? code
-             : code == kOwnColor   ? thing->color
-             : code == kMinorColor ? thing->minor_color
-                                   : kNone;
-    });
+    const Grid image = map_cells(pattern, [&](Cell code) { return stamped_color(code, *thing); });
     paste(layer, image, halved(double_center(thing->box) - double_center(bounds(image))));
   }
   return layer;
@@ -191,9 +186,7 @@ Section figure_operations() {
        Type::Layer,
        3,
        "Each object mirrored or rotated about its centre.",
-       {.uses = {{Sort::Anchor,
-                  Sort::Drawing,
-                  {one_of({kSubject, made_by("unite", {kSubject})}), tagged(Tag::Plain)}}}}},
+       {.uses = {{Sort::Anchor, Sort::Drawing, {apart_or_united(), tagged(Tag::Plain)}}}}},
       {"stamp",
        call<stamp>,
        {object_set(), {"pattern", Type::Measure}},

@@ -138,6 +138,9 @@ inline int steps_across(const Grid& grid, Point step) {
 }
 
 inline Grid empty_layer(const Grid& like) { return Grid(like.height(), like.width(), kNone); }
+inline Grid opaque(const Grid& layer, Cell background) {
+  return map_cells(layer, [&](Cell color) { return color == kNone ? background : color; });
+}
 inline Cell cell_or_none(const Grid& grid, Point p) { return grid.contains(p) ? grid[p] : kNone; }
 // Draws on the grid, ignoring what falls outside it.
 inline void plot(Grid& grid, Point p, Cell color) {

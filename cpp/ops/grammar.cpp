@@ -42,6 +42,8 @@ Source ordered_by(std::vector<Source> properties, bool both_ways) {
   return one_of(std::move(orders));
 }
 
+Source apart_or_united() { return one_of({kSubject, made_by("unite", {kSubject})}); }
+
 Source lengths() {
   return one_of(
       {made_by("measure", {kSubject, one_of({"size", "length", "thickness", "marks", "colors"})}),

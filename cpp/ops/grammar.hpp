@@ -48,11 +48,14 @@ enum class Sort : std::uint8_t {
   Legend,   // an Anchor with an object of several colours in every sample
   Slots,    // a Row in some order
   Aimed,    // objects with headings
+  Facing,   // Aimed objects, each with one heading that was read from the grid
   Pairing,  // objects with partners: `aim_at` of two sets and a relation
   Grains,   // single cells with headings
   Intact,   // the grid without cells that look like damage
   Picture,  // a small Part that the outputs may show
   Count,    // a Number that may say how far to go
+  Index,    // a number for each cell, on which the new colours depend
+  Ordinal,  // an Index whose numbers are low, and give several colours
   Drawing,  // kept if it lands on cells that change
   Overlay,  // always kept, and tested as a condition too
   Repair,   // an Overlay that is slow to make, so the first example must show that it helps
@@ -114,5 +117,7 @@ Source segmented(Source kind);
 Source ordered_by(std::vector<Source> properties, bool both_ways);
 // Numbers of each of the subject's objects, or of the grid, that may say how far to go.
 Source lengths();
+// The subject's objects as they are, and as one.
+Source apart_or_united();
 
 }  // namespace arcfast

@@ -28,7 +28,11 @@ enum class Aim {
   Outward,
   Opening,
   Falling,
-  Rising
+  Rising,
+  Axis,
+  Pointed,
+  Free,
+  FromContact
 };
 
 constexpr Headings kVertical = 0b0011, kHorizontal = 0b1100;
@@ -65,6 +69,51 @@ Headings openings(const Object& object) {
   for (int i = 0; i < 4; ++i)
     result |= (missing[i] > 0 && missing[i] == std::ranges::max(missing)) << i;
   return result;
+}
+
+// Both ways along the line, straight or diagonal, on which the object's cells lie closest together.
+Headings axis_of(const Object& object) {
+  std::array<int, 4> widths;
+  for (int i = 0; i < 4; ++i) {
+    const Point step = kSteps[2 * i];
+    const auto aside = [&](Point p) { return p.row * step.col - p.col * step.row; };
+    const auto [low, high] = std::ranges::minmax(object.cells, {}, aside);
+    widths[i] = aside(high) - aside(low);
+  }
+  const auto narrowest = std::ranges::min_element(widths);
+  return std::ranges::count(widths, *narrowest) > 1 ? 0 : 0b11 << 2 * (narrowest - widths.begin());
+}
+
+// The one straight heading with the highest score, or none if several have it.
+Headings best_straight(auto score) {
+  std::array<int, 4> scores;
+  std::ranges::transform(kStraightSteps, scores.begin(), score);
+  const auto best = std::ranges::max_element(scores);
+  return std::ranges::count(scores, *best) > 1 ? 0 : 1 << (best - scores.begin());
+}
+
+int count_tips(const Object& object, Point step) {
+  int tips = 0;
+  for_each_tip(object, step, [&](Point) { ++tips; });
+  return tips;
+}
+
+// How far the object's tips could go before the first of them met ink or the edge.
+int room_ahead(const Scene& scene, const Object& object, Point step) {
+  int room = kMaxSide;
+  for_each_tip(object, step, [&](Point p) {
+    int run = 0;
+    while (run < room && cell_or_none(scene.grid, p + step * (run + 1)) == scene.background) ++run;
+    room = run;
+  });
+  return room;
+}
+
+int count_contacts(const Scene& scene, const Object& object, Point step) {
+  return int(std::ranges::count_if(object.cells, [&](Point p) {
+    return scene.owner(p + step) != object.index &&
+           cell_or_none(scene.grid, p + step) != scene.background;
+  }));
 }
 
 Headings headings(const Scene& scene, const Object& object, Aim aim) {
@@ -108,6 +157,15 @@ Headings headings(const Scene& scene, const Object& object, Aim aim) {
       return 0x30;
     case Aim::Rising:
       return 0xc0;
+    case Aim::Axis:
+      return axis_of(object);
+    case Aim::Pointed:
+      return best_straight(
+          [&](Point step) { return count_tips(object, step * -1) - count_tips(object, step); });
+    case Aim::Free:
+      return best_straight([&](Point step) { return room_ahead(scene, object, step); });
+    case Aim::FromContact:
+      return best_straight([&](Point step) { return count_contacts(scene, object, step * -1); });
     default:
       return 1 << (int(aim) - int(Aim::Up));
   }
@@ -126,31 +184,36 @@ Section heading_operations() {
       {"aim",
        call<aim>,
        {object_set(),
-        choice("heading",
-               {{"straight", 0, "Up, down, left and right."},
-                {"diagonal", 1.3, "The four diagonals."},
-                {"horizontal", 2.1, "Left and right."},
-                {"vertical", 2.6, "Up and down."},
-                {"up", 3, "Up."},
-                {"down", 3.4, "Down."},
-                {"left", 3.6, "Left."},
-                {"right", 3.9, "Right."},
-                {"up_left", 4.1, "Up and left."},
-                {"down_right", 4.3, "Down and right."},
-                {"up_right", 4.5, "Up and right."},
-                {"down_left", 4.7, "Down and left."},
-                {"all", 4.8, "All eight ways."},
-                {"marker", 4.9, "From its centre to its minor colour."},
-                {"from_marker", 5.1, "The opposite of `marker`."},
-                {"light", 5.2, "Away from the side that has most of its ink."},
-                {"heavy", 5.3, "To the side that has most of its ink."},
-                {"lengthwise", 5.4, "Both ways along its longer side."},
-                {"crosswise", 5.5, "Both ways along its shorter side."},
-                {"inward", 5.6, "Away from the grid's nearest edge."},
-                {"outward", 5.7, "To the grid's nearest edge."},
-                {"opening", 5.8, "Through the sides of its box that it leaves most open."},
-                {"falling", 5.9, "Both ways along the diagonal from the top left."},
-                {"rising", 6, "Both ways along the diagonal from the bottom left."}})},
+        choice(
+            "heading",
+            {{"straight", 0, "Up, down, left and right."},
+             {"diagonal", 1.3, "The four diagonals."},
+             {"horizontal", 2.1, "Left and right."},
+             {"vertical", 2.6, "Up and down."},
+             {"up", 3, "Up."},
+             {"down", 3.4, "Down."},
+             {"left", 3.6, "Left."},
+             {"right", 3.9, "Right."},
+             {"up_left", 4.1, "Up and left."},
+             {"down_right", 4.3, "Down and right."},
+             {"up_right", 4.5, "Up and right."},
+             {"down_left", 4.7, "Down and left."},
+             {"all", 4.8, "All eight ways."},
+             {"marker", 4.9, "From its centre to its minor colour."},
+             {"from_marker", 5.1, "The opposite of `marker`."},
+             {"light", 5.2, "Away from the side that has most of its ink."},
+             {"heavy", 5.3, "To the side that has most of its ink."},
+             {"lengthwise", 5.4, "Both ways along its longer side."},
+             {"crosswise", 5.5, "Both ways along its shorter side."},
+             {"inward", 5.6, "Away from the grid's nearest edge."},
+             {"outward", 5.7, "To the grid's nearest edge."},
+             {"opening", 5.8, "Through the sides of its box that it leaves most open."},
+             {"falling", 5.9, "Both ways along the diagonal from the top left."},
+             {"rising", 6, "Both ways along the diagonal from the bottom left."},
+             {"axis", 5.4, "Both ways along the line, straight or diagonal, that it lies on."},
+             {"pointed", 5.4, "From its blunt end to its pointed one."},
+             {"free", 5.8, "The way in which it has most room."},
+             {"from_contact", 5.6, "Away from the side on which it touches most ink or edge."}})},
        Type::Objects,
        0.5,
        "The objects with headings, fixed or read from each one, for moves and rays to follow.",
@@ -159,7 +222,7 @@ Section heading_operations() {
                   Sort::Grains,
                   {made_by("select", {segmented("cells"), kSubject}),
                    one_of({"down", "up", "left", "right"})}}},
-        .work = 0.5}},
+        .work = 1}},
   };
 }
 

@@ -57,7 +57,7 @@ Grid unfold(const ObjectSet& things, int spacing) {
   });
 }
 
-enum class Until { Contact, Edge, Overlap, Beyond };
+enum class Until { Contact, Edge, Overlap, Beyond, Short };
 
 Grid slide(const ObjectSet& things, Until until) {
   const Grid& grid = things.grid();
@@ -91,10 +91,13 @@ Grid slide(const ObjectSet& things, Until until) {
     if (until == Until::Edge)
       go_while([] { return true; });
     else
-      go_while([&] { return !collides(until == Until::Contact ? by + step : by); });
+      go_while([&] {
+        return !collides(until == Until::Contact || until == Until::Short ? by + step : by);
+      });
+    if (until == Until::Short && by != Point{}) by = by - step;
     if (until == Until::Beyond) go_while([&] { return collides(by); });
     draw_moved(layer, things, object, by);
-    if (until == Until::Contact)
+    if (until == Until::Contact || until == Until::Short)
       for (Point p : object.cells) solid[p + by] = 1;
   }
   return layer;
@@ -119,7 +122,7 @@ Section motion_operations() {
        Type::Layer,
        2,
        "The objects moved along their headings.",
-       {.uses = {{Sort::Aimed, Sort::Drawing, {kSubject, kEach}}}, .work = 2}},
+       {.uses = {{Sort::Aimed, Sort::Drawing, {kSubject, kEach}}}, .work = 3}},
       {"advance_by",
        call<advance_by>,
        {object_set(), {"steps", Type::Measure}},
@@ -141,7 +144,7 @@ Section motion_operations() {
        Type::Layer,
        3,
        "Copies of each object, in a row along its headings.",
-       {.uses = {{Sort::Aimed, Sort::Drawing, {kSubject, kEach, kEach}}}, .work = 3}},
+       {.uses = {{Sort::Aimed, Sort::Drawing, {kSubject, kEach, kEach}}}, .work = 6}},
       {"unfold",
        call<unfold>,
        {object_set(), integer("spacing", -1, 1)},
@@ -155,11 +158,12 @@ Section motion_operations() {
         choice("until", {{"contact", 0, "It would run into ink."},
                          {"edge", 1.3, "It reaches the grid's edge, passing over ink."},
                          {"overlap", 2.1, "It first lies on ink."},
-                         {"beyond", 2.6, "It has passed through the first ink."}})},
+                         {"beyond", 2.6, "It has passed through the first ink."},
+                         {"short", 3, "It is one step short of `contact`."}})},
        Type::Layer,
        2.5,
        "The objects slid along their headings, the foremost first.",
-       {.uses = {{Sort::Aimed, Sort::Drawing, {kSubject, kEach}}}, .work = 4}},
+       {.uses = {{Sort::Aimed, Sort::Drawing, {kSubject, kEach}}}, .work = 9}},
       {"vacate",
        call<vacate>,
        {object_set(),

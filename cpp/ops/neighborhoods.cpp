@@ -173,7 +173,7 @@ Grid line_color(const Grid& grid, Line line, Cell background) {
   return generate(grid, [&](Point p) { return colors[index(p)]; });
 }
 
-Grid matches(const Grid& grid, const Grid& pattern, Cell background) {
+Grid matches(const Grid& grid, const Grid& pattern, Cell background, bool as_it_is) {
   const Point center = halved(double_center(bounds(pattern)));
   std::vector<std::pair<Point, Cell>> wanted;
   for_each_point(bounds(pattern), [&](Point p) {
@@ -186,7 +186,7 @@ Grid matches(const Grid& grid, const Grid& pattern, Cell background) {
                           background);
       });
     };
-    for (int turn = 0; turn < kTurns; ++turn)
+    for (int turn = 0; turn < (as_it_is ? 1 : kTurns); ++turn)
       if (agrees(Turn(turn))) return true;
     return false;
   });
@@ -305,10 +305,13 @@ Section neighborhood_operations() {
        call<matches>,
        {picture(),
         {.name = "pattern", .type = Type::Measure, .cell_bits = 5.5},
-        background_color()},
+        background_color(),
+        defaulting(choice("match",
+                          {{"turned", 0, "In any of the eight turns."}, {"exact", 2, "As it is."}}),
+                   std::int64_t{0})},
        Type::Mask,
        3,
-       "The cells on which the pattern is centred, in any turn; 10 in it is any ink, 11 none and "
+       "The cells on which the pattern is centred; 10 in it is any ink, 11 none and "
        "-1 anything.",
        {.work = 83}},
   };

@@ -73,6 +73,12 @@ int count_holes(const Scene& scene, const Object& object);
 
 // In a stamp, these stand for the colours of the object under it.
 inline constexpr Cell kOwnColor = 10, kMinorColor = 11;
+inline Cell stamped_color(Cell code, const Object& object) {
+  return code < kColors        ? code
+         : code == kOwnColor   ? object.color
+         : code == kMinorColor ? object.minor_color
+                               : kNone;
+}
 
 // A map the size of the grid with one value on all the cells of each object.
 inline Grid per_object(const ObjectSet& things, auto value_of) {
@@ -106,6 +112,14 @@ inline Grid along_headings(const ObjectSet& things, auto act) {
   return layer;
 }
 
+// The cells of the object that lie furthest along a heading.
+inline void for_each_tip(const Object& object, Point step, auto visit) {
+  const auto reach = [&](Point p) { return p.row * step.row + p.col * step.col; };
+  const int furthest = reach(std::ranges::max(object.cells, {}, reach));
+  for (Point p : object.cells)
+    if (reach(p) == furthest) visit(p);
+}
+
 inline Headings heading_of(Point vector) {
   const auto found = std::ranges::find(kSteps, sign(vector));
   return found == kSteps.end() ? 0 : 1 << (found - kSteps.begin());
@@ -137,12 +151,38 @@ enum class Relation {
   SameHoles,
   SameRank,
   Next,
-  Previous
+  Previous,
+  Touching,
+  OtherColor,
+  Furthest,
+  SameMarks,
+  FillsHole,
+  Wired,
+  ByColor,
+  ByShape
 };
 Parameter relation_choice();
 // For each of `things`, the nearest of `others` in that relation to it, or null.
 std::vector<const Object*> partners(const ObjectSet& things, const ObjectSet& others,
                                     Relation relation);
+
+// Where one box may come to lie beside another, along one axis.
+enum class Level {
+  Keep,
+  Near,
+  Start,
+  Center,
+  End,
+  Before,
+  After,
+  InsideStart,
+  InsideEnd,
+  Far,
+  Within
+};
+inline constexpr int kLevels = int(Level::Within) + 1;
+// The move that brings `box` there.
+Point offset_to(Box box, Box other, Level rows, Level columns);
 
 inline Parameter object_set(const char* name = "things") { return {name, Type::Objects}; }
 

@@ -14,8 +14,15 @@ enum class Place {
   HorizontalHalf,
   Ninth,
   Rising,
-  Falling
+  Falling,
+  Cell,
+  Folded
 };
+
+// Numbers the cells square by square from the corner, so that a small box needs only a byte.
+int shell_number(Point p) {
+  return p.row >= p.col ? p.row * p.row + p.col : p.col * p.col + 2 * p.col - p.row;
+}
 
 int place_in(Box box, Point p, Place place) {
   const Point side = sign(p * 2 - double_center(box));
@@ -37,6 +44,11 @@ int place_in(Box box, Point p, Place place) {
       return 1 + side.row;
     case Place::HorizontalHalf:
       return 1 + side.col;
+    case Place::Cell:
+      return shell_number(p - corner(box));
+    case Place::Folded:
+      return shell_number({std::min(p.row - box.top, box.bottom - p.row),
+                           std::min(p.col - box.left, box.right - p.col)});
     case Place::Rising:
       return p.row - box.top + p.col - box.left;
     case Place::Falling:
@@ -72,19 +84,21 @@ Value place_beside(const Grid& where, Beside place) {
 }  // namespace
 
 Section place_operations() {
-  const Parameter place = choice(
-      "place",
-      {{"depth", 0, "The rings between the cell and the rim."},
-       {"row", 1.3, "The rows above it."},
-       {"column", 2.1, "The columns to its left."},
-       {"row_from_end", 2.6, "The rows below it."},
-       {"column_from_end", 3, "The columns to its right."},
-       {"vertical_half", 3.4, "0 above the middle, 1 on it, 2 below.", Tag::Kind},
-       {"horizontal_half", 3.6, "0 left of the middle, 1 on it, 2 right.", Tag::Kind},
-       {"ninth", 3.9, "0 to 8 in reading order, for the corners, the sides and the inside.",
-        Tag::Kind},
-       {"rising", 4.1, "Its rising diagonal, counted from the top left.", Tag::Diagonal},
-       {"falling", 4.3, "Its falling diagonal, counted from the top right.", Tag::Diagonal}});
+  const Parameter place =
+      choice("place",
+             {{"depth", 0, "The rings between the cell and the rim."},
+              {"row", 1.3, "The rows above it."},
+              {"column", 2.1, "The columns to its left."},
+              {"row_from_end", 2.6, "The rows below it."},
+              {"column_from_end", 3, "The columns to its right."},
+              {"vertical_half", 3.4, "0 above the middle, 1 on it, 2 below.", Tag::Kind},
+              {"horizontal_half", 3.6, "0 left of the middle, 1 on it, 2 right.", Tag::Kind},
+              {"ninth", 3.9, "0 to 8 in reading order, for the corners, the sides and the inside.",
+               Tag::Kind},
+              {"rising", 4.1, "Its rising diagonal, counted from the top left.", Tag::Diagonal},
+              {"falling", 4.3, "Its falling diagonal, counted from the top right.", Tag::Diagonal},
+              {"cell", 3, "A number for its row and column together.", Tag::Rank},
+              {"folded", 4.3, "The same, counted from the nearest corner.", Tag::Rank}});
   return {
       {"place_in_object",
        call<place_in_object>,
@@ -93,6 +107,7 @@ Section place_operations() {
        3,
        "Where each cell lies in its object's box.",
        {.uses = {{Sort::Segmentation, Sort::Quantity, {kSubject, "depth"}},
+                 {Sort::Whole, Sort::Label, {kSubject, tagged(Tag::Rank)}},
                  {Sort::Segmentation,
                   Sort::Label,
                   {kSubject, one_of({"row", "column", "row_from_end", "column_from_end",

@@ -95,7 +95,7 @@ Grid turn_in_corner(const ObjectSet& things, Turn turn) {
 Section placing_operations() {
   const Source altered = one_of({kSubject, made_by("scale", {kSubject, one_of({2, 3})}),
                                  made_by("turn", {kSubject, tagged(Tag::Plain)})});
-  const Source whole = one_of({kSubject, made_by("unite", {kSubject})});
+  const Source whole = apart_or_united();
   return {
       {"place",
        call<place>,
@@ -133,7 +133,7 @@ Section placing_operations() {
        Type::Layer,
        4,
        "Copies of each object in rows and columns, all over the grid.",
-       {.uses = {{Sort::Model, Sort::Drawing, {whole, kEach}}}, .work = 20}},
+       {.uses = {{Sort::Model, Sort::Drawing, {whole, kEach}}}, .work = 11}},
       {"scale_each",
        call<scale_each>,
        {object_set(), integer("factor", 2, 4),

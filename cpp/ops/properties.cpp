@@ -38,7 +38,15 @@ enum class Property {
   Corners,
   Enclosed,
   Covered,
-  Bearing
+  Bearing,
+  Color,
+  Outline,
+  HoleSize,
+  Ends,
+  Clearance,
+  ColorsTouched,
+  Turns,
+  Inlays
 };
 
 // 1 if it is its own left-right mirror image, plus 2 if its own up-down one.
@@ -80,6 +88,17 @@ int count_corners(const Scene& scene, const Object& object) {
       corners += scene.owner(p + Point{way.row, 0}) != object.index &&
                  scene.owner(p + Point{0, way.col}) != object.index;
   return corners;
+}
+
+// -1 if it is alone.
+int clearance(const Scene& scene, const Object& object) {
+  int least = -1;
+  for (const Object& other : scene.objects) {
+    const Point apart = gap(object.box, other.box);
+    const int steps = std::abs(apart.row) + std::abs(apart.col);
+    if (&other != &object && (least < 0 || steps < least)) least = steps;
+  }
+  return least;
 }
 
 // Clockwise from the top, seen from the middle of all the objects: 32 to a quarter turn.
@@ -181,6 +200,34 @@ int property_of(const Scene& scene, const Object& object, Property property) {
     case Property::Enclosed:
       return std::ranges::count_if(
           scene.objects, [&](const Object& other) { return encloses(grown(other.box, -1), box); });
+    case Property::Color:
+      return object.color;
+    case Property::Outline:
+      return int(outline(scene, object) % kShapeNumbers);
+    case Property::HoleSize:
+      return int(std::ranges::count(holes(scene, object), 1));
+    case Property::Ends:
+      return int(std::ranges::count_if(object.cells, [&](Point p) {
+        return std::ranges::count(kStraightSteps, object.index,
+                                  [&](Point step) { return scene.owner(p + step); }) == 1;
+      }));
+    case Property::Clearance:
+      return clearance(scene, object);
+    case Property::ColorsTouched: {
+      Tally around;
+      for_each_neighbor(scene, object, kStraightSteps, [&](Point p) { around.add(scene.grid[p]); });
+      return int(around.colors().size()) - (around[scene.background] > 0);
+    }
+    case Property::Turns: {
+      const Grid image = sprite(scene, object);
+      int alike = 0;
+      for (int turn = 0; turn < kTurns; ++turn) alike += image == turned(image, Turn(turn));
+      return alike;
+    }
+    case Property::Inlays:
+      return int(std::ranges::count_if(scene.objects, [&](const Object& other) {
+        return &other != &object && encloses(object.box, other.box);
+      }));
     case Property::Odd:
       return object.ink_cells % 2;
     default: {
@@ -226,7 +273,18 @@ Value least(const ObjectSet& things, Measure values) {
   });
 }
 
-enum class Shade { Main, Minor, Touching, Contents, Center, Swapped, Corner, Reversed };
+enum class Shade {
+  Main,
+  Minor,
+  Touching,
+  Contents,
+  Center,
+  Swapped,
+  Corner,
+  Reversed,
+  Around,
+  First
+};
 
 // Sends the colours met from the outside in to the same colours from the inside out.
 void reverse_colors(Grid& layer, const Scene& scene, const Object& object) {
@@ -251,10 +309,13 @@ Grid shade(const ObjectSet& things, Shade source) {
         return scene.grid[halved(double_center(object.box))];
       case Shade::Corner:
         return scene.grid[corner(object.box)];
+      case Shade::First:
+        return scene.grid[object.cells[0]];
+      case Shade::Around:
       case Shade::Touching: {
         Tally around;
         for_each_neighbor(scene, object, kSteps, [&](Point p) { around.add(scene.grid[p]); });
-        return around.commonest(scene.background);
+        return around.commonest(source == Shade::Around ? kNone : scene.background);
       }
       default:
         return object.minor_color;
@@ -313,14 +374,24 @@ Section property_operations() {
                 {"bearing", 6.4,
                  "Its direction from the middle of all the objects: clockwise from the top, 32 to "
                  "a quarter turn.",
-                 Tag::Angle}})},
+                 Tag::Angle},
+                {"color", 5.5, "The number of its main colour.", Tag::Angle},
+                {"outline", 5.6, "A number that stands for its shape at any turn and scale.",
+                 Tag::Kind},
+                {"hole_size", 6, "The cells that it cuts off from the outside.", Tag::Slow},
+                {"ends", 6.2, "Its cells that share a side with just one other.", Tag::Slow},
+                {"clearance", 6, "The rows plus the columns from its box to the nearest other one.",
+                 Tag::Slow},
+                {"colors_touched", 6, "How many colours of ink share a side with it.", Tag::Slow},
+                {"turns", 5.8, "How many of the eight turns leave it as it is.", Tag::Slow},
+                {"inlays", 6, "How many objects' boxes lie in its box.", Tag::Slow}})},
        Type::Measure,
        1.5,
        "A property of each object, on its cells.",
        {.uses = {{Sort::Segmentation, Sort::Amount, {kSubject, tagged(Tag::Plain)}},
                  {Sort::Segmentation, Sort::Property, {kSubject, tagged(Tag::Kind)}},
                  {Sort::Whole, Sort::Amount, {kSubject, tagged(Tag::Slow)}}},
-        .work = 2}},
+        .work = 3}},
       {"count_within",
        call<count_within>,
        {object_set(), {"where", Type::Mask}},
@@ -340,7 +411,9 @@ Section property_operations() {
                 {"center", 3, "The colour at the centre of its box."},
                 {"swapped", 3.4, "Its main and minor colours, exchanged."},
                 {"corner", 3.6, "The colour at the top left of its box."},
-                {"reversed", 3.9, "Its colours from the outside in, in the opposite order."}})},
+                {"reversed", 3.9, "Its colours from the outside in, in the opposite order."},
+                {"around", 3.6, "The commonest colour next to it."},
+                {"first", 3.9, "The colour of its first cell."}})},
        Type::Layer,
        2,
        "Each object painted with a colour read from it or from around it.",

@@ -1,6 +1,4 @@
 // Lines that leave objects along their headings.
-#include <climits>
-
 #include "ops/objects.hpp"
 
 namespace arcfast {
@@ -79,15 +77,12 @@ void cast(Grid& layer, const Scene& scene, const Object& object, Point start, Po
 Grid rays(const ObjectSet& things, Stop stop, Origin origin) {
   const Scene& scene = *things.scene;
   return along_headings(things, [&](Grid& layer, const Object& object, Point step) {
-    const auto reach = [&](Point p) { return p.row * step.row + p.col * step.col; };
     const auto from = [&](Point p) { cast(layer, scene, object, p, step, stop); };
     if (origin == Origin::Center) return from(halved(double_center(object.box)));
-    int furthest = INT_MIN;
-    for (Point p : object.cells) furthest = std::max(furthest, reach(p));
+    if (origin == Origin::Tip) return for_each_tip(object, step, from);
     for (Point p : object.cells)
-      if (origin == Origin::Tip     ? reach(p) == furthest
-          : origin == Origin::Front ? scene.owner(p + step) != object.index
-                                    : scene.grid[p] == object.minor_color)
+      if (origin == Origin::Front ? scene.owner(p + step) != object.index
+                                  : scene.grid[p] == object.minor_color)
         from(p);
   });
 }
@@ -149,7 +144,7 @@ Section ray_operations() {
                   Sort::Drawing,
                   {kSubject, one_of({"edge", "obstacle", "reached"}),
                    one_of({"front", "center", "marker"})}}},
-        .work = 4}},
+        .work = 7}},
       {"link",
        call<link>,
        {object_set(),
@@ -163,7 +158,7 @@ Section ray_operations() {
        Type::Layer,
        2,
        "Lines between cells of the objects that face each other along their headings.",
-       {.uses = {{Sort::Aimed, Sort::Drawing, {kSubject, kEach}}}, .work = 7}},
+       {.uses = {{Sort::Aimed, Sort::Drawing, {kSubject, kEach}}}, .work = 11}},
   };
 }
 

@@ -84,17 +84,34 @@ Grid copy_from(const ObjectSet& things, const ObjectSet& others, Relation relati
       });
 }
 
-enum class Align { Center, Top, Left, Bottom, Right };
+enum class Align { Center, Top, Left, Bottom, Right, Mark };
 
 Grid align_with(const ObjectSet& things, const ObjectSet& others, Relation relation, Align side) {
   return with_partners(
       things, others, relation, [&](Grid& layer, Member thing, const Object& other) {
         const Box from = thing->box, to = other.box;
-        const std::array moves{halved(double_center(to) - double_center(from)),
-                               Point{to.top - from.top, 0}, Point{0, to.left - from.left},
-                               Point{to.bottom - from.bottom, 0}, Point{0, to.right - from.right}};
+        const std::array moves{
+            halved(double_center(to) - double_center(from)),
+            Point{to.top - from.top, 0},
+            Point{0, to.left - from.left},
+            Point{to.bottom - from.bottom, 0},
+            Point{0, to.right - from.right},
+            side == Align::Mark ? corner(to) - corner(part_box(*things.scene, *thing, other.color))
+                                : Point{}};
         draw_ink(layer, *things.scene, *thing, [&](Point p) { return p + moves[int(side)]; });
       });
+}
+
+Grid move_to(const ObjectSet& things, const ObjectSet& others, Relation relation, Level rows,
+             Level columns, bool partner_moves) {
+  return with_partners(things, others, relation,
+                       [&](Grid& layer, Member thing, const Object& other) {
+                         const Object &mover = partner_moves ? other : *thing,
+                                      &goal = partner_moves ? *thing : other;
+                         const Point by = offset_to(mover.box, goal.box, rows, columns);
+                         draw_ink(layer, *(partner_moves ? others : things).scene, mover,
+                                  [&](Point p) { return p + by; });
+                       });
 }
 
 Grid extrapolate(const ObjectSet& things, const ObjectSet& others, Relation relation,
@@ -148,7 +165,7 @@ Grid apply_key(const Grid& layer, const ObjectSet& keys, Reading reading) {
   return result;
 }
 
-enum class Mirror { Across, Fourfold, Rotations, Half };
+enum class Mirror { Across, Fourfold, Rotations, Half, Left, Right };
 
 Grid mirror_about(const ObjectSet& things, const ObjectSet& others, Relation relation,
                   Mirror style) {
@@ -164,6 +181,8 @@ Grid mirror_about(const ObjectSet& things, const ObjectSet& others, Relation rel
           draw({Turn::LeftRight, Turn::UpDown, Turn::Half});
         else if (style == Mirror::Rotations)
           draw({Turn::Left, Turn::Right, Turn::Half});
+        else if (style >= Mirror::Left)
+          draw({style == Mirror::Left ? Turn::Left : Turn::Right});
         else if (style == Mirror::Half || (apart.row != 0 && apart.col != 0))
           draw({Turn::Half});
         else if (apart != Point{})
@@ -173,26 +192,50 @@ Grid mirror_about(const ObjectSet& things, const ObjectSet& others, Relation rel
       });
 }
 
-enum class Route { RowFirst, ColumnFirst, DiagonalFirst, StraightFirst };
+enum class Route { RowFirst, ColumnFirst, DiagonalFirst, StraightFirst, Clear, Direct };
+
+void for_each_on_route(Point start, Point goal, Route route, auto visit) {
+  const Point way = goal - start;
+  const int steps = std::max(std::abs(way.row), std::abs(way.col));
+  for (int i = 0; i < steps && route == Route::Direct; ++i) {
+    const auto part = [&](int length) {
+      return sign(length) * ((2 * i * std::abs(length) + steps) / (2 * steps));
+    };
+    visit(start + Point{part(way.row), part(way.col)});
+  }
+  for (Point p = start; p != goal && route != Route::Direct;) {
+    visit(p);
+    const Point left = goal - p;
+    Point step = sign(left);
+    const int excess = std::abs(left.row) - std::abs(left.col);
+    if ((route == Route::RowFirst && step.col) || (route == Route::StraightFirst && excess < 0))
+      step.row = 0;
+    if ((route == Route::ColumnFirst && step.row) || (route == Route::StraightFirst && excess > 0))
+      step.col = 0;
+    p = p + step;
+  }
+}
 
 Grid path_to(const ObjectSet& things, const ObjectSet& others, Relation relation, Route route) {
-  return with_partners(things, others, relation,
-                       [&](Grid& layer, Member thing, const Object& other) {
-                         const Point goal = halved(double_center(other.box));
-                         for (Point p = halved(double_center(thing->box)); p != goal;) {
-                           if (things.grid()[p] == things.background()) layer[p] = thing->color;
-                           const Point left = goal - p;
-                           Point step = sign(left);
-                           const int excess = std::abs(left.row) - std::abs(left.col);
-                           if ((route == Route::RowFirst && step.col) ||
-                               (route == Route::StraightFirst && excess < 0))
-                             step.row = 0;
-                           if ((route == Route::ColumnFirst && step.row) ||
-                               (route == Route::StraightFirst && excess > 0))
-                             step.col = 0;
-                           p = p + step;
-                         }
-                       });
+  const Grid& grid = things.grid();
+  return with_partners(
+      things, others, relation, [&](Grid& layer, Member thing, const Object& other) {
+        const Point start = halved(double_center(thing->box)),
+                    goal = halved(double_center(other.box));
+        const auto obstacles = [&](Route way) {
+          int count = 0;
+          for_each_on_route(start, goal, way,
+                            [&](Point p) { count += grid[p] != things.background(); });
+          return count;
+        };
+        const Route taken = route != Route::Clear ? route
+                            : obstacles(Route::ColumnFirst) < obstacles(Route::RowFirst)
+                                ? Route::ColumnFirst
+                                : Route::RowFirst;
+        for_each_on_route(start, goal, taken, [&](Point p) {
+          if (grid[p] == things.background()) layer[p] = thing->color;
+        });
+      });
 }
 
 }  // namespace
@@ -201,6 +244,20 @@ Section relation_operations() {
   const auto pair_and = [](std::vector<Parameter> more) {
     more.insert(more.begin(), {object_set(), object_set("others"), relation_choice()});
     return more;
+  };
+  const auto level = [](const char* axis) {
+    return choice(axis,
+                  {{"keep", 0.6, "Where it is."},
+                   {"near", 1, "Up against the side that it faces, unless it is level already."},
+                   {"start", 1.3, "With the tops, or the left sides, level."},
+                   {"center", 1.3, "With the centres level."},
+                   {"end", 1.6, "With the bottoms, or the right sides, level."},
+                   {"before", 2.1, "Just above it, or just to its left."},
+                   {"after", 2.1, "Just below it, or just to its right."},
+                   {"inside_start", 2.6, "One cell further in than `start`."},
+                   {"inside_end", 2.6, "One cell further in than `end`."},
+                   {"far", 2.6, "Up against the other side, unless it is level already."},
+                   {"within", 2.6, "Just far enough not to stick out."}});
   };
   return {
       {"color_from",
@@ -214,7 +271,7 @@ Section relation_operations() {
                   Sort::Presence,
                   {from(Sort::Whole, 2), kSubject,
                    one_of({"same_shape", "same_outline", "same_size", "in_line", "around"})}}},
-        .work = 3}},
+        .work = 4}},
       {"aim_at",
        call<aim_at>,
        pair_and({choice("sense",
@@ -243,7 +300,7 @@ Section relation_operations() {
                   Sort::Pairing,
                   {kSubject, kSubject, one_of({"next", "previous"}), "toward"}},
                  {Sort::Pairing, Sort::Aimed, {kInherited, kInherited, kInherited, kEach}}},
-        .work = 1}},
+        .work = 2}},
       {"copy_from",
        call<copy_from>,
        pair_and({choice("style",
@@ -262,16 +319,30 @@ Section relation_operations() {
         .work = 3}},
       {"align_with",
        call<align_with>,
-       pair_and({choice("side", {{"center", 0, "Onto the centre."},
-                                 {"top", 1.3, "Up or down, until the tops are level."},
-                                 {"left", 2.1, "Sideways, until the left sides are level."},
-                                 {"bottom", 2.6, "Up or down, until the bottoms are level."},
-                                 {"right", 3, "Sideways, until the right sides are level."}})}),
+       pair_and({choice(
+           "side",
+           {{"center", 0, "Onto the centre."},
+            {"top", 1.3, "Up or down, until the tops are level."},
+            {"left", 2.1, "Sideways, until the left sides are level."},
+            {"bottom", 2.6, "Up or down, until the bottoms are level."},
+            {"right", 3, "Sideways, until the right sides are level."},
+            {"mark", 2.1, "So that its cells of the partner's colour lie on the partner."}})}),
        Type::Layer,
        3.5,
        "Each object moved onto its partner's centre, or level with one of its sides.",
        {.uses = {{Sort::Pairing, Sort::Drawing, {kInherited, kInherited, kInherited, kEach}}},
-        .work = 0.8}},
+        .work = 1.8}},
+      {"move_to",
+       call<move_to>,
+       pair_and({level("rows"), level("columns"),
+                 defaulting(choice("mover",
+                                   {{"own", 0, "The object goes to its partner."},
+                                    {"partner", 1, "A copy of the partner comes to the object."}}),
+                            std::int64_t{0})}),
+       Type::Layer,
+       3,
+       "Each object moved to a place at its partner's box, chosen for each axis.",
+       {.work = 2.4}},
       {"extrapolate",
        call<extrapolate>,
        pair_and(
@@ -303,23 +374,27 @@ Section relation_operations() {
        pair_and({choice("style", {{"across", 0, "One mirror image, on the partner's far side."},
                                   {"fourfold", 1.3, "Both mirror images and the half turn."},
                                   {"rotations", 2.1, "The three rotations."},
-                                  {"half", 2.6, "The half turn."}})}),
+                                  {"half", 2.6, "The half turn."},
+                                  {"left", 3, "The quarter turn counter-clockwise."},
+                                  {"right", 3, "The quarter turn clockwise."}})}),
        Type::Layer,
        4,
        "Each object's images about the centre of its partner.",
        {.uses = {{Sort::Pairing, Sort::Drawing, {kInherited, kInherited, kInherited, kEach}}},
-        .work = 2}},
+        .work = 3}},
       {"path_to",
        call<path_to>,
        pair_and({choice("route", {{"row_first", 0, "Along the row, then the column."},
                                   {"column_first", 1.3, "Along the column, then the row."},
                                   {"diagonal_first", 2.1, "Diagonally, then straight."},
-                                  {"straight_first", 2.6, "Straight, then diagonally."}})}),
+                                  {"straight_first", 2.6, "Straight, then diagonally."},
+                                  {"clear", 2.1, "Whichever of the first two crosses less ink."},
+                                  {"direct", 2.6, "As nearly straight as cells allow."}})}),
        Type::Layer,
        5,
-       "A line with one bend from each object's centre to its partner's.",
+       "A line from each object's centre to its partner's.",
        {.uses = {{Sort::Pairing, Sort::Drawing, {kInherited, kInherited, kInherited, kEach}}},
-        .work = 0.7}},
+        .work = 2}},
   };
 }
 

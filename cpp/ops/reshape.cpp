@@ -309,7 +309,7 @@ Section reshape_operations() {
        Type::Picture,
        3,
        "One cell for each block of the largest size that are all of one colour.",
-       {.uses = {{Sort::Part, Sort::Part, {kSubject}}}, .work = 13}},
+       {.uses = {{Sort::Part, Sort::Part, {kSubject}}}, .work = 18}},
       {"reflow",
        call<reflow>,
        {picture(), height, width, background_color()},

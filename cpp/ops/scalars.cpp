@@ -93,7 +93,7 @@ Section scalar_operations() {
        Type::Color,
        2,
        "The commonest or rarest colour of the objects; None if there are none.",
-       {.uses = {{Sort::Selection, Sort::Color, {kSubject, kEach}}}, .work = 0.2}},
+       {.uses = {{Sort::Selection, Sort::Color, {kSubject, kEach}}}, .work = 0.6}},
       {"count",
        call<count>,
        {object_set(), choice("what", {{"objects", 0, "The objects."},

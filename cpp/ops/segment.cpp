@@ -1,5 +1,6 @@
 // Ways to cut a grid into objects.
 #include "ops/objects.hpp"
+#include "ops/sweeps.hpp"
 
 namespace arcfast {
 namespace {
@@ -19,7 +20,12 @@ enum class Kind {
   Rows,
   Columns,
   RowRuns,
-  ColumnRuns
+  ColumnRuns,
+  Filled,
+  NearbyColor,
+  Frames,
+  Chunks,
+  Fields
 };
 
 Raster<int> label_by(const Grid& grid, auto label_at) {
@@ -102,6 +108,88 @@ Value panels(const Grid& grid, Cell background) {
   return best;
 }
 
+Raster<int> nearby_of_one_color(const Grid& grid, Cell background) {
+  Raster<int> labels(grid.height(), grid.width(), -1);
+  const Tally tally(grid);
+  for (Cell color : tally.colors()) {
+    if (color == background) continue;
+    const Raster<int> groups =
+        nearby_groups(map_cells(grid, [color](Cell cell) { return cell == color; }));
+    for (int i = 0; i < grid.size(); ++i)
+      if (groups[i] >= 0) labels[i] = groups[i] * kColors + color;
+  }
+  return labels;
+}
+
+// Ink, with all the background that it cuts off from the grid's edge.
+Raster<int> filled(const Grid& ink) {
+  const Raster<int> regions = components(ink, 4, 1);
+  std::vector<bool> outside(ink.size());
+  for_each_point(bounds(ink), [&](Point p) {
+    if (!ink[p] && depth_in(bounds(ink), p) == 0) outside[regions[p]] = true;
+  });
+  return components(generate(ink, [&](Point p) { return ink[p] || !outside[regions[p]]; }), 8, 0);
+}
+
+// From the top left on, the largest box at each corner that is not part of an earlier one.
+Raster<int> frames(const Grid& grid, Cell background) {
+  const auto run_lengths = [&](Point step) {
+    Raster<int> lengths(grid.height(), grid.width(), 1);
+    for_each_pair(grid, step, [&](int cell, int next) {
+      if (grid[cell] == grid[next]) lengths[cell] += lengths[next];
+    });
+    return lengths;
+  };
+  const Raster<int> right = run_lengths({0, 1}), down = run_lengths({1, 0});
+  Raster<int> labels(grid.height(), grid.width(), -1);
+  int count = 0;
+  for_each_point(bounds(grid), [&](Point p) {
+    if (grid[p] == background || labels[p] >= 0) return;
+    Point best;
+    for (int height = down[p]; height > 2; --height)
+      for (int width = std::min(right[p], right(p.row + height - 1, p.col));
+           width > 2 && height * width > best.row * best.col; --width)
+        if (down(p.row, p.col + width - 1) >= height) best = {height, width};
+    if (best == Point{}) return;
+    for_each_point({p.row, p.col, p.row + best.row - 1, p.col + best.col - 1}, [&](Point q) {
+      if (labels[q] < 0) labels[q] = count;
+    });
+    ++count;
+  });
+  return labels;
+}
+
+// The cells that are not in any 2 by 2 block of one colour become `other`.
+Grid thick_parts(const Grid& grid, Cell other) {
+  Grid result(grid.height(), grid.width(), other);
+  for_each_point({0, 0, grid.height() - 2, grid.width() - 2}, [&](Point p) {
+    const Cell color = grid[p];
+    if (grid(p.row, p.col + 1) == color && grid(p.row + 1, p.col) == color &&
+        grid(p.row + 1, p.col + 1) == color)
+      for_each_point({p.row, p.col, p.row + 1, p.col + 1}, [&](Point q) { result[q] = color; });
+  });
+  return result;
+}
+
+// Each thick area takes the thin cells that are nearest to it.
+Raster<int> fields(const Grid& grid) {
+  Raster<int> labels = components(thick_parts(grid, kColors), 4, kColors);
+  std::vector<Point> reached;
+  for_each_point(bounds(grid), [&](Point p) {
+    if (labels[p] >= 0) reached.push_back(p);
+  });
+  // First along their own colours, so that the fringe of an area stays with it.
+  for (bool any_color : {false, true})
+    for (std::size_t i = 0; i < reached.size(); ++i)
+      for (Point step : kStraightSteps)
+        if (const Point p = reached[i], q = p + step;
+            grid.contains(q) && labels[q] < 0 && (any_color || grid[q] == grid[p])) {
+          labels[q] = labels[p];
+          reached.push_back(q);
+        }
+  return labels;
+}
+
 Value objects(const Grid& grid, Kind kind, Cell background) {
   const auto group = [&](Raster<int> labels) {
     return group_cells(grid, background, std::move(labels));
@@ -135,6 +223,16 @@ Value objects(const Grid& grid, Kind kind, Cell background) {
       return group_by([](Point p) { return p.row; });
     case Kind::Columns:
       return group_by([](Point p) { return p.col; });
+    case Kind::Filled:
+      return group(filled(ink));
+    case Kind::NearbyColor:
+      return group(nearby_of_one_color(grid, background));
+    case Kind::Frames:
+      return group(frames(grid, background));
+    case Kind::Chunks:
+      return group(components(thick_parts(grid, background), 4, background));
+    case Kind::Fields:
+      return group(fields(grid));
     case Kind::RowRuns:
       return group(runs(grid, {0, 1}));
     default:
@@ -233,7 +331,17 @@ Section segment_operations() {
                  {"rows", 4.7, "Each row."},
                  {"columns", 4.8, "Each column."},
                  {"row_runs", 4.9, "Stretches of one colour in a row, the background too."},
-                 {"column_runs", 5.1, "Stretches of one colour in a column, the background too."}}),
+                 {"column_runs", 5.1, "Stretches of one colour in a column, the background too."},
+                 {"filled", 4.1, "Like `multicolor`, with all that each one encloses."},
+                 {"nearby_color", 4.3, "Cells of one colour with at most one cell between them."},
+                 {"frames", 4.3,
+                  "Boxes of at least 3 by 3 whose rim has one colour, with what they hold."},
+                 {"chunks", 4.3,
+                  "Like `adjacent`, without the cells that are in no 2 by 2 block of their "
+                  "colour."},
+                 {"fields", 4.4,
+                  "Like `chunks`, the background too, each with the thin parts that lie "
+                  "nearest."}}),
             std::int64_t{0}),
         background_color()},
        Type::Objects,
@@ -285,7 +393,7 @@ Section segment_operations() {
        Type::Objects,
        4.5,
        "One object by position, negative from the end; None if there is none.",
-       {.uses = {{Sort::Segmentation, Sort::Selection, {kSubject, one_of({0, -1, 1})}}}}},
+       {.uses = {{Sort::Segmentation, Sort::Selection, {kSubject, one_of({0, -1, 1, -2})}}}}},
       {"cells_of", call<cells_of>, {object_set()}, Type::Mask, 0.5, "The objects' cells."},
   };
 }

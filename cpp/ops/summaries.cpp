@@ -1,14 +1,11 @@
 // New grids put together from objects.
 #include <numeric>
+#include <set>
 
 #include "ops/objects.hpp"
 
 namespace arcfast {
 namespace {
-
-Grid opaque(const Grid& layer, Cell background) {
-  return map_cells(layer, [&](Cell color) { return color == kNone ? background : color; });
-}
 
 Point largest_size(const ObjectSet& things) {
   Point size;
@@ -71,6 +68,54 @@ std::optional<Grid> pack(const ObjectSet& things, bool one_line, int spacing) {
   for (int i = 0; i < things.size(); ++i)
     paste(result, sprite(*things.scene, *things.members[i]),
           {places[i].row * pitch.row, places[i].col * pitch.col});
+  return result;
+}
+
+// The side, corner or middle of its box at which its marks lie, or else most of its cells.
+Point side_of(const Scene& scene, const Object& object) {
+  Point sum;
+  for (Point p : object.cells)
+    if (object.minor_color == kNone || scene.grid[p] != object.color)
+      sum = sum + p * 2 - double_center(object.box);
+  return sign(sum);
+}
+
+std::optional<Grid> pack_by_side(const ObjectSet& things, int spacing) {
+  constexpr int kSides = 9;
+  require_spacing(spacing);
+  if (things.size() < 2 || things.size() > kSides) return {};
+  std::set<int> rows, columns;
+  for (Member thing : things) {
+    rows.insert(side_of(*things.scene, *thing).row);
+    columns.insert(side_of(*things.scene, *thing).col);
+  }
+  const Point size = largest_size(things), pitch = size + Point{spacing, spacing};
+  Grid result(std::ssize(rows) * pitch.row - spacing, std::ssize(columns) * pitch.col - spacing,
+              things.background());
+  for (Member thing : things) {
+    const Point side = side_of(*things.scene, *thing), room = size - size_of(thing->box);
+    const Point line{int(std::distance(rows.begin(), rows.find(side.row))),
+                     int(std::distance(columns.begin(), columns.find(side.col)))};
+    paste(result, sprite(*things.scene, *thing),
+          {line.row * pitch.row + room.row * (side.row + 1) / 2,
+           line.col * pitch.col + room.col * (side.col + 1) / 2});
+  }
+  return result;
+}
+
+enum class Resting { TopLeft, TopRight, BottomLeft, BottomRight, Center };
+
+std::optional<Grid> pile_up(const ObjectSet& things, Resting at, bool solid) {
+  if (things.size() < 2) return {};
+  std::vector<Member> order = things.members;
+  std::ranges::stable_sort(order, std::greater{}, [](Member thing) { return thing->box.area(); });
+  Grid result(order[0]->box.height(), order[0]->box.width(), things.background());
+  for (Member thing : order) {
+    const Point size = size_of(thing->box), room = size_of(result) - size;
+    const std::array places{Point{}, Point{0, room.col}, Point{room.row, 0}, room, halved(room)};
+    paste(result, solid ? Grid(size.row, size.col, thing->color) : sprite(*things.scene, *thing),
+          places[int(at)]);
+  }
   return result;
 }
 
@@ -188,7 +233,7 @@ std::optional<Grid> spread_over(const ObjectSet& things, const Grid& picture) {
   });
 }
 
-enum class Length { One, Size, Count };
+enum class Length { One, Size, Count, Cells };
 
 std::optional<Grid> bars(const ObjectSet& things, Length length) {
   if (things.size() == 0) return {};
@@ -197,6 +242,8 @@ std::optional<Grid> bars(const ObjectSet& things, Length length) {
   for (Member thing : things)
     if (length == Length::Count)
       objects.add(thing->color);
+    else if (length == Length::Cells)
+      rows.resize(std::min<int>(rows.size() + thing->ink_cells, kMaxSide + 1), {thing->color, 1});
     else
       rows.emplace_back(thing->color, length == Length::Size ? thing->ink_cells : 1);
   for (Cell color : objects.colors()) rows.emplace_back(color, objects[color]);
@@ -217,8 +264,8 @@ std::optional<Grid> nest(const ObjectSet& things) {
 }  // namespace
 
 Section summary_operations() {
-  const Source keys =
-      one_of({"size", "left", "same_shape", "same_color", "area", "marks", "holes", "covered"});
+  const Source keys = one_of(
+      {"size", "left", "same_shape", "same_color", "area", "marks", "holes", "covered", "color"});
   const Parameter spacing = defaulting(integer("spacing", 0, 1), std::int64_t{0});
   return {
       {"summarize",
@@ -251,7 +298,31 @@ Section summary_operations() {
        "each other overlap.",
        {.uses = {{Sort::Selection, Sort::Part, {kSubject, kEach}},
                  {Sort::Selection, Sort::Canvas, {kSubject, kEach, 1}}},
-        .work = 5}},
+        .work = 8}},
+      {"pack_by_side",
+       call<pack_by_side>,
+       {object_set(), spacing},
+       Type::Picture,
+       4,
+       "From 2 to 9 objects in a table, each at the side or corner where its own marks, or most of "
+       "its cells, lie; None for another number.",
+       {.uses = {{Sort::Selection, Sort::Canvas, {kSubject, kEach}}}, .work = 4}},
+      {"pile_up",
+       call<pile_up>,
+       {object_set(),
+        choice("position", {{"top_left", 1, "With those corners together."},
+                            {"top_right", 2.6, "With those corners together."},
+                            {"bottom_left", 2.1, "With those corners together."},
+                            {"bottom_right", 2.6, "With those corners together."},
+                            {"center", 2.1, "With the centres together."}}),
+        defaulting(
+            choice("style", {{"ink", 0, "As it is."}, {"box", 1, "As its box, in its colour."}}),
+            std::int64_t{0})},
+       Type::Picture,
+       4,
+       "The objects laid on the one with the largest box, each on top of the larger; None for "
+       "fewer than two.",
+       {.uses = {{Sort::Selection, Sort::Canvas, {kSubject, kEach, kEach}}}, .work = 4}},
       {"line_up",
        call<line_up>,
        {object_set(),
@@ -280,7 +351,7 @@ Section summary_operations() {
               Sort::Slots,
               {kSubject,
                made_by("measure", {kSubject, one_of({"left", "top", "bearing", "area"})})}}},
-        .work = 0.5}},
+        .work = 1.3}},
       {"merge",
        call<merge>,
        {object_set(),
@@ -326,13 +397,14 @@ Section summary_operations() {
        {object_set(),
         choice("length", {{"one", 0, "One cell."},
                           {"size", 1.3, "As many cells as it has."},
-                          {"count", 2.1, "As many cells as there are objects of the colour."}})},
+                          {"count", 2.1, "As many cells as there are objects of the colour."},
+                          {"cells", 2.6, "One cell, in as many rows as it has cells."}})},
        Type::Picture,
        4,
        "A row for each object, in its colour; for count, one for each colour, a cell for each "
        "object.",
-       {.uses = {{Sort::Sequence, Sort::Colors, {kSubject, "one"}},
-                 {Sort::Sequence, Sort::Sized, {kSubject, kEach}}},
+       {.uses = {{Sort::Sequence, Sort::Colors, {kSubject, one_of({"one", "cells"})}},
+                 {Sort::Sequence, Sort::Sized, {kSubject, one_of({"one", "size", "count"})}}},
         .work = 2}},
       {"nest",
        call<nest>,

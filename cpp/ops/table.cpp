@@ -30,6 +30,14 @@ Section symmetry_operations();
 Section straightening_operations();
 Section placing_operations();
 Section circle_operations();
+Section function_operations();
+Section key_operations();
+Section fitting_operations();
+Section layout_operations();
+Section walk_operations();
+Section progression_operations();
+Section frame_operations();
+Section wire_operations();
 
 std::span<const Operation> operations() {
   static const Section table = [] {
@@ -57,6 +65,14 @@ std::span<const Operation> operations() {
              straightening_operations(),
              placing_operations(),
              circle_operations(),
+             function_operations(),
+             key_operations(),
+             fitting_operations(),
+             layout_operations(),
+             walk_operations(),
+             progression_operations(),
+             frame_operations(),
+             wire_operations(),
          })
       rows.insert(rows.end(), section.begin(), section.end());
     return rows;

@@ -163,6 +163,44 @@ Grid copy_around(const ObjectSet& models, bool turns) {
   return layer;
 }
 
+bool shows_in_any_turn(const Grid& whole, const Grid& part) {
+  for (int turn = 0; turn < kTurns; ++turn) {
+    const Grid image = turned(part, Turn(turn));
+    for (Point at; at.row + image.height() <= whole.height(); ++at.row)
+      for (at.col = 0; at.col + image.width() <= whole.width(); ++at.col) {
+        int i = 0;
+        while (i < image.size() &&
+               (image[i] == kNone ||
+                image[i] == whole[at + Point{i / image.width(), i % image.width()}]))
+          ++i;
+        if (i == image.size()) return true;
+      }
+  }
+  return false;
+}
+
+Value wholes(const ObjectSet& things) {
+  // Every pair is compared at every place, and a larger object would hold nearly any small one.
+  constexpr int kMostObjects = 30, kLargestModel = 99;
+  if (things.size() > kMostObjects) return Nothing{};
+  const auto richness = [](Member thing) {
+    return std::pair{thing->ink.colors().size(), thing->ink_cells};
+  };
+  std::vector<Grid> images;
+  for (Member thing : things) images.push_back(sprite(*things.scene, *thing));
+  std::vector<Member> kept;
+  for (int i = 0; i < things.size(); ++i) {
+    const Grid reduced = deduplicated(images[i], images[i]);
+    bool is_part = things.members[i]->ink_cells < 2;
+    for (int j = 0; j < things.size() && !is_part; ++j)
+      is_part = images[j].size() <= kLargestModel &&
+                richness(things.members[j]) > richness(things.members[i]) &&
+                shows_in_any_turn(images[j], reduced);
+    if (!is_part) kept.push_back(things.members[i]);
+  }
+  return things.with(std::move(kept));
+}
+
 }  // namespace
 
 Section template_operations() {
@@ -180,6 +218,14 @@ Section template_operations() {
        "Whole copies of the models wherever the rest of the grid shows part of one; None if it is "
        "too cluttered.",
        {.uses = {{Sort::Model, Sort::Drawing, {kSubject, kEach}}}, .work = 470}},
+      {"wholes",
+       call<wholes>,
+       {object_set()},
+       Type::Objects,
+       3,
+       "The objects of several cells that, without their repeated lines, are not part of one with "
+       "more colours or cells in a box of under 100; None for over 30 objects.",
+       {.uses = {{Sort::Whole, Sort::Selection, {kSubject}}}, .work = 20}},
       {"copy_around",
        call<copy_around>,
        {object_set("models"), choice("match", {{"exact", 0, "As it is."},
@@ -197,9 +243,7 @@ Section template_operations() {
        Type::Layer,
        5,
        "A copy of a piece at every place where it lies wholly within the mask.",
-       {.uses = {{Sort::Model,
-                  Sort::Drawing,
-                  {one_of({kSubject, made_by("unite", {kSubject})}), outside(Sort::Ink), kEach}},
+       {.uses = {{Sort::Model, Sort::Drawing, {apart_or_united(), outside(Sort::Ink), kEach}},
                  {Sort::Model,
                   Sort::Drawing,
                   {kSubject,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <variant>
 #include <vector>
 
@@ -19,8 +20,9 @@ enum class Type : std::uint8_t {
   Objects,
   Color,
   Int,
-  Choice,  // an index into the parameter's names; the name itself in Python
-  Table,   // a dict of integers in Python
+  Choice,    // an index into the parameter's names; the name itself in Python
+  Table,     // a dict of integers in Python
+  Function,  // from a grid to a grid; any callable in Python
   // Results only, and never part of a native program:
   Box,       // (top, left, bottom, right)
   Pair,      // a Point, or Nothing; (rows, columns) or None in Python
@@ -37,6 +39,14 @@ struct Piece {
   friend bool operator==(const Piece&, const Piece&) = default;
 };
 
+// What a Function calls. It gives nothing where it fails.
+class Transform {
+ public:
+  virtual ~Transform() = default;
+  virtual std::optional<Grid> operator()(const Grid& grid) const = 0;
+};
+using Function = std::shared_ptr<const Transform>;
+
 struct ObjectSet;
 using Objects = std::shared_ptr<const ObjectSet>;
 using Table = std::vector<std::pair<int, int>>;
@@ -46,6 +56,6 @@ using Centroid = std::pair<double, double>;
 using Pieces = std::vector<Piece>;
 
 using Value = std::variant<Nothing, std::int64_t, Grid, WideGrid, Objects, Table, Box, Point,
-                           Centroid, Pieces>;
+                           Centroid, Pieces, Function>;
 
 }  // namespace arcfast

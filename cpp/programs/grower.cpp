@@ -5,7 +5,7 @@
 namespace arcfast {
 namespace {
 
-constexpr int kTypes = int(Type::Table) + 1;
+constexpr int kTypes = int(Type::Function) + 1;
 constexpr int kMaxDepth = 4;
 constexpr int kDraws = 24;  // before giving up on finding something of a type
 
@@ -101,6 +101,7 @@ Grower::Grower(Random& random, std::span<const int> colors, Specialty specialty)
 
 Program Grower::argument(const Parameter& parameter, const Program& subject, int depth) {
   const Type type = parameter.type;
+  if (type == Type::Function) return nullptr;
   if (parameter.fallback && random_.percent(60)) return literal(type, *parameter.fallback);
   const bool has_leaf = is_literal(type) || takes_picture(type);
   if (!has_leaf || (depth > 0 && random_.percent(call_percent(type)))) {

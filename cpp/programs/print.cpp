@@ -5,6 +5,8 @@
 #include <set>
 #include <unordered_map>
 
+#include "programs/subprogram.hpp"
+
 namespace arcfast {
 namespace {
 
@@ -54,6 +56,8 @@ const char* noun(Type type) {
       return "color";
     case Type::Int:
       return "number";
+    case Type::Function:
+      return "rule";
     default:
       return "step";
   }
@@ -64,27 +68,9 @@ class Printer {
   std::vector<NamedStep> named;
 
   std::string print(const Program& program) {
-    const auto steps = flatten(program);
-    std::unordered_map<std::uint64_t, int> uses;
-    for (const Expression* step : steps)
-      for (const Program& argument : step->arguments) ++uses[argument->hash];
-
-    std::string body;
-    for (const Expression* step : steps) {
-      if (step->literal) continue;
-      Text text = step->operation ? print_call(*step) : Text{step->start < 0 ? "grid" : "start"};
-      const bool shared_or_long = uses[step->hash] > 1 || text.code.size() > kLongestInline;
-      if (step->operation && step != steps.back() && shared_or_long) {
-        const std::string name = noun(step->type) + std::to_string(++counts_[noun(step->type)]);
-        body += "    " + name + " = " + text.code + '\n';
-        text = {name};
-        named.push_back({name, Program(program, step)});
-      }
-      texts_[step->hash] = text;
-    }
+    const std::string function = define("transform", "grid", program, "");
     const std::string names = join(imports_, [](const std::string& name) { return name; });
-    return (names.empty() ? "" : "from arcfast.dsl import " + names + "\n\n\n") +
-           "def transform(grid):\n" + body + "    return " + texts_[program->hash].code + '\n';
+    return (names.empty() ? "" : "from arcfast.dsl import " + names + "\n\n\n") + function;
   }
 
  private:
@@ -94,9 +80,46 @@ class Printer {
     std::size_t infix_at = 0;
   };
 
+  std::string new_name(Type type) { return noun(type) + std::to_string(++counts_[noun(type)]); }
+
+  // A function that an operation is given is defined inside the one that uses it.
+  std::string define(const std::string& name, const char* parameter, const Program& program,
+                     const std::string& margin) {
+    const auto steps = flatten(program);
+    std::unordered_map<std::uint64_t, int> uses;
+    for (const Expression* step : steps)
+      for (const Program& argument : step->arguments) ++uses[argument->hash];
+
+    auto outer_texts = std::exchange(texts_, {});
+    const std::string indent = margin + "    ";
+    std::string inner, body;
+    for (const Expression* step : steps) {
+      if (step->literal) {
+        if (const Subprogram* function = subprogram_in(*step->literal)) {
+          const std::string own = new_name(Type::Function);
+          inner += define(own, "part", function->body, indent) + '\n';
+          texts_[step->hash] = {own};
+        }
+        continue;
+      }
+      Text text = step->operation ? print_call(*step) : Text{step->start < 0 ? parameter : "start"};
+      const bool shared_or_long = uses[step->hash] > 1 || text.code.size() > kLongestInline;
+      if (step->operation && step != steps.back() && shared_or_long) {
+        const std::string own = new_name(step->type);
+        body += indent + own + " = " + text.code + '\n';
+        text = {own};
+        if (margin.empty()) named.push_back({own, Program(program, step)});
+      }
+      texts_[step->hash] = text;
+    }
+    body += indent + "return " + texts_[program->hash].code + '\n';
+    texts_ = std::move(outer_texts);
+    return margin + "def " + name + '(' + parameter + "):\n" + inner + body;
+  }
+
   Text argument(const Expression& call, std::size_t i) {
     const Expression& given = *call.arguments[i];
-    if (!given.literal) return texts_[given.hash];
+    if (!given.literal || given.type == Type::Function) return texts_[given.hash];
     return {print_literal(*given.literal, call.operation->parameters[i])};
   }
 

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/hash.hpp"
+#include "programs/subprogram.hpp"
 
 namespace arcfast {
 namespace {
@@ -10,6 +11,7 @@ namespace {
 std::uint64_t hash_literal(const Value& value) {
   if (const auto* number = std::get_if<std::int64_t>(&value)) return mix(1, *number);
   if (const auto* grid = std::get_if<Grid>(&value)) return hash_of(*grid);
+  if (const Subprogram* function = subprogram_in(value)) return mix(6, function->body->hash);
   std::uint64_t hash = 2;
   if (const auto* table = std::get_if<Table>(&value))
     for (auto [key, entry] : *table) hash = mix(mix(hash, key), entry);
@@ -93,6 +95,7 @@ float number_cost(std::int64_t number) {
 }
 
 float literal_cost(const Value& value, const Parameter& parameter) {
+  if (const Subprogram* function = subprogram_in(value)) return cost(function->body);
   if (const auto* table = std::get_if<Table>(&value)) return 2 * kColorBits * table->size();
   if (const auto* grid = std::get_if<Grid>(&value)) {
     const auto blank = std::count(grid->begin(), grid->end(), kNone);

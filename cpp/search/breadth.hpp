@@ -9,7 +9,8 @@ namespace arcfast::search {
 // The parts that can be switched off, to measure what each one adds.
 struct Components {
   bool canvases = true, rules = true, whole_grid = true, drawings = true, pairs = true,
-       patterns = true, views = true, chaining = true;
+       patterns = true, views = true, chaining = true, parts = true, repetition = true,
+       edits = true;
 };
 
 // Each quantity has its amount at the first level, its growth for each level, and perhaps a cap.
@@ -22,6 +23,8 @@ struct Breadth {
   double canvases() const { return grown(400, 3); }
   double pictures() const { return grown(80, 2.5); }
   double drawings() const { return grown(450, 4.5); }
+  double refinements() const { return level == 0 ? 0 : grown(200, 4); }
+  double edits() const { return grown(1200, 3); }
   double trials() const { return level == 0 ? 0 : grown(60, 4); }
 
   // How many of each a learner gets.
@@ -34,7 +37,18 @@ struct Breadth {
   int painted_canvases() const { return capped(3, 2, 300); }
   int followed_parts() const { return capped(6, 2, 300); }
 
+  int substitutes() const { return capped(20, 2, 400); }
+  int indices() const { return capped(20, 2.5, 2000); }
+  int examined_parts() const { return level == 0 ? 0 : capped(20, 2, 400); }
+  int split_parts() const { return capped(2, 1.6, 20); }
+
+  // What the search on a goal's parts may have spent by the end of the level, in the meter's units.
+  double part_work() const { return grown(3e6, 3.5); }
+
+  // The pieces in which a level draws.
+  int pieces() const { return level < 3 ? 1 : 6; }
   bool learns_patterns() const { return level > 0; }
+  bool learns_growth() const { return level == 2; }
 
   // The beams of the learners of rules and patterns.
   int stacks() const { return capped(1.3, 1.6, 64); }

@@ -6,6 +6,7 @@
 
 #include "programs/interpreter.hpp"
 #include "search/sampling.hpp"
+#include "search/store/functions.hpp"
 
 namespace arcfast::search {
 namespace {
@@ -30,12 +31,26 @@ bool is_settled(std::span<const Answer> answers, std::int64_t work) {
   return work >= kWorkForCertainRisk * risk;
 }
 
-void collect_recipes(const NodeData& node, std::vector<const Recipe*>& recipes, Seen& seen) {
+void collect_uses(const NodeData& node, Solution& solution, Seen& seen) {
   if (!seen.admit(node.key)) return;
-  if (node.recipe) recipes.push_back(node.recipe);
-  if (node.subject) collect_recipes(*node.subject, recipes, seen);
-  for (const Node& argument : node.arguments)
-    if (argument) collect_recipes(*argument, recipes, seen);
+  if (node.recipe) solution.uses.push_back(node.recipe->production->name);
+  for (int i = 0; node.operation && i < std::ssize(node.operation->parameters); ++i) {
+    const Parameter& parameter = node.operation->parameters[i];
+    const NodeData& argument = *node.arguments[i];
+    if (argument.is_literal() &&
+        (argument.type == Type::Choice ||
+         (argument.type == Type::Int && argument.number(0) >= parameter.low &&
+          argument.number(0) <= parameter.high)))
+      solution.uses.push_back(choice_name(*node.operation, parameter, argument.number(0)));
+  }
+  const auto visit = [&](const Node& part) {
+    if (!part) return;
+    if (part->type == Type::Objects)
+      solution.subjects.emplace_back(part->hash(), node.operation->name);
+    collect_uses(*part, solution, seen);
+  };
+  visit(node.subject);
+  std::ranges::for_each(node.arguments, visit);
 }
 
 // One search, on one sample of the task's grids.
@@ -45,22 +60,25 @@ class Round {
       : request_(request),
         sample_(sample),
         meter_(meter),
-        store_(inputs_of(sample), int(sample.examples.size()), sample.largest_side(), meter) {
-    for (int i : sample.examples) targets_.push_back(request.outputs[i]);
-    ranking_.emplace(store_, targets_);
+        store_(inputs_of(sample), int(sample.examples.size()), sample.largest_side(), meter),
+        targets_(targets_of(sample)) {
     for (int i = 0; i < std::ssize(request.starts); ++i) add_start(i);
-    ranking_->offer(store_.input(), 0, {});
-    for (const Node& start : starts_) ranking_->offer(start, 0, {});
+    ranking_.offer(store_.input(), 0, {});
+    if (request.first_step)
+      if (const Node step = node_of(store_, request.first_step)) starts_.push_back(step);
+    for (const Node& start : starts_) ranking_.offer(start, 0, {});
   }
 
   // Gives the examples outside the sample that refute its best fit, as soon as there are any.
   std::vector<int> run(Outcome& outcome, bool may_restart) {
     std::vector<Step>* log = request_.traced ? &(outcome.trace.steps = {}) : nullptr;
-    Agenda agenda(workshop_, *ranking_, request_.components, targets_, starts_, outcome.parts, log);
+    if (request_.traced) workshop_.candidates = &(outcome.trace.candidates = {});
+    Agenda agenda(workshop_, ranking_, request_.components, targets_,
+                  {starts_, bool(request_.first_step)}, outcome.parts, log);
     Seen checked;
     while (agenda.step()) {
-      if (!std::isfinite(ranking_->shortest_fit())) continue;
-      const std::vector<Answer> answers = ranking_->answers(false);
+      if (!std::isfinite(ranking_.shortest_fit())) continue;
+      const std::vector<Answer> answers = ranking_.answers(false);
       if (may_restart && answers[0].fits && checked.admit(answers[0].node->key))
         if (auto failed = failed_checks(solution_of(answers[0])); !failed.empty()) return failed;
       if (is_settled(answers, meter_.charged())) break;
@@ -72,9 +90,9 @@ class Round {
   // wrong.
   float conclude(Outcome& outcome) {
     const Meter::Pause free(meter_);
-    std::vector<Answer> answers = ranking_->answers(request_.traced);
+    std::vector<Answer> answers = ranking_.answers(request_.traced);
     if (answers.empty()) answers.push_back({store_.input(), {}, false, {}});
-    const Evidence none = ranking_->none_right();
+    const Evidence none = ranking_.none_right();
     for (const Answer& answer :
          first_of(answers, request_.traced ? answers.size() : kMostSolutions)) {
       Solution solution = solution_of(answer);
@@ -99,6 +117,12 @@ class Round {
   std::vector<Grid> inputs_of(const Sample& sample) const {
     std::vector<Grid> grids;
     for (int position : sample.positions()) grids.push_back(input(position));
+    return grids;
+  }
+
+  std::vector<Grid> targets_of(const Sample& sample) const {
+    std::vector<Grid> grids;
+    for (int i : sample.examples) grids.push_back(request_.outputs[i]);
     return grids;
   }
 
@@ -129,7 +153,7 @@ class Round {
         solution.outputs[position] = run_on(solution.program, position);
     if (request_.traced) {
       Seen seen;
-      collect_recipes(node, solution.recipes, seen);
+      collect_uses(node, solution, seen);
       solution.evidence = answer.evidence;
     }
     return solution;
@@ -162,7 +186,7 @@ class Round {
   Store store_;
   Workshop workshop_{store_};
   std::vector<Grid> targets_;
-  std::optional<Ranking> ranking_;
+  Ranking ranking_{store_, targets_};
   std::vector<Node> starts_;
 };
 

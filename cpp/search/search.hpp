@@ -17,6 +17,7 @@ struct Request {
   std::function<bool()> should_stop;
   Components components = {};
   bool traced = false;
+  Program first_step = nullptr;  // if given, the search only finishes this
 };
 
 struct Solution {
@@ -28,12 +29,15 @@ struct Solution {
   float probability = 0;
   // For fitting.
   Evidence evidence = {};
-  std::vector<const Recipe*> recipes = {};
+  std::vector<std::string> uses = {};  // the productions and constants, as the prior names them
+  // The hash of each set of objects that it uses, and the operation that takes it.
+  std::vector<std::pair<std::uint64_t, std::string>> subjects = {};
 };
 
 // What scripts/fit_search.py fits to, and what tests of the grammar read.
 struct Trace {
   std::vector<Step> steps;
+  std::vector<Candidate> candidates;
   std::vector<Effort> efforts;      // for each production
   std::vector<std::int64_t> calls;  // for each operation
   Evidence none_right;

@@ -100,6 +100,7 @@ def search(
     seconds: float,
     without: set[str],
     traced: bool = False,
+    first_step: Program | None = None,
 ) -> dict[str, Any]: ...
 
 class Program:

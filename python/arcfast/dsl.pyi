@@ -1,5 +1,5 @@
 # Written by scripts/generate-dsl from the operation table.
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Literal, SupportsIndex, TypedDict
 
 import numpy as np
@@ -125,6 +125,11 @@ def objects(
         "columns",
         "row_runs",
         "column_runs",
+        "filled",
+        "nearby_color",
+        "frames",
+        "chunks",
+        "fields",
     ] = "connected",
     background: SupportsIndex = 0,
 ) -> Objects | _MaybeNone:
@@ -188,6 +193,14 @@ def measure(
         "enclosed",
         "covered",
         "bearing",
+        "color",
+        "outline",
+        "hole_size",
+        "ends",
+        "clearance",
+        "colors_touched",
+        "turns",
+        "inlays",
     ],
 ) -> NDArray[np.int16]:
     """A property of each object, on its cells."""
@@ -198,7 +211,16 @@ def count_within(things: Sequence[Object] | Object, where: _GridLike) -> NDArray
 def shade(
     things: Sequence[Object] | Object,
     source: Literal[
-        "main", "minor", "touching", "contents", "center", "swapped", "corner", "reversed"
+        "main",
+        "minor",
+        "touching",
+        "contents",
+        "center",
+        "swapped",
+        "corner",
+        "reversed",
+        "around",
+        "first",
     ],
 ) -> NDArray[np.int16]:
     """Each object painted with a colour read from it or from around it."""
@@ -219,6 +241,8 @@ def place_in_object(
         "ninth",
         "rising",
         "falling",
+        "cell",
+        "folded",
     ],
 ) -> NDArray[np.int16]:
     """Where each cell lies in its object's box."""
@@ -236,6 +260,8 @@ def place_in_grid(
         "ninth",
         "rising",
         "falling",
+        "cell",
+        "folded",
     ],
 ) -> NDArray[np.int16]:
     """Where each cell lies in the grid."""
@@ -265,6 +291,14 @@ def color_from(
         "same_rank",
         "next",
         "previous",
+        "touching",
+        "other_color",
+        "furthest",
+        "same_marks",
+        "fills_hole",
+        "wired",
+        "by_color",
+        "by_shape",
     ],
 ) -> NDArray[np.int16]:
     """Each object in the colour of its partner: the nearest of `others` in that relation to it."""
@@ -287,6 +321,14 @@ def aim_at(
         "same_rank",
         "next",
         "previous",
+        "touching",
+        "other_color",
+        "furthest",
+        "same_marks",
+        "fills_hole",
+        "wired",
+        "by_color",
+        "by_shape",
     ],
     sense: Literal["toward", "away"],
 ) -> Objects:
@@ -310,6 +352,14 @@ def copy_from(
         "same_rank",
         "next",
         "previous",
+        "touching",
+        "other_color",
+        "furthest",
+        "same_marks",
+        "fills_hole",
+        "wired",
+        "by_color",
+        "by_shape",
     ],
     style: Literal[
         "centered",
@@ -342,10 +392,75 @@ def align_with(
         "same_rank",
         "next",
         "previous",
+        "touching",
+        "other_color",
+        "furthest",
+        "same_marks",
+        "fills_hole",
+        "wired",
+        "by_color",
+        "by_shape",
     ],
-    side: Literal["center", "top", "left", "bottom", "right"],
+    side: Literal["center", "top", "left", "bottom", "right", "mark"],
 ) -> NDArray[np.int16]:
     """Each object moved onto its partner's centre, or level with one of its sides."""
+
+def move_to(
+    things: Sequence[Object] | Object,
+    others: Sequence[Object] | Object,
+    relation: Literal[
+        "nearest",
+        "same_shape",
+        "same_color",
+        "in_line",
+        "same_size",
+        "inside",
+        "around",
+        "same_outline",
+        "same_row",
+        "same_column",
+        "same_holes",
+        "same_rank",
+        "next",
+        "previous",
+        "touching",
+        "other_color",
+        "furthest",
+        "same_marks",
+        "fills_hole",
+        "wired",
+        "by_color",
+        "by_shape",
+    ],
+    rows: Literal[
+        "keep",
+        "near",
+        "start",
+        "center",
+        "end",
+        "before",
+        "after",
+        "inside_start",
+        "inside_end",
+        "far",
+        "within",
+    ],
+    columns: Literal[
+        "keep",
+        "near",
+        "start",
+        "center",
+        "end",
+        "before",
+        "after",
+        "inside_start",
+        "inside_end",
+        "far",
+        "within",
+    ],
+    mover: Literal["own", "partner"] = "own",
+) -> NDArray[np.int16]:
+    """Each object moved to a place at its partner's box, chosen for each axis."""
 
 def extrapolate(
     things: Sequence[Object] | Object,
@@ -365,6 +480,14 @@ def extrapolate(
         "same_rank",
         "next",
         "previous",
+        "touching",
+        "other_color",
+        "furthest",
+        "same_marks",
+        "fills_hole",
+        "wired",
+        "by_color",
+        "by_shape",
     ],
     shape: Literal["own", "partner"],
 ) -> NDArray[np.int16]:
@@ -395,8 +518,16 @@ def mirror_about(
         "same_rank",
         "next",
         "previous",
+        "touching",
+        "other_color",
+        "furthest",
+        "same_marks",
+        "fills_hole",
+        "wired",
+        "by_color",
+        "by_shape",
     ],
-    style: Literal["across", "fourfold", "rotations", "half"],
+    style: Literal["across", "fourfold", "rotations", "half", "left", "right"],
 ) -> NDArray[np.int16]:
     """Each object's images about the centre of its partner."""
 
@@ -418,10 +549,20 @@ def path_to(
         "same_rank",
         "next",
         "previous",
+        "touching",
+        "other_color",
+        "furthest",
+        "same_marks",
+        "fills_hole",
+        "wired",
+        "by_color",
+        "by_shape",
     ],
-    route: Literal["row_first", "column_first", "diagonal_first", "straight_first"],
+    route: Literal[
+        "row_first", "column_first", "diagonal_first", "straight_first", "clear", "direct"
+    ],
 ) -> NDArray[np.int16]:
-    """A line with one bend from each object's centre to its partner's."""
+    """A line from each object's centre to its partner's."""
 
 def aim(
     things: Sequence[Object] | Object,
@@ -450,6 +591,10 @@ def aim(
         "opening",
         "falling",
         "rising",
+        "axis",
+        "pointed",
+        "free",
+        "from_contact",
     ],
 ) -> Objects:
     """The objects with headings, fixed or read from each one, for moves and rays to follow."""
@@ -472,7 +617,8 @@ def unfold(things: Sequence[Object] | Object, spacing: SupportsIndex) -> NDArray
     """The mirror image of each object, beside it along its headings."""
 
 def slide(
-    things: Sequence[Object] | Object, until: Literal["contact", "edge", "overlap", "beyond"]
+    things: Sequence[Object] | Object,
+    until: Literal["contact", "edge", "overlap", "beyond", "short"],
 ) -> NDArray[np.int16]:
     """The objects slid along their headings, the foremost first."""
 
@@ -551,6 +697,10 @@ def complete_like(
 ) -> NDArray[np.int16] | _MaybeNone:
     """Whole copies of the models wherever the rest of the grid shows part of one; None if it is too
     cluttered."""
+
+def wholes(things: Sequence[Object] | Object) -> Objects | _MaybeNone:
+    """The objects of several cells that, without their repeated lines, are not part of one with
+    more colours or cells in a box of under 100; None for over 30 objects."""
 
 def copy_around(
     models: Sequence[Object] | Object, match: Literal["exact", "turned"]
@@ -633,10 +783,12 @@ def line_color(
     """The commonest colour other than the background on each cell's line."""
 
 def matches(
-    grid: _GridLike, pattern: _GridLike, background: SupportsIndex = 0
+    grid: _GridLike,
+    pattern: _GridLike,
+    background: SupportsIndex = 0,
+    match: Literal["turned", "exact"] = "turned",
 ) -> NDArray[np.bool_]:
-    """The cells on which the pattern is centred, in any turn; 10 in it is any ink, 11 none and -1
-    anything."""
+    """The cells on which the pattern is centred; 10 in it is any ink, 11 none and -1 anything."""
 
 def is_color(layer: _GridLike, color: SupportsIndex) -> NDArray[np.bool_]:
     """The cells of one colour."""
@@ -818,6 +970,20 @@ def pack(
     """The objects cut out and set next to each other as they lie; in a line, those level with each
     other overlap."""
 
+def pack_by_side(
+    things: Sequence[Object] | Object, spacing: SupportsIndex = 0
+) -> NDArray[Any] | _MaybeNone:
+    """From 2 to 9 objects in a table, each at the side or corner where its own marks, or most of
+    its cells, lie; None for another number."""
+
+def pile_up(
+    things: Sequence[Object] | Object,
+    position: Literal["top_left", "top_right", "bottom_left", "bottom_right", "center"],
+    style: Literal["ink", "box"] = "ink",
+) -> NDArray[Any] | _MaybeNone:
+    """The objects laid on the one with the largest box, each on top of the larger; None for fewer
+    than two."""
+
 def line_up(
     things: Sequence[Object] | Object,
     line: Literal["row", "column"],
@@ -845,7 +1011,7 @@ def place_on(
     """A copy of the grid, without its background, on each object."""
 
 def bars(
-    things: Sequence[Object] | Object, length: Literal["one", "size", "count"]
+    things: Sequence[Object] | Object, length: Literal["one", "size", "count", "cells"]
 ) -> NDArray[Any]:
     """A row for each object, in its colour; for count, one for each colour, a cell for each
     object."""
@@ -918,3 +1084,127 @@ def middle(grid: _GridLike, which: Literal["halves", "all"]) -> NDArray[np.bool_
 
 def radius(where: _GridLike, rounding: Literal["up", "down"]) -> NDArray[np.int16]:
     """The distance to the mask in a straight line, as a whole number."""
+
+def apply_each(
+    things: Sequence[Object] | Object,
+    rule: Callable[[NDArray[np.uint8]], _GridLike | None],
+    margin: SupportsIndex = 0,
+) -> NDArray[np.int16] | _MaybeNone:
+    """What a function changes in each object's box, grown by a margin and without the set's other
+    objects; None if it gives None or another size."""
+
+def until_stable(
+    grid: _GridLike, rule: Callable[[NDArray[np.uint8]], _GridLike | None]
+) -> NDArray[Any] | _MaybeNone:
+    """A function applied until nothing changes; None if it gives None or another size, or takes
+    more steps than the grid has cells."""
+
+def color_like(
+    values: _GridLike, layer: _GridLike, vote: Literal["commonest", "rarest"] = "commonest"
+) -> NDArray[np.int16]:
+    """Each cell in a colour that the layer has on the cells with the same value."""
+
+def color_by(
+    values: _GridLike,
+    key: Sequence[Object] | Object,
+    listing: Literal["cells", "colors", "cells_reversed", "colors_reversed"],
+    first: SupportsIndex = 0,
+) -> NDArray[np.int16]:
+    """The key's colours, over and over, for the values from `first` on."""
+
+def cycle_colors(
+    layer: _GridLike, key: Sequence[Object] | Object, steps: SupportsIndex
+) -> NDArray[np.int16]:
+    """Each colour replaced by a later one of the key's, the first coming after the last."""
+
+def dock(
+    pieces: Sequence[Object] | Object,
+    where: _GridLike,
+    match: Literal["exact", "rotated", "turned"] = "exact",
+) -> NDArray[np.int16]:
+    """Each piece at the place in the mask where most of its outline meets the mask's border, the
+    snuggest first. At most 100 pieces."""
+
+def assemble(
+    pieces: Sequence[Object] | Object,
+    joint: Literal["rectangle", "overlap", "beside"],
+    match: Literal["exact", "rotated", "turned"] = "exact",
+) -> NDArray[Any] | _MaybeNone:
+    """From 2 to 12 pieces joined into one; None if they do not join. A mark is a cell that is not
+    of their commonest colour."""
+
+def arrange(
+    things: Sequence[Object] | Object,
+    line: Literal["row", "column", "diagonal"],
+    start: Literal["top_left", "bottom_left", "top_right", "bottom_right"],
+    spacing: SupportsIndex = 0,
+) -> NDArray[np.int16]:
+    """The objects set one after another, in their order, from a corner of the grid."""
+
+def pour(
+    things: Sequence[Object] | Object,
+    line: Literal["row", "column"],
+    start: Literal["top_left", "bottom_left", "top_right", "bottom_right"],
+) -> NDArray[np.int16]:
+    """The objects' cells of ink, in their order, filling the grid line by line from a corner."""
+
+def reorder(
+    things: Sequence[Object] | Object, gaps: Literal["kept", "closed"] = "kept"
+) -> NDArray[np.int16]:
+    """The objects moved along the row or column in which they lie, until they stand in their
+    order."""
+
+def walk(
+    things: Sequence[Object] | Object,
+    reaction: Literal[
+        "flow",
+        "corridor",
+        "detour_left",
+        "detour_right",
+        "split",
+        "tinted",
+        "within",
+        "beyond",
+        "wall",
+    ],
+) -> NDArray[np.int16]:
+    """The tracks of walkers that leave the objects' tips along their headings."""
+
+def progress(
+    things: Sequence[Object] | Object,
+    growth: Literal[
+        "cone", "gaps", "stairs", "stairs_across", "spiral_right", "spiral_left", "sizes"
+    ],
+    unit: SupportsIndex = 1,
+) -> NDArray[np.int16]:
+    """A figure that grows from each object along its headings."""
+
+def continue_series(
+    things: Sequence[Object] | Object, extent: Literal["forward", "backward", "both", "once"]
+) -> NDArray[np.int16]:
+    """More objects whose places, sizes and colours go on changing as these do, in their order."""
+
+def veer(
+    things: Sequence[Object] | Object, how: Literal["back", "sideways", "forks", "left", "right"]
+) -> Objects:
+    """The objects with their headings turned."""
+
+def aim_like(things: Sequence[Object] | Object, pointers: Sequence[Object] | Object) -> Objects:
+    """The objects, each with the headings of the nearest of the pointers."""
+
+def surround(
+    things: Sequence[Object] | Object, pattern: _GridLike, anchor: Literal["box", "tip"] = "box"
+) -> NDArray[np.int16]:
+    """A pattern as for `stamp`, rotated from up, or up and left, to each object's heading. Its
+    middle row and column are stretched over the anchor."""
+
+def steps_along(
+    wires: Sequence[Object] | Object, end: Literal["first", "last", "nearer"]
+) -> NDArray[np.int16]:
+    """How far each cell lies along its object from one end. At a fork, only one branch is
+    followed."""
+
+def shift_along(
+    wires: Sequence[Object] | Object, how: Literal["reversed", "back", "forward"]
+) -> NDArray[np.int16]:
+    """Each object's colours, moved along the cells that `steps_along` follows."""

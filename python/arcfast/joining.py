@@ -4,10 +4,10 @@ import itertools
 import re
 import textwrap
 
-from arcfast import _core
+from arcfast.operations import OPERATIONS
 
 _HEADER = "def transform(grid):\n"
-_OPERATIONS = frozenset(name for name, *_ in _core.OPERATIONS)
+_OPERATIONS = frozenset(operation.name for operation in OPERATIONS)
 
 
 def join(start: str, steps: str) -> str:

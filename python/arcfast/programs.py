@@ -3,11 +3,12 @@
 import ast
 import reprlib
 import textwrap
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from arcfast._core import OPERATORS, Program
 from arcfast._core import run_programs as run
 from arcfast._core import score_programs as score
+from arcfast.operations import OPERATIONS
 
 __all__ = ["Program", "parse", "run", "score"]
 
@@ -19,7 +20,17 @@ _SIGNS: dict[type[ast.AST], str] = {
     for sign in OPERATORS.keys() - {"~"}
     for node in [ast.parse(f"a {sign} b", mode="eval").body]
 }
+_PARAMETERS = {each.name: {p.name: p.type for p in each.parameters} for each in OPERATIONS}
 _NEGATED_SIGNS: dict[type[ast.AST], str] = {ast.NotEq: "==", ast.LtE: ">", ast.GtE: "<"}
+
+
+_OUTER = object()
+
+
+class _Inner(NamedTuple):
+    """A function that is defined inside a program."""
+
+    body: Any
 
 
 def parse(source: str, /, **parts: Program) -> Program:
@@ -46,10 +57,15 @@ def _read_module(statements: list[ast.stmt], parts: _Names) -> Any:
         return _build(statements[0].value, {"grid": Program(), **parts})
     match [statement for statement in statements if not _has_no_effect(statement)]:
         case [ast.FunctionDef(name="transform", decorator_list=[]) as function]:
-            match function.args:
-                case ast.arguments(posonlyargs=[], args=[grid], kwonlyargs=[]):
-                    return _read_body(function.body, {**parts, grid.arg: Program()})
+            return _read_body(function.body, {**parts, _parameter(function): Program()})
     raise ValueError("a program is one function, `transform(grid)`, and imports from arcfast.dsl")
+
+
+def _parameter(function: ast.FunctionDef | ast.Lambda) -> str:
+    match function.args:
+        case ast.arguments(posonlyargs=[], args=[grid], kwonlyargs=[]):
+            return grid.arg
+    raise ValueError("a program is one function, `transform(grid)`: a function takes just a grid")
 
 
 def _has_no_effect(statement: ast.stmt) -> bool:
@@ -64,8 +80,15 @@ def _has_no_effect(statement: ast.stmt) -> bool:
 def _read_body(statements: list[ast.stmt], names: _Names) -> Any:
     for statement in statements:
         match statement:
+            case ast.Assign(targets=[ast.Name(id=name)]) | ast.FunctionDef(name=name) if isinstance(
+                names.get(name), _Inner
+            ):
+                # Python would call the new one from the functions that were defined before it.
+                raise ValueError(f"the function {name!r} cannot be defined again")
             case ast.Assign(targets=[ast.Name(id=name)], value=value):
                 names[name] = _build(value, names)
+            case ast.FunctionDef(name=name, decorator_list=[]):
+                names[name] = _Inner(_read_body(statement.body, _scope(statement, names)))
             case ast.Return(value=ast.expr() as value):
                 return _build(value, names)
             case _ if not _has_no_effect(statement):
@@ -73,15 +96,41 @@ def _read_body(statements: list[ast.stmt], names: _Names) -> Any:
     raise ValueError("transform returns nothing")
 
 
+def _scope(function: ast.FunctionDef | ast.Lambda, names: _Names) -> _Names:
+    """An inner function sees its own grid and other functions, but no outer value."""
+    visible = {
+        name: value if isinstance(value, _Inner) else _OUTER for name, value in names.items()
+    }
+    return {**visible, _parameter(function): Program()}
+
+
+def _call(name: str, arguments: list[Any], keywords: _Names) -> Program:
+    """A function and a step are both Programs to `Program.call`, so they are told apart here."""
+    parameters = _PARAMETERS.get(name, {})
+    for parameter, value in [*zip(parameters, arguments, strict=False), *keywords.items()]:
+        if isinstance(value, _Inner) != (parameters.get(parameter) == "Function"):
+            verb = "cannot" if isinstance(value, _Inner) else "must"
+            raise TypeError(f"{parameter} {verb} be a function")
+
+    def plain(value: Any) -> Any:
+        return value.body if isinstance(value, _Inner) else value
+
+    return Program.call(name, *map(plain, arguments), **{k: plain(v) for k, v in keywords.items()})
+
+
 def _build(node: ast.expr, names: _Names) -> Any:
     match node:
+        case ast.Lambda(body=body):
+            return _Inner(_build(body, _scope(node, names)))
+        case ast.Name(id=name) if names.get(name) is _OUTER:
+            raise ValueError(f"an inner function cannot read {name!r}, which lies outside it")
         case ast.Name(id=name) if name in names:
             return names[name]
         case ast.Call(func=ast.Name(id=name) | ast.Attribute(ast.Name(id="dsl"), name)):
-            return Program.call(
+            return _call(
                 name,
-                *(_build(argument, names) for argument in node.args),
-                **{str(keyword.arg): _build(keyword.value, names) for keyword in node.keywords},
+                [_build(argument, names) for argument in node.args],
+                {str(keyword.arg): _build(keyword.value, names) for keyword in node.keywords},
             )
         case ast.UnaryOp(ast.Invert(), operand):
             return _apply_operator("~", _build(operand, names))

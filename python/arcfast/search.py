@@ -51,14 +51,17 @@ def search(
     seconds: float = math.inf,
     without: Iterable[str] = (),
     starts: Sequence[Start] = (),
+    first_step: _core.Program | None = None,
 ) -> Findings:
     """Searches until it is sure, or the work or the time is spent.
 
-    The same work always gives the same findings.
+    The same work always gives the same findings. With `first_step`, it only finishes that program.
     """
     inputs, outputs = [pair[0] for pair in examples], [pair[1] for pair in examples]
     given = [start.outputs for start in starts]
-    found = _core.search(inputs, outputs, test_inputs, given, work, seconds, set(without))
+    found = _core.search(
+        inputs, outputs, test_inputs, given, work, seconds, set(without), first_step=first_step
+    )
     answers = [Answer(**answer) for answer in found.pop("answers")]
     for index, answer in enumerate(answers):
         if answer.start is not None:

@@ -1,25 +1,43 @@
-"""The three fits: the grammar's counts, the agenda's priorities, and the ranking's weights."""
+"""The four fits: the grammar's counts, the clues' weights, the jobs' priorities, the ranking."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import cache
 
 import numpy as np
+from fitting.traces import first_right, needed_steps
 from scipy import optimize, sparse
 
 BITS_THAT_HALVE_A_CHANCE = 4  # as in cpp/search/rank/ranking.cpp
 # How far a weight is expected to lie from 0, in bits. Cross-validation on study tasks chose them.
 ORDER_SPREAD = 1.0
+SUBJECT_SPREAD = 1.0
+CLUE_SPREAD = 1.2
 RANK_SPREADS = {"rank: uses ": 1.0, "rank: bits of ": 0.3, "rank: breaks ": 3.0, "rank: ": 4.0}
 # These have no natural zero.
-UNCONSTRAINED = ("rank: none", "rank: misses", "rank: spread", "rank: share undone", "order: rate")
+UNCONSTRAINED = (
+    "rank: none",
+    "rank: misses",
+    "rank: spread",
+    "rank: share undone",
+    "order: rate",
+    "rate of ",
+    "anchor: always",
+    "aimed: always",
+    "pairing: always",
+)
 SHORT_BITS = 40  # most right programs are no longer
 EARLY_WORK = 15e6  # about two levels of the task's own job
+# The operations that take each sort of candidate without declaring it.
+LEARNED_DRAWINGS = {
+    "anchor": {"stamp", "surround", "shift", "move_to", "unite"},
+    "aimed": {"surround", "veer"},
+    "pairing": set(),
+}
+LARGEST_LOG_RATE = 20  # keeps the first steps of a fit finite
 LEAST_WEIGHT = 0.05  # smaller ones are left out of the file
-
-
-def first_right(trace: dict) -> dict | None:
-    return next((answer for answer in trace["answers"] if all(answer["right"])), None)
 
 
 def _say_of(answer: dict, trace: dict) -> float:
@@ -27,17 +45,25 @@ def _say_of(answer: dict, trace: dict) -> float:
     has more, since it stands for those that the order kept from being found at all."""
     work = sum(step["work"] for step in trace["steps"][: answer["step"] + 1])
     lateness = min(3.0, max(1.0, work / EARLY_WORK) ** 0.4)
-    return lateness * min(1.0, SHORT_BITS / max(1.0, answer["features"].get("rank: length", 0)))
+    return (
+        lateness * min(1.0, SHORT_BITS / max(1.0, answer["features"].get("rank: length", 0))) ** 2
+    )
 
 
-def fit_grammar(traces: Sequence[dict]) -> dict[str, float]:
-    """How many right answers used each production and choice, and the work of one try."""
-    uses = Counter(dict.fromkeys(traces[0]["efforts"], 0))
-    tries, passes = Counter(), Counter()
-    for trace in traces:
+def fit_grammar(solved: Sequence[dict], current: Sequence[dict]) -> dict[str, float]:
+    """How many right answers used each production and choice, and the work of one try today."""
+    productions = current[0]["efforts"]
+
+    def exists(name: str) -> bool:
+        """An earlier build may have had other productions and operations."""
+        return name in productions or name.partition(" ")[0] in current[0]["calls"]
+
+    uses = Counter(dict.fromkeys(productions, 0))
+    for trace in solved:
         if answer := first_right(trace):
-            share = _say_of(answer, trace)
-            uses.update(dict.fromkeys(answer["uses"], share))
+            uses.update(dict.fromkeys(filter(exists, answer["uses"]), _say_of(answer, trace)))
+    tries, passes = Counter(), Counter()
+    for trace in current:
         for name, (count, work) in trace["efforts"].items():
             tries[name] += count
             passes[name] += work
@@ -49,29 +75,113 @@ def fit_order(traces: Sequence[dict]) -> dict[str, float]:
     """A Poisson regression of the steps that led to the right answer, on their work."""
     rows, needed, work = [], [], []
     for trace in traces:
-        steps, chain = trace["steps"], set()
-        if (answer := first_right(trace)) is not None:
-            steps, step = steps[: answer["step"] + 1], answer["step"]
-            while step >= 0:
-                chain.add(step)
-                step = steps[step]["after"]
+        steps, chain = trace["steps"], needed_steps(trace)
+        steps = steps[: max(chain) + 1] if chain else steps
         for index, step in enumerate(steps):
             # The task's own first step is always taken, and an unfinished one has no work.
             if index and step["work"]:
                 rows.append(step["features"] | {"order: rate": 1})
                 needed.append(index in chain)
                 work.append(step["work"] / 1e8)
+    fitted = _fit_rates(rows, needed, work, lambda name: ORDER_SPREAD)
+    fitted.pop("order: rate", None)
+    return fitted
+
+
+def fit_subjects(traces: Sequence[dict], productions: tuple[str, ...]) -> dict[str, float]:
+    """Poisson regressions of the sets of objects that right answers drew from, on their clues,
+    and of the operations that they drew with, on the sets' contexts."""
+    rows, used, says, cases = [], [], [], []
+    for trace in traces:
+        if (answer := first_right(trace)) is None:
+            continue
+        takers: dict[int, set[str]] = {}
+        for subject, operation in answer["subjects"]:
+            takers.setdefault(subject, set()).add(operation)
+        jobs: dict[int, list[dict]] = {}
+        for candidate in trace["candidates"]:
+            jobs.setdefault(trace["steps"][candidate["step"]]["job"], []).append(candidate)
+        say = _say_of(answer, trace)
+        for candidates in jobs.values():
+            distinct = {(c["hash"], _sort_of(c)): c for c in candidates}
+            taken = [
+                takers.get(subject, set()) & _takers_of(productions, sort)
+                for subject, sort in distinct
+            ]
+            for candidate, operations in (
+                zip(distinct.values(), taken, strict=True) if any(taken) else ()
+            ):
+                rows.append(candidate["features"])
+                used.append(say * bool(operations))
+                says.append(say)
+                if operations:
+                    cases.append((candidate, operations, say))
+    rates = _fit_rates(rows, used, says, lambda name: SUBJECT_SPREAD)
+    return {
+        name: -rate
+        for name, rate in (rates | _fit_clues(cases, traces[0]["clues"], productions)).items()
+    }
+
+
+def _sort_of(candidate: dict) -> str:
+    return next(iter(candidate["features"])).partition(":")[0]
+
+
+@cache
+def _operations_on(productions: tuple[str, ...], sort: str) -> set[str]:
+    """The operations of the drawings' stage that take a sort of candidate."""
+    subjects = "Anchor|Model|Figure|Row|Legend|Slots" if sort == "anchor" else sort.title()
+    return {
+        found[1] for name in productions if (found := re.match(rf"(?:{subjects}): (\w+)", name))
+    }
+
+
+def _takers_of(productions: tuple[str, ...], sort: str) -> set[str]:
+    return _operations_on(productions, sort) | LEARNED_DRAWINGS[sort]
+
+
+def _fit_clues(
+    cases: Sequence[tuple[dict, set[str], float]],
+    clues: Sequence[str],
+    productions: tuple[str, ...],
+) -> dict[str, float]:
+    """Each clue counts from its mean, so that the grammar's counts keep their meaning."""
+    contexts = np.array([candidate["context"] for candidate, _, _ in cases])
+    means = contexts.mean(axis=0)
+    rows, used, says = [], [], []
+    for (candidate, takers, say), context in zip(cases, contexts - means, strict=True):
+        sort = _sort_of(candidate)
+        for operation in _operations_on(productions, sort):
+            names = (f"clue: {operation} if {clue}" for clue in clues)
+            rows.append(
+                dict(zip(names, context, strict=True)) | {f"rate of {operation} on {sort}": 1}
+            )
+            used.append(say * (operation in takers))
+            says.append(say)
+    rates = _fit_rates(rows, used, says, lambda name: CLUE_SPREAD)
+    fitted = {name: rate for name, rate in rates.items() if name.startswith("clue: ")}
+    for operation in {name.split()[1] for name in fitted}:
+        weights = [fitted.get(f"clue: {operation} if {clue}", 0) for clue in clues]
+        fitted[f"clue: {operation} if always"] = -float(means @ weights)
+    return fitted
+
+
+def _fit_rates(
+    rows: Sequence[dict[str, float]],
+    events: Sequence[float],
+    exposures: Sequence[float],
+    spread: Callable[[str], float],
+) -> dict[str, float]:
+    """A Poisson regression: the weights give the logarithm, to base 2, of the events' rate."""
     names, features = _matrix(rows)
-    hits, exposure = np.array(needed, float), np.array(work)
+    hits, exposure = np.array(events, float), np.array(exposures)
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         log_rate = math.log(2) * (features @ weights)
-        expected = exposure * np.exp(log_rate)
+        expected = exposure * np.exp(np.minimum(log_rate, LARGEST_LOG_RATE))
         return (expected - hits * log_rate).sum(), math.log(2) * features.T @ (expected - hits)
 
-    fitted = _minimize(loss, names, lambda name: ORDER_SPREAD, {})
-    fitted.pop("order: rate", None)
-    return fitted
+    return _minimize(loss, names, spread, {})
 
 
 def fit_ranking(traces: Sequence[dict], start: dict[str, float]) -> dict[str, float]:

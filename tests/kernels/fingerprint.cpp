@@ -40,7 +40,7 @@ std::uint64_t digest(const T& value) {
                         piece.pixels.size() * sizeof(Point));
     return hash;
   } else if constexpr (std::is_same_v<T, Nothing> || std::is_same_v<T, Objects> ||
-                       std::is_same_v<T, Table>) {
+                       std::is_same_v<T, Table> || std::is_same_v<T, Function>) {
     return 0;
   } else {
     return hash_bytes(0, &value, sizeof value);

@@ -1,5 +1,7 @@
 """Seeded random scenes, and arguments of each of the table's types that suit them."""
 
+import functools
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -7,6 +9,7 @@ from arcfast import dsl
 from arcfast.operations import OPERATIONS
 
 from tests.kernels.references import REFERENCES
+from tests.kernels.references.geometry import TURNS
 
 NATIVE = {operation.name: operation.function for operation in OPERATIONS}
 CHOICES = {(each.name, p.name): p.choices for each in OPERATIONS for p in each.parameters}
@@ -106,11 +109,131 @@ def _sliver(random):
     return _noise(random, pick(random, [(0, 0), (0, 3), (2, 0), (1, 1), (1, 7), (6, 1), (2, 2)]))
 
 
+def _spread(random, sprites):
+    """In a row or a column, with room between them."""
+    height = max(map(len, sprites)) + 1
+    tops = [random.integers(height - len(sprite) + 1) for sprite in sprites]
+    margins = [((top, height - top - len(s)), (1, 1)) for top, s in zip(tops, sprites, strict=True)]
+    return np.rot90(np.hstack(list(map(np.pad, sprites, margins))), random.integers(4))
+
+
+def _turned(random, sprite):
+    return pick(random, [np.asarray] * 6 + list(TURNS.values()))(sprite)
+
+
+def _cropped(grid):
+    return grid[np.ix_(grid.any(1), grid.any(0))]
+
+
+def _jigsaw(random):
+    """A small rectangle, broken into two or three pieces."""
+    rows, cols = np.indices((random.integers(2, 4), random.integers(3, 5)))
+    cuts = random.integers(1, cols.shape[1], (len(rows), 1))
+    whole = 1 + (cols >= cuts) + (cols >= cuts) * (rows == 0) * random.integers(2)
+    pieces = [_cropped(whole * (whole == n)) for n in random.permutation(np.unique(whole))]
+    return _spread(random, [_turned(random, piece) for piece in pieces])
+
+
+def _links(random):
+    """Pieces of one colour, each with a mark of the piece before it and one of the next."""
+    pieces = [np.ones((2, random.integers(2, 4)), int) for _ in range(random.integers(2, 4))]
+    for n, (before, after) in enumerate(pairwise(pieces)):
+        before[random.integers(2), -1] = after[random.integers(2), 0] = 2 + n
+    return _spread(random, [_turned(random, piece) for piece in pieces])
+
+
+def _sockets(random):
+    """A block with a hole, and pieces of which one fills it."""
+    plug = _noise(random, random.integers(1, 4, 2), 0.8, colors=1)
+    block = np.pad(1 - plug, 1, constant_values=1)
+    return _spread(random, [block, 2 * _turned(random, plug), _sprite(random)])
+
+
+def _legend(random):
+    """Pairs side by side, and further off some of their first halves alone."""
+    grid = np.zeros((8, 9), int)
+    grid[:3:2, :2] = random.permutation(4).reshape(2, 2) + 1
+    grid[4:] = random.choice(grid[:3:2, 0], (4, 9)) * (random.random((4, 9)) < 0.15)
+    return np.rot90(grid, random.integers(4))
+
+
+def _frames(random):
+    """Rims that hold specks, and that may cross or hold each other."""
+    grid = _noise(random, random.integers(7, 11, 2), 0.1)
+    for _ in range(random.integers(1, 4)):
+        top, left = random.integers(5, size=2)
+        area = grid[top : top + random.integers(3, 8), left : left + random.integers(3, 8)]
+        area[[0, -1]] = area[:, [0, -1]] = random.integers(1, 4)
+    return grid
+
+
+def _series(random):
+    """Blocks or rims whose sizes, gaps and colours change by a rule, with room for more."""
+    grid, left = np.zeros((8, 24), int), random.integers(5)
+    side, growth, widening = random.integers(1, 4), random.integers(2), random.integers(2)
+    colors, hollow = random.integers(1, 4, 2), random.integers(2)
+    for n in range(random.integers(2, 4)):
+        area = grid[1 : 1 + side, left : left + side]
+        area[:] = colors[n % 2]
+        area[1:-1, 1:-1] *= 1 - hollow
+        left, side = left + side + 1 + n * widening, side + growth
+    return np.rot90(grid, random.integers(4))
+
+
+def _fragments(random):
+    """A figure, and parts of it that may be turned or enlarged."""
+    model = _noise(random, (3, 3), 0.9)
+    parts = [model[: random.integers(1, 4), : random.integers(1, 3)] for _ in range(2)]
+    parts[0] = parts[0].repeat(random.integers(1, 3), 0).repeat(random.integers(1, 3), 1)
+    return _spread(random, [model, *(_turned(random, part) for part in parts), _sprite(random)])
+
+
+def _marked(random):
+    """Blocks of unlike sizes, each with a mark or a notch."""
+    blocks = [np.ones(random.integers(2, 5, 2), int) for _ in range(random.integers(2, 7))]
+    for block in blocks:
+        block.flat[random.integers(block.size)] = pick(random, [0, 2, 3])
+    return _spread(random, blocks)
+
+
+def _wires(random):
+    """Lines of many colours that wind down the page, and may fork or close."""
+    wires = [np.zeros((5, 4), int) for _ in range(2)]
+    for wire in wires:
+        wire[::2] = 1
+        wire[1, pick(random, [0, -1, 1, [0, -1]])] = wire[3, pick(random, [0, -1])] = 1
+    return _spread(random, [wire * _noise(random, wire.shape, 1, colors=4) for wire in wires])
+
+
+def _spread_right(grid):
+    return np.maximum(grid, np.pad(grid, ((0, 0), (1, 0)))[:, :-1])
+
+
+def _count_down(grid):
+    return grid - (grid > 0)
+
+
+def _flip_unless_odd(grid):
+    return None if grid.sum() % 2 else np.flip(grid)
+
+
+COMMON = [_sprites] * 6 + [_dots, _patches, _panels, _ornament] * 2 + [_sliver]
+RULES = [_spread_right, _count_down, np.sort, np.fliplr, np.transpose, _flip_unless_odd]
+PUZZLES = {
+    "dock": _sockets,
+    "continue_series": _series,
+    "wholes": _fragments,
+    "pack_by_side": _marked,
+    "pile_up": _marked,
+    "steps_along": _wires,
+    "shift_along": _wires,
+}
+
+
 class Scene:
     """A picture, and for each type of grid some that go with it. Most have its shape."""
 
-    def __init__(self, random):
-        kinds = [_sprites] * 6 + [_dots, _patches, _panels, _ornament] * 2 + [_sliver]
+    def __init__(self, random, kinds=COMMON):
         plain, names = pick(random, kinds)(random), random.permutation(10)
         names = names.astype(pick(random, [np.uint8, np.int64]))
         grid, ink, chance = names[plain], plain > 0, random.random(plain.shape)
@@ -144,6 +267,8 @@ class Scene:
     def argument(self, random, kind):
         if kind == "Objects":
             return self._objects(random)
+        if kind == "Function":
+            return pick(random, RULES)
         if kind == "Table":
             return {
                 pick(random, [0, 1, 2, 3, 254, 70_000]): int(random.integers(11)) for _ in range(3)
@@ -168,6 +293,33 @@ class Scene:
             if random.random() < odds and _gives_objects(longer := Call(name, (call, argument))):
                 call = longer
         return call if _gives_objects(call) else self._objects(random)
+
+
+class Puzzle(Scene):
+    """Its objects are always its few pieces, on which `assemble` never runs out of tries."""
+
+    def _objects(self, random):
+        return Call("objects", (self.grid, "multicolor", self.background))
+
+
+@functools.cache
+def _scenes(make, count, *kinds):
+    random = np.random.default_rng(0)
+    return [make(random, kinds) for _ in range(count)]
+
+
+def scenes_for(operation):
+    """The common scenes, with those that the operation needs and chance would seldom make."""
+    if operation.name == "assemble":
+        return _scenes(Puzzle, 150, _jigsaw, _links)
+    common = _scenes(Scene, 400, *COMMON)
+    if operation.name in PUZZLES:
+        return common[:100] + _scenes(Puzzle, 100, PUZZLES[operation.name])
+    if operation.name in ("objects", "measure", "color_by", "cycle_colors") or any(
+        parameter.name == "relation" for parameter in operation.parameters
+    ):
+        return common + _scenes(Scene, 120, _sockets, _legend, _frames)
+    return common
 
 
 def _gives_objects(call):

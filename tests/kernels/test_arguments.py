@@ -100,6 +100,7 @@ def _plausible(parameter, random):
         "Int": lambda: random.integers(-2, 6),
         "Color": lambda: random.integers(10),
         "Table": lambda: {1: 2, 0: random.integers(255)},
+        "Function": lambda: [np.flip, np.transpose, np.zeros_like, str][random.integers(4)],
         "Objects": lambda: dsl.objects(random.integers(0, 3, shape)),
         "Layer": lambda: random.integers(-1, 3, shape),
         "Measure": lambda: random.choice([-1, 0, 1, 2, 11, 254], shape),

@@ -1,6 +1,5 @@
 """Each operation of the search against its reference, on scenes that bring out every choice."""
 
-import functools
 import itertools
 import zlib
 
@@ -11,18 +10,12 @@ from arcfast.operations import OPERATIONS
 
 from tests.kernels.references import REFERENCES
 from tests.kernels.references.things import Things
-from tests.kernels.scenes import NATIVE, Call, Scene, pick
+from tests.kernels.scenes import NATIVE, Call, pick, scenes_for
 
 CALLS = 60
 CALLS_PER_CHOICE = 12
 MOST_DRAWS = 2000
 DTYPES = {"Layer": np.int16, "Measure": np.int16, "Mask": bool}
-
-
-@functools.cache
-def scenes():
-    random = np.random.default_rng(0)
-    return [Scene(random) for _ in range(400)]
 
 
 def observed(functions, things):
@@ -67,8 +60,9 @@ def variations(operation, call, index):
 
 def draws(operation, random, fixed):
     """Calls with the choices that `fixed` gives by position, and the rest left to chance."""
+    scenes = scenes_for(operation)
     for _ in range(MOST_DRAWS):
-        scene = pick(random, scenes())
+        scene = pick(random, scenes)
         arguments = [
             pick(random, p.choices) if p.choices else scene.argument(random, p.type)
             for p in operation.parameters
@@ -121,6 +115,14 @@ def test_agrees_with_its_reference(operation):
             assert call.native().dtype == owed_dtype(operation, call), repr(call)
 
 
+def _row_of_cells(count):
+    return Call("objects", (np.ones((1, count), int), "cells"))
+
+
+def _bar_and_pair(length):
+    return np.array([[1] * length + [0, 1, 1]])
+
+
 NOISE = np.random.default_rng(0).integers(0, 3, (20, 20))
 CORRIDOR = np.arange(300)[None] == 0
 AT_LIMITS = [
@@ -131,9 +133,39 @@ AT_LIMITS = [
     Call("objects", ((np.indices((12, 12)) // 2).sum(0) % 2, "rectangles")),
     Call("complete_like", (Call("nth", (Call("objects", (NOISE, "colors")), 0)), "any")),
     Call("denoise", (np.ones((1, 65), int), "shifts")),
+    Call("place_in_grid", (NOISE, "cell")),
+    Call("measure", (Call("objects", (NOISE, "colors")), "outline")),
+    *(Call("bars", (Call("objects", (np.ones((32, n), int),)), "cells")) for n in (32, 33)),
+    *(
+        Call("assemble", (Call("objects", (NOISE[:1, :n] + 1, "cells")), "rectangle"))
+        for n in (1, 12, 13)
+    ),
+    *(Call("apply_each", (Call("objects", (NOISE, "colors")), np.ones_like, n)) for n in (30, 31)),
+    *(Call("wholes", (_row_of_cells(n),)) for n in (30, 31)),
+    *(Call("wholes", (Call("objects", (_bar_and_pair(n),)),)) for n in (99, 100)),
+    *(Call("pack_by_side", (_row_of_cells(n),)) for n in (1, 2, 9, 10)),
+    *(Call("dock", (_row_of_cells(n), np.ones((1, n), bool))) for n in (100, 101)),
+    Call("steps_along", (Call("objects", (np.ones((17, 17), int),)), "first")),
 ]
 
 
 @pytest.mark.parametrize("call", AT_LIMITS, ids=lambda call: call.name)
 def test_agrees_at_limits_that_small_scenes_never_reach(call):
     assert outcome(call.native) == outcome(call.reference)
+
+
+def test_a_series_of_open_shapes_stays_open():
+    grid = np.array([[1, 0, 0, 0] * 3, [1, 0, 0, 0] * 3, [1, 1, 1, 0] * 3])
+    begun = grid * (np.arange(12) < 8)
+    more = dsl.continue_series(dsl.objects(begun), "once")
+    assert dsl.cover(begun, more).tolist() == grid.tolist()
+
+
+def test_objects_that_stop_short_do_not_land_on_each_other():
+    things = dsl.aim(dsl.objects([[1, 0, 2, 0, 0, 0, 0]]), "right")
+    assert dsl.slide(things, "short").tolist() == [[-1, -1, -1, 1, -1, 2, -1]]
+
+
+def test_background_is_not_a_wire():
+    things = dsl.objects([[0, 1, 2, 0]], "patches")
+    assert dsl.color_from(things, things, "wired").tolist() == [[-1, 2, 1, -1]]

@@ -35,6 +35,7 @@ def test_it_is_a_sequence():
 def test_items_agree_with_the_operations_and_survive_pickling(kind):
     grid = np.random.default_rng(0).integers(0, 3, (7, 7))
     grid[3] = grid[:, 3] = 5
+    grid[:3, :3] = 1  # a frame and a chunk
     things = dsl.aim(dsl.objects(grid, kind)[::-1], "outward")
     sizes = dsl.measure(things, "size")
     for index, thing in enumerate(things):

@@ -41,7 +41,7 @@ def random_programs(count):
     chance = random.Random(0)
     pools = {"Picture": [Program()], "Layer": [], "Measure": [], "Mask": [], "Objects": []}
     pools |= {"Color": [0, 3, 9], "Int": [-1, 0, 2, 12], "Table": [{}, {4: 1, 2: 0}]}
-    pools["Grid"] = pools["Picture"]
+    pools["Function"] = pools["Grid"] = pools["Picture"]
     pools["Layer"].append([[-1, 2], [3, -1]])
     usable = [each for each in OPERATIONS if each.result in pools and each.result != "Table"]
     usable += [each for each in usable if each.result == "Mask"] * 3

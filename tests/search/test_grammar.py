@@ -13,7 +13,8 @@ from arcfast.search import WORK_PER_EFFORT
 def tried(study):
     """How often each production was tried, and each operation run."""
     productions, operations = Counter(), Counter()
-    for task in study[::7]:
+    # Few tasks colour by position with other colours each time.
+    for task in [*study[::7], *(task for task in study if task.id == "aaef0977")]:
         inputs, outputs = zip(*task.examples, strict=True)
         arguments = inputs, outputs, task.test_inputs, [], WORK_PER_EFFORT // 12, math.inf, set()
         trace = _core.search(*arguments, traced=True)["trace"]

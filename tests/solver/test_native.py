@@ -85,7 +85,7 @@ def test_a_result_survives_pickling_with_its_lineage_and_paths():
 def test_bred_programs_print_as_python_that_does_the_same(task_id):
     puzzle = arcfast.load_tasks(f"arc1/train:{task_id}")[0].puzzle
     options = {"native": {"evaluations": 3000, "brood": 10}, "strategy": "swarm"}
-    bred = solve_task(puzzle, load_settings(**options)).candidates
+    bred = solve_task(puzzle, load_settings(**options, swarm={"finish": 0})).candidates
     printed = context_for(puzzle).evaluate([Draft(c.source, "test") for c in bred])
     assert len(bred) > 30
     for native, python in zip(bred, printed, strict=True):

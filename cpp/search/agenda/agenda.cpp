@@ -37,7 +37,7 @@ const char* part_of(Origin origin) {
 }  // namespace
 
 Agenda::Agenda(Workshop& workshop, Ranking& ranking, Components components,
-               std::vector<Grid> targets, const std::vector<Node>& starts, Accounts& accounts,
+               std::vector<Grid> targets, const Starts& starts, Accounts& accounts,
                std::vector<Step>* log)
     : workshop_(workshop),
       store_(workshop.store),
@@ -50,13 +50,15 @@ Agenda::Agenda(Workshop& workshop, Ranking& ranking, Components components,
   // What happens may happen on the largest areas, rather than around them.
   colors.push_back(store_.make("common_color"_op, {input, 1}));
   const Goal task{Origin::Task, input, colors[0], std::move(targets)};
-  add(task, {.starts = starts}, {});
+  if (!starts.alone) add(task, {.starts = starts.grids}, {});
+  for (int rank = 0; const Node& start : starts.grids)
+    add(task.from(Origin::Start, start), {.earlier = input}, {.rank = rank++});
+  if (components_.edits) enter(Method::Edit, task, {}, {});
+  if (starts.alone) return;
   for (int rank = 0; const Node& color : std::span(colors).subspan(1))
     if (color)
       add({Origin::Background, input, color, task.targets}, {},
           {.rank = rank++ + (color->cost > 0)});
-  for (int rank = 0; const Node& start : starts)
-    add(task.from(Origin::Start, start), {.earlier = input}, {.rank = rank++});
 }
 
 Agenda::~Agenda() { charge_to(nullptr); }
@@ -71,6 +73,10 @@ void Agenda::add(Goal goal, Materials materials, Promise promise) {
   if (components_.views && goal.origin != Origin::Residual) enter(Method::Split, goal, {}, promise);
   const Method method = goal.keeps_size() ? Method::Paint : Method::Resize;
   enter(method, std::move(goal), std::move(materials), promise);
+}
+
+void Agenda::add_parts(const Goal& goal, Parts parts, Promise promise) {
+  enter(Method::Parts, goal, {.parts = std::move(parts)}, promise);
 }
 
 void Agenda::enter(Method method, Goal goal, Materials materials, Promise promise) {
@@ -153,12 +159,12 @@ bool Agenda::step() {
   const std::int64_t before = store_.meter().spent();
   if (log_)
     weigh(entry.prospect, situation_,
-          &log_->emplace_back(Step{entry.evidence, entry.after}).evidence);
-  entry.after = steps_++;
+          &log_->emplace_back(Step{entry.evidence, entry.after, entry.number}).evidence);
+  entry.after = workshop_.step = steps_++;
   const Progress progress = advance(entry);
   if (log_) log_->back().work = store_.meter().spent() - before;
 
-  situation_.steps[int(entry.goal.origin)] += entry.prospect.method != Method::Split;
+  situation_.steps[int(entry.goal.origin)] += entry.prospect.method <= Method::Resize;
   ++entry.prospect.level;
   entry.prospect.undone = progress.undone;
   entry.evidence = weigh(entry.prospect);
@@ -175,11 +181,22 @@ Progress Agenda::advance(Entry& entry) {
     split(entry);
     return {true};
   }
-  if (!entry.job)
-    entry.job = method == Method::Paint ? paint_job(*this, entry.goal, std::move(entry.materials),
-                                                    entry.prospect.promise.doubt)
-                                        : resize_job(*this, entry.goal, std::move(entry.materials));
-  return entry.job->step({entry.prospect.level});
+  if (!entry.job) entry.job = job_for(entry);
+  return entry.job ? entry.job->step({entry.prospect.level}) : Progress{true};
+}
+
+std::unique_ptr<Job> Agenda::job_for(Entry& entry) {
+  const float doubt = entry.prospect.promise.doubt;
+  switch (entry.prospect.method) {
+    case Method::Paint:
+      return paint_job(*this, entry.goal, std::move(entry.materials), doubt);
+    case Method::Resize:
+      return resize_job(*this, entry.goal, std::move(entry.materials));
+    case Method::Edit:
+      return edit_job(*this, entry.goal, ranking_);
+    default:
+      return parts_job(*this, store_, entry.goal, std::move(entry.materials.parts), doubt);
+  }
 }
 
 void Agenda::split(const Entry& entry) {

@@ -12,17 +12,24 @@ namespace arcfast::search {
 struct Step {
   Evidence evidence;
   int after;  // the step without which it could not have been taken, or -1
+  int job;
   std::int64_t work = 0;
 };
 
 // The work that each part of the search has done.
 using Accounts = std::map<std::string, std::int64_t>;
 
+// The outputs of other people's programs.
+struct Starts {
+  std::vector<Node> grids;
+  bool alone = false;  // the task's own inputs get no job
+};
+
 class Agenda final : Planner {
  public:
-  // `starts` are the outputs of other people's programs. Steps are logged if a log is given.
+  // Steps are logged if a log is given.
   Agenda(Workshop& workshop, Ranking& ranking, Components components, std::vector<Grid> targets,
-         const std::vector<Node>& starts, Accounts& accounts, std::vector<Step>* log);
+         const Starts& starts, Accounts& accounts, std::vector<Step>* log);
   ~Agenda();
 
   // Whether there was one to take.
@@ -39,12 +46,14 @@ class Agenda final : Planner {
   };
 
   void add(Goal goal, Materials materials, Promise promise) override;
+  void add_parts(const Goal& goal, Parts parts, Promise promise) override;
   void offer(const Node& answer, float doubt) override;
   std::shared_ptr<Bank> bank_for(const Goal& goal) override;
   void charge_to(const char* part) override;
   Components components() const override { return components_; }
 
   void enter(Method method, Goal goal, Materials materials, Promise promise);
+  std::unique_ptr<Job> job_for(Entry& entry);
   Progress advance(Entry& entry);
   void split(const Entry& entry);
   // Best first.

@@ -5,15 +5,20 @@
 
 #include "search/bank/canvases.hpp"
 #include "search/split/goal.hpp"
+#include "search/split/parts.hpp"
 
 namespace arcfast::search {
+
+class Ranking;
 
 enum class Method {
   Paint,   // learn rules over a grid of the outputs' sizes
   Resize,  // make grids of those sizes, each of which becomes a goal to paint over
   Split,   // restate the goal as views
+  Parts,   // search for a rule that serves each object or panel by itself
+  Edit,    // change single steps of the best answers so far
 };
-inline constexpr int kMethods = 3;
+inline constexpr int kMethods = 5;
 
 // Cheap facts that tell how likely a new goal is to lead to the answer.
 struct Promise {
@@ -30,12 +35,14 @@ struct Materials {
   std::shared_ptr<Bank> source = {};        // the facts of the grid that its root was made from
   Node earlier = {};                        // the grid that its root was painted over
   std::vector<Node> starts = {};            // the outputs of other people's programs
+  Parts parts = {};
 };
 
 // What jobs ask of the agenda.
 class Planner {
  public:
   virtual void add(Goal goal, Materials materials, Promise promise) = 0;
+  virtual void add_parts(const Goal& goal, Parts parts, Promise promise) = 0;
   // Gives the ranking an answer to the task.
   virtual void offer(const Node& answer, float doubt = 0) = 0;
   // Goals that start from one grid share its facts.
@@ -63,5 +70,10 @@ class Job {
 std::unique_ptr<Job> paint_job(Planner& planner, const Goal& goal, Materials materials,
                                float doubt);
 std::unique_ptr<Job> resize_job(Planner& planner, const Goal& goal, Materials materials);
+// For the task itself.
+std::unique_ptr<Job> edit_job(Planner& planner, const Goal& goal, const Ranking& ranking);
+// Null if the parts give no task of their own.
+std::unique_ptr<Job> parts_job(Planner& planner, Store& store, const Goal& goal, Parts parts,
+                               float doubt);
 
 }  // namespace arcfast::search

@@ -3,6 +3,7 @@
 #include "search/bank/drawings.hpp"
 #include "search/learn/overlays.hpp"
 #include "search/learn/patterns.hpp"
+#include "search/learn/repetition.hpp"
 #include "search/learn/rules.hpp"
 
 namespace arcfast::search {
@@ -33,7 +34,11 @@ class PaintJob final : public Job {
     if (planner_.components().patterns && breadth.learns_patterns())
       for (const Node& mask : find_patterns(changes_, 2 * breadth.stacks()))
         bank_->conditions.add_mask(mask);
+    if (planner_.components().repetition && breadth.learns_growth())
+      for (const Node& result : learn_growth(changes_, 2 * breadth.stacks()))
+        follow(result, changes_.total);
     const float undone = paint(breadth);
+    if (planner_.components().parts) add_parts(breadth);
     const bool widest =
         breadth.stacks() == Breadth{breadth.level + 1}.stacks() && breadth.level > 0;
     return {widest && bank_->exhausted() && drawings_.exhausted(), undone};
@@ -85,7 +90,22 @@ class PaintJob final : public Job {
 
   void grow_drawings(Breadth breadth) {
     planner_.charge_to("drawings");
-    drawings_.grow(breadth, materials_.canvases->pictures(breadth.kept_pictures()));
+    drawings_.add_subjects(breadth, materials_.canvases->pictures(breadth.kept_pictures()));
+    // The budget may end within a long level, so a much better drawing is used at once.
+    constexpr float kMuchBetterBits = 3;
+    constexpr Breadth kNarrow{1};
+    for (int piece = breadth.pieces(); piece > 0; --piece) {
+      const float before = drawings_.sketches.least_loss();
+      planner_.charge_to("drawings");
+      drawings_.draw(breadth, 1 - double(piece - 1) / breadth.pieces());
+      if (piece == 1 || drawings_.sketches.least_loss() > before - kMuchBetterBits) continue;
+      take_drawings(breadth);
+      paint(kNarrow);
+    }
+    take_drawings(breadth);
+  }
+
+  void take_drawings(Breadth breadth) {
     for (const Node& layer : drawings_.overlays)
       if (add_overlay(layer) && layer->type != Type::Layer)
         planner_.offer(goal_.lift(layer), doubt_);
@@ -96,6 +116,28 @@ class PaintJob final : public Job {
       if (rank++ < breadth.tested_drawings() && tested_.admit(layer))
         bank_->conditions.add_presence(layer);
     }
+  }
+
+  void add_parts(Breadth breadth) {
+    if (breadth.examined_parts() == 0) return;
+    planner_.charge_to("parts");
+    const std::vector<Parts> found = find_parts(changes_, breadth.examined_parts());
+    for (int rank = 0; const Parts& parts : first_of(found, breadth.split_parts())) {
+      if (split_.admit(parts.things))
+        planner_.add_parts(goal_, parts, {.rank = rank, .doubt = doubt_, .mismatch = parts.bits});
+      ++rank;
+    }
+  }
+
+  // Takes up a result of a process, if it leaves fewer wrong cells than so many.
+  void follow(const Node& result, int wrong_before) {
+    const int wrong = result ? goal_.wrong_cells(*result) : wrong_before;
+    if (wrong >= wrong_before) return;
+    planner_.offer(goal_.lift(result), doubt_);
+    if (wrong > 0 && planner_.components().chaining)
+      planner_.add(goal_.from(Origin::Residual, result),
+                   {.canvases = materials_.canvases, .earlier = bank_->root},
+                   {.undone = float(wrong) / changes_.total, .doubt = doubt_});
   }
 
   // Whether it is new.
@@ -125,7 +167,10 @@ class PaintJob final : public Job {
       const Node answer = goal_.lift(painting.node);
       planner_.offer(answer, doubt_ + painting.doubt);
       least = std::min(least, undone(painting));
-      if (!answer || painting.wrong_cells == 0 || !planner_.components().chaining) continue;
+      if (!answer || painting.wrong_cells == 0) continue;
+      if (planner_.components().repetition && repeated_.admit(painting.node))
+        follow(repeated(changes_, painting.node), painting.wrong_cells);
+      if (!planner_.components().chaining) continue;
       planner_.add(goal_.from(Origin::Residual, painting.node),
                    {.canvases = materials_.canvases, .earlier = bank_->root},
                    {.rank = rank++,
@@ -145,7 +190,7 @@ class PaintJob final : public Job {
   Changes changes_;
   Drawings drawings_;
   Brushes brushes_{changes_};
-  Seen offered_, overlaid_, drawn_, tested_;
+  Seen offered_, overlaid_, drawn_, tested_, split_, repeated_;
 };
 
 }  // namespace

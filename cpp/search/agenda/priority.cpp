@@ -9,7 +9,7 @@ constexpr const char* kOriginNames[]{"task",    "background", "upright",  "renam
                                      "cleared", "reduced",    "core",     "around",
                                      "canvas",  "part",       "residual", "start"};
 static_assert(std::size(kOriginNames) == kOrigins);
-constexpr const char* kMethodNames[]{"paint", "resize", "split"};
+constexpr const char* kMethodNames[]{"paint", "resize", "split", "parts", "edit"};
 static_assert(std::size(kMethodNames) == kMethods);
 
 // Lengths are weighed in tens of bits, so that all weights are of a like size.

@@ -3,21 +3,13 @@
 #include "core/hash.hpp"
 #include "search/grammar/prior.hpp"
 #include "search/learn/anchors.hpp"
+#include "search/learn/indices.hpp"
+#include "search/learn/moves.hpp"
 #include "search/learn/offsets.hpp"
 #include "search/learn/overlays.hpp"
 #include "search/learn/stamps.hpp"
 
 namespace arcfast::search {
-
-namespace {
-
-// Most drawings start at their objects, so those with no change beside them come later.
-float untouched_bits(const Changes& changes, const Node& things) {
-  constexpr float kUntouchedBits = 3;
-  return kUntouchedBits * (1 - changes.share_touched(things));
-}
-
-}  // namespace
 
 Drawings::Drawings(const Changes& changes, Components components)
     : sketches(changes),
@@ -35,21 +27,42 @@ std::span<const Node> Drawings::pool(Sort sort) const {
                                  : bank_.pool(sort);
 }
 
-void Drawings::grow(Breadth breadth, std::span<const Node> pictures) {
+Context Drawings::context_of(const Node& subject) {
+  return subject->type == Type::Objects ? clues_.context_of(subject) : Context{};
+}
+
+float Drawings::weigh(const Node& subject, Evidence evidence) {
+  const float bits = evidence.total();
+  if (Workshop& workshop = bank_.workshop; workshop.candidates)
+    workshop.candidates->push_back(
+        {workshop.step, subject->hash(), std::move(evidence), context_of(subject)});
+  return bits;
+}
+
+void Drawings::add_subjects(Breadth breadth, std::span<const Node> pictures) {
   for (const Node& picture : pictures) {
     if (!seen_[int(Sort::Picture)].admit(picture)) continue;
     if (components_.whole_grid)
       enumerator_.add_ranked(Sort::Picture, picture, int(pictures_.size()));
     pictures_.push_back(picture);
   }
-  if (components_.whole_grid) add_whole_grid(breadth);
-  const bool from_objects = components_.drawings && !bank_.segmentations.empty();
-  if (from_objects) {
-    add_anchors(breadth);
-    add_counts();
+  if (components_.whole_grid) {
+    add_whole_grid(breadth);
+    add_indices(breadth);
   }
-  enumerator_.run(breadth.drawings());
-  if (from_objects) trials_.grow(breadth);
+  if (!components_.drawings || bank_.segmentations.empty()) return;
+  add_anchors(breadth);
+  add_counts();
+}
+
+void Drawings::draw(Breadth breadth, double share) {
+  enumerator_.run(share * breadth.drawings());
+  if (anchors_.empty()) return;
+  learn_constants();
+  if (share == 1) trials_.grow(breadth);
+  refiner_.run(share * breadth.refinements() * bank_.pass,
+               first_of(anchors_, breadth.substitutes()),
+               first_of(pictures_, breadth.kept_pictures()));
 }
 
 void Drawings::add_whole_grid(Breadth breadth) {
@@ -65,37 +78,85 @@ void Drawings::add_whole_grid(Breadth breadth) {
   for (const Node& layer : learn_fixed_outputs(changes_)) overlays.add(layer);
 }
 
+void Drawings::add_indices(Breadth breadth) {
+  constexpr int kMeasuresForALayer = 3;
+  for (const Pool* pool : {&bank_.measures, &bank_.layers})
+    for (const Node& values :
+         pool->cheapest(breadth.indices() / (pool == &bank_.layers ? kMeasuresForALayer : 1))) {
+      if (!seen_[int(Sort::Index)].admit(values)) continue;
+      const auto dependence = judge_index(changes_, values);
+      if (!dependence) continue;
+      enumerator_.add(Sort::Index, values,
+                      sort_bits(Stage::Drawings, Sort::Index) + dependence->bits);
+      if (dependence->ordinal && pool == &bank_.measures)
+        enumerator_.add(Sort::Ordinal, values,
+                        sort_bits(Stage::Drawings, Sort::Ordinal) + dependence->bits);
+    }
+}
+
+void Drawings::add_surround(const Node& things, Anchor anchor) {
+  sketches.attempt("surround"_op, std::array{things, learn_surround(changes_, things, anchor),
+                                             store_.constant(Type::Choice, int(anchor))});
+}
+
+void Drawings::add_facing(const Node& aimed, float order) {
+  // Most headings are used as they are read.
+  constexpr float kFacingBits = 2;
+  enumerator_.add(Sort::Facing, aimed, order + kFacingBits);
+  if (context_of(aimed)[int(Clue::Touched)] < 1) return;
+  for (Anchor anchor : {Anchor::Box, Anchor::Tip}) add_surround(aimed, anchor);
+}
+
 void Drawings::add_anchors(Breadth breadth) {
   if (breadth.level == 0) add_occasional_colors(bank_);
   for (const Node& things : first_of(bank_.pool(Sort::Segmentation), breadth.segmentations()))
     learn_anchors(changes_, things);
 
-  const auto bits = [&](const Node& things) {
-    const auto [extra, added] = anchor_bits_.insert(things->hash());
-    if (added) extra = anchor_bits(changes_, things) - things->cost;
-    return things->cost + extra;
-  };
   // An anchor further down than this allows would not get its turn at this level.
   constexpr double kPassesForAnAnchor = 45;
   const int reached =
       int(std::min<double>(breadth.drawings() / kPassesForAnAnchor, bank_.selections.size()));
-  int position = -1;
-  for (const Node& things : bank_.selections.lowest(reached, bits)) {
-    ++position;
+  for (const Node& things :
+       bank_.selections.lowest(reached, [this](const Node& each) { return order_of(each); })) {
     if (!seen_[int(Sort::Anchor)].admit(things)) continue;
     anchors_.push_back(things);
-    enumerator_.add(Sort::Anchor, things,
-                    sort_bits(Stage::Drawings, Sort::Anchor) + rank_bits(position) +
-                        untouched_bits(changes_, things));
-    for (Sort sort : {Sort::Model, Sort::Figure, Sort::Row, Sort::Legend})
-      if (is_of_sort(changes_, things, sort)) enumerator_.add_ranked(sort, things, position);
-    if (is_of_sort(changes_, things, Sort::Row))
-      enumerator_.add_ranked(Sort::Slots, things, position);
+    add_anchor(things);
+  }
+}
+
+float Drawings::order_of(const Node& things) {
+  const auto [order, added] = anchor_orders_.insert(things->key);
+  if (added) order = weigh(things, clues_.of_anchor(things));
+  return order;
+}
+
+void Drawings::add_anchor(const Node& things) {
+  const auto add_as = [&](Sort sort) {
+    enumerator_.add(sort, things,
+                    order_of(things) + sort_bits(Stage::Drawings, sort) -
+                        sort_bits(Stage::Drawings, Sort::Anchor));
+  };
+  add_as(Sort::Anchor);
+  for (Sort sort : {Sort::Model, Sort::Figure, Sort::Row, Sort::Legend}) {
+    if (!is_of_sort(changes_, things, sort)) continue;
+    add_as(sort);
+    if (sort == Sort::Row) add_as(Sort::Slots);
+  }
+  unlearned_.push_back(things);
+}
+
+// The learners get their turn on an anchor as if they were one more production.
+void Drawings::learn_constants() {
+  constexpr float kLearningBits = 7;
+  std::erase_if(unlearned_, [&](const Node& things) {
+    if (order_of(things) + kLearningBits > enumerator_.frontier()) return false;
+    add_surround(things, Anchor::Box);
     sketches.attempt("stamp"_op, std::array{things, learn_stamp(changes_, things)});
     for (Point offset : learn_offsets(changes_, things))
       sketches.attempt("shift"_op, std::array{things, store_.constant(Type::Int, offset.row),
                                               store_.constant(Type::Int, offset.col)});
-  }
+    return true;
+  });
 }
 
 // The plainest numbers, and the cells of a colour that never has many: they may be a tally.
@@ -131,29 +192,32 @@ void Drawings::derive(const Derivation& derivation) {
     default:
       assert(sort == Sort::Aimed || sort == Sort::Grains || sort == Sort::Slots);
       const Node things = derivation.make(sort == Sort::Slots ? Screen{} : has_headings);
-      if (seen_[int(sort)].admit(things))
-        enumerator_.add(
-            sort, things,
-            derivation.order() + (sort == Sort::Slots ? 0 : heading_bits(changes_, things)));
+      if (!seen_[int(sort)].admit(things)) return;
+      enumerator_.add(sort, things,
+                      sort == Sort::Aimed
+                          ? weigh(things, clues_.of_aimed(things, derivation.order()))
+                          : derivation.order());
+      if (sort == Sort::Aimed && derivation.subject.sort != Sort::Facing &&
+          is_facing(store_, things))
+        add_facing(things, derivation.order());
   }
 }
 
 // A relation that pairs the objects as an earlier one did is skipped.
 void Drawings::add_pairing(const Derivation& derivation) {
   constexpr int kMostPairs = 900;
-  // Most pairings are dropped here, so one that is left is likelier than the prior says.
-  constexpr float kHasPartnersBits = -5;
   const Node &things = derivation.arguments[0], &others = derivation.arguments[1];
   const Node& relation = derivation.arguments[2];
   if (!components_.pairs ||
       most_objects(store_, things) * most_objects(store_, others) > kMostPairs)
     return;
   std::uint64_t hash = things->hash();
+  std::vector<std::vector<const Object*>> all;
   for (int sample = 0; sample < store_.samples(); ++sample) {
     const ObjectSet &own = things->objects(sample), &theirs = others->objects(sample);
     store_.meter().spend(80 + 6 * own.size() * theirs.size() +
                          ((*things->values)[sample].bulk + (*others->values)[sample].bulk) / 8);
-    const auto found = partners(own, theirs, Relation(relation->number(sample)));
+    const auto& found = all.emplace_back(partners(own, theirs, Relation(relation->number(sample))));
     if (sample == 0 && own.size() > 0 && std::ranges::count(found, nullptr) == own.size()) return;
     for (const Object* partner : found)
       hash = mix(hash,
@@ -161,10 +225,14 @@ void Drawings::add_pairing(const Derivation& derivation) {
   }
   const float cost = things->cost + others->cost +
                      literal_cost(relation->value(0), derivation.operation().parameters[2]);
-  if (seen_[int(Sort::Pairing)].admit(hash, cost))
-    enumerator_.add(Sort::Pairing, derivation.make(),
-                    derivation.order() + kHasPartnersBits +
-                        (things == derivation.subject.node ? 0 : untouched_bits(changes_, things)));
+  if (!seen_[int(Sort::Pairing)].admit(hash, cost)) return;
+  const Node pairing = derivation.make();
+  enumerator_.add(Sort::Pairing, pairing,
+                  weigh(pairing, clues_.of_pairing(things, others, all, derivation.order())));
+  const auto chosen = [&](auto choice) { return store_.constant(Type::Choice, int(choice)); };
+  for (Move move : learn_moves(changes_, things, others, all))
+    sketches.attempt("move_to"_op, std::array{things, others, relation, chosen(move.rows),
+                                              chosen(move.columns), chosen(move.partner_moves)});
 }
 
 // Whether the layer mends a third of the cells that change in the first example.

@@ -1,11 +1,11 @@
 #include "search/grammar/enumerator.hpp"
 
-#include "search/grammar/prior.hpp"
+#include <numeric>
 
 namespace arcfast::search {
 namespace {
 
-constexpr int kTryWork = 60;
+constexpr int kTryWork = 80, kCursorWork = 20;
 // A subject keeps its turn while it is this near the best, since its values are in the cache.
 constexpr float kSlackBits = 0.25f;
 
@@ -22,11 +22,21 @@ Node Derivation::make(const Screen& screen) const {
 
 void Enumerator::add(Sort sort, const Node& node, float order, int family) {
   if (!node) return;
-  const auto list = recipes(stage_, sort, client_.fate_of(node));
-  if (list.empty()) return;
-  queue_.push({order + list[0].order, int(subjects_.size()), 0});
-  subjects_.push_back({node, sort, order, list, family});
-  memory_.add(sizeof(Subject) + sizeof(NodeData) + 4 * sizeof(Cursor));
+  const auto all = menus(stage_, sort);
+  if (all.empty()) return;
+  const Context context = client_.context_of(node);
+  for (short i = 0; const Menu& menu : all) {
+    const float bits =
+        std::inner_product(context.begin(), context.end(), menu.clue_bits.begin(), 0.0f);
+    queue_.push({order + bits + menu.recipes[0].order, int(subjects_.size()), i++, 0, bits});
+  }
+  subjects_.push_back({node, sort, order, family});
+  memory_.add(sizeof(Subject) + sizeof(NodeData) + 2 * all.size() * sizeof(Cursor));
+  workshop_.store.meter().spend(kCursorWork * all.size());
+}
+
+std::span<const Recipe> Enumerator::recipes_at(const Cursor& cursor) const {
+  return menus(stage_, subjects_[cursor.subject].sort)[cursor.menu].recipes;
 }
 
 void Enumerator::add_ranked(Sort sort, const Node& node, int position, int family) {
@@ -36,7 +46,7 @@ void Enumerator::add_ranked(Sort sort, const Node& node, int position, int famil
 void Enumerator::run(double passes) {
   const Meter& meter = workshop_.store.meter();
   std::erase_if(waiting_, [&](const Cursor& cursor) {
-    if (!available(*subjects_[cursor.subject].recipes[cursor.recipe].call)) return false;
+    if (!available(*recipes_at(cursor)[cursor.recipe].call)) return false;
     queue_.push(cursor);
     return true;
   });
@@ -45,16 +55,16 @@ void Enumerator::run(double passes) {
     Cursor cursor = queue_.top();
     queue_.pop();
     const Subject& subject = subjects_[cursor.subject];
-    const auto list = subject.recipes;
+    const auto list = recipes_at(cursor);
     for (;;) {
       if (available(*list[cursor.recipe].call)) {
-        attempt(list[cursor.recipe], subject);
+        attempt(list[cursor.recipe], subject, cursor.clue_bits);
       } else {
-        waiting_.push_back({cursor.order, cursor.subject, cursor.recipe, true});
+        waiting_.emplace_back(cursor).alone = true;
         memory_.add(2 * sizeof(Cursor));
       }
       if (cursor.alone || ++cursor.recipe == std::ssize(list)) break;
-      cursor.order = subject.order + list[cursor.recipe].order;
+      cursor.order = subject.order + cursor.clue_bits + list[cursor.recipe].order;
       if (!may_go_on() || (!queue_.empty() && cursor.order > queue_.top().order + kSlackBits)) {
         queue_.push(cursor);
         break;
@@ -88,7 +98,7 @@ Node Enumerator::evaluate(const Term& term, const Subject& subject) {
   }
 }
 
-void Enumerator::attempt(const Recipe& recipe, const Subject& subject) {
+void Enumerator::attempt(const Recipe& recipe, const Subject& subject, float clue_bits) {
   Meter& meter = workshop_.store.meter();
   const std::int64_t before = meter.spent(), bytes_before = meter.bytes;
   meter.spend(kTryWork);
@@ -97,7 +107,8 @@ void Enumerator::attempt(const Recipe& recipe, const Subject& subject) {
   if (for_all(count, [&](int i) {
         return bool(arguments[i] = evaluate(recipe.call->arguments[i], subject));
       }))
-    client_.derive({workshop_.store, recipe, subject, std::span(arguments).first(count)});
+    client_.derive(
+        {workshop_.store, recipe, subject, std::span(arguments).first(count), clue_bits});
 
   const std::int64_t work = meter.spent() - before;
   work_ += work;

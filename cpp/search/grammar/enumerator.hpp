@@ -1,6 +1,7 @@
 // Tries each recipe on each subject once, the likeliest first, and can be resumed at any point.
 #pragma once
 
+#include <cmath>
 #include <deque>
 #include <queue>
 
@@ -13,7 +14,6 @@ struct Subject {
   Node node;
   Sort sort;
   float order;
-  std::span<const Recipe> recipes;
   int family;  // whatever the client wants its descendants to know
 };
 
@@ -23,11 +23,12 @@ struct Derivation {
   const Recipe& recipe;
   const Subject& subject;
   std::span<const Node> arguments;
+  float clue_bits;
 
   const Operation& operation() const { return *recipe.call->operation; }
   Sort gives() const { return recipe.production->use->gives; }
   // What the result has as a subject in turn.
-  float order() const { return subject.order + recipe.bits; }
+  float order() const { return subject.order + recipe.bits + clue_bits; }
   Node make(const Screen& screen = {}) const;
 };
 
@@ -37,10 +38,20 @@ struct Effort {
   double passes = 0;  // the work, where reading every sample once is 1
 };
 
+// A set of objects that a goal might have drawn from, for fitting the weights of its clues.
+struct Candidate {
+  int step;
+  std::uint64_t hash;
+  Evidence evidence;
+  Context context;
+};
+
 // What the stages of one search share.
 struct Workshop {
   Store& store;
   std::vector<Effort> efforts = std::vector<Effort>(productions().size());
+  std::vector<Candidate>* candidates = nullptr;  // only if the search is traced
+  int step = 0;
 };
 
 class Enumerator {
@@ -50,7 +61,7 @@ class Enumerator {
     // The values of a sort, the likeliest first. Once given, a value keeps its position.
     virtual std::span<const Node> pool(Sort sort) const = 0;
     virtual void derive(const Derivation& derivation) = 0;
-    virtual Fate fate_of(const Node&) { return Fate::Unknown; }
+    virtual Context context_of(const Node&) { return {}; }
 
    protected:
     ~Client() = default;
@@ -65,6 +76,8 @@ class Enumerator {
   void add_ranked(Sort sort, const Node& node, int position, int family = 0);
   // Goes on until it has worked for `passes` in all, or has tried everything.
   void run(double passes);
+  // The order of what it would try next.
+  float frontier() const { return queue_.empty() ? INFINITY : queue_.top().order; }
   // It has tried everything, or has made as much as one enumerator may keep.
   bool exhausted() const { return queue_.empty() || bytes_ > kMostBytes / 5; }
 
@@ -72,7 +85,9 @@ class Enumerator {
   // The next recipe to try on a subject.
   struct Cursor {
     float order;
-    int subject, recipe;
+    int subject;
+    short menu, recipe;
+    float clue_bits;
     bool alone = false;  // the recipes after it have a cursor of their own
 
     friend auto operator<=>(const Cursor&, const Cursor&) = default;
@@ -80,7 +95,8 @@ class Enumerator {
 
   bool available(const Term& term) const;
   Node evaluate(const Term& term, const Subject& subject);
-  void attempt(const Recipe& recipe, const Subject& subject);
+  std::span<const Recipe> recipes_at(const Cursor& cursor) const;
+  void attempt(const Recipe& recipe, const Subject& subject, float clue_bits);
 
   Workshop& workshop_;
   Stage stage_;

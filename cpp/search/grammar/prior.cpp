@@ -1,9 +1,7 @@
 #include "search/grammar/prior.hpp"
 
-#include <array>
+#include <algorithm>
 #include <cmath>
-
-#include "search/fitted.hpp"
 
 namespace arcfast::search {
 namespace {
@@ -38,19 +36,16 @@ float sort_bits(Stage stage, Sort subject) {
   return std::log2(uses_in(stage).back() / (kImaginedUses + uses_in(stage)[int(subject)]));
 }
 
-float production_bits(const Production& production, Fate fate) {
-  // The uses on subjects of every fate count as this many uses on those of this one.
-  constexpr float kWeightOfAllFates = 25;
-  const float share = uses_of(production) / uses_in(production.stage)[int(production.use->on)];
-  if (fate == Fate::Unknown) return -std::log2(share);
-  const auto fated_uses = [fate](const Production& each) {
-    return fitted("uses of " + fated_name(each, fate)).value_or(0);
-  };
-  float total = kWeightOfAllFates;
-  for (const Production& other : productions())
-    if (other.stage == production.stage && other.use->on == production.use->on)
-      total += fated_uses(other);
-  return std::log2(total / (fated_uses(production) + kWeightOfAllFates * share));
+float production_bits(const Production& production) {
+  return std::log2(uses_in(production.stage)[int(production.use->on)] / uses_of(production));
+}
+
+Context clue_bits(const Operation& row) {
+  Context bits;
+  std::ranges::transform(kClueNames, bits.begin(), [&](const char* clue) {
+    return fitted("clue: " + (row.name + std::string(" if ")) + clue).value_or(0);
+  });
+  return bits;
 }
 
 float slowness_bits(const Production& production) {
@@ -75,12 +70,6 @@ float rank_bits(int position) {
 }
 
 float even_bits(std::size_t count) { return std::log2(float(count)); }
-
-std::string fated_name(const Production& production, Fate fate) {
-  constexpr const char* kSuffixes[kFates]{"", ", if they stay", ", if they vanish",
-                                          ", if they are recoloured"};
-  return production.name + kSuffixes[int(fate)];
-}
 
 std::string choice_name(const Operation& row, const Parameter& parameter, int number) {
   return row.name + std::string(" ") + parameter.name + '=' +

@@ -6,12 +6,13 @@ namespace {
 using Kind = Source::Kind;
 
 constexpr const char* kSortNames[]{
-    "Root",   "Palette",      "Background", "Ink",       "Color",   "SharedColor", "ColorCells",
-    "Region", "Segmentation", "Whole",      "Selection", "Single",  "Property",    "Amount",
-    "Shade",  "Label",        "Quantity",   "Layer",     "Mask",    "Presence",    "Number",
-    "Part",   "Canvas",       "Sized",      "Sequence",  "Colors",  "Patch",       "Anchor",
-    "Model",  "Figure",       "Row",        "Legend",    "Slots",   "Aimed",       "Pairing",
-    "Grains", "Intact",       "Picture",    "Count",     "Drawing", "Overlay",     "Repair"};
+    "Root",    "Palette",      "Background", "Ink",       "Color",  "SharedColor", "ColorCells",
+    "Region",  "Segmentation", "Whole",      "Selection", "Single", "Property",    "Amount",
+    "Shade",   "Label",        "Quantity",   "Layer",     "Mask",   "Presence",    "Number",
+    "Part",    "Canvas",       "Sized",      "Sequence",  "Colors", "Patch",       "Anchor",
+    "Model",   "Figure",       "Row",        "Legend",    "Slots",  "Aimed",       "Facing",
+    "Pairing", "Grains",       "Intact",     "Picture",   "Count",  "Index",       "Ordinal",
+    "Drawing", "Overlay",      "Repair"};
 static_assert(std::size(kSortNames) == kSorts);
 constexpr const char* kTagNames[]{"Plain", "Kind", "Slow", "Diagonal", "Rank", "Angle"};
 

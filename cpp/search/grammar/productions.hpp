@@ -12,11 +12,6 @@ namespace arcfast::search {
 enum class Stage { Facts, Canvases, Drawings };
 inline constexpr int kStages = 3;
 
-// What the outputs do with a subject's objects. The prior is counted apart for each, since objects
-// that vanish have usually moved, and those that stay are usually drawn from.
-enum class Fate { Unknown, Stays, Vanishes, Recolored };
-inline constexpr int kFates = 4;
-
 // A use, as the prior knows it.
 struct Production {
   std::string name;  // such as "Aimed: rays(subject, *) -> Drawing"

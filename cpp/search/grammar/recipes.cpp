@@ -4,8 +4,6 @@
 #include <cassert>
 #include <deque>
 
-#include "search/grammar/prior.hpp"
-
 namespace arcfast::search {
 namespace {
 
@@ -90,51 +88,26 @@ std::vector<Option> calls_of(const Operation& row, std::span<const Source> sourc
   return calls;
 }
 
-std::vector<std::string> choices_in(const Term& call) {
-  std::vector<std::string> names;
-  for (std::size_t i = 0; i < call.arguments.size(); ++i) {
-    const Term& argument = call.arguments[i];
-    if (argument.kind == Term::Kind::Constant)
-      names.push_back(choice_name(*call.operation, call.operation->parameters[i], argument.number));
-    std::ranges::move(choices_in(argument), std::back_inserter(names));
-  }
-  return names;
-}
-
 }  // namespace
 
-std::span<const Recipe> recipes(Stage stage, Sort subject, Fate fate) {
+std::span<const Menu> menus(Stage stage, Sort subject) {
   static std::deque<Option> calls;
   static const auto all = [] {
-    std::array<std::array<std::array<std::vector<Recipe>, kFates>, kSorts>, kStages> lists;
+    std::array<std::array<std::vector<Menu>, kSorts>, kStages> lists;
     for (const Production& production : productions()) {
-      const std::size_t first = calls.size();
-      std::ranges::move(calls_of(*production.operation, production.use->arguments),
-                        std::back_inserter(calls));
-      const float slowness = slowness_bits(production);
-      // Only the drawings' stage looks at the outputs.
-      for (int each = 0; each < (production.stage == Stage::Drawings ? kFates : 1); ++each) {
-        const float bits = production_bits(production, Fate(each));
-        for (std::size_t i = first; i < calls.size(); ++i)
-          lists[int(production.stage)][int(production.use->on)][each].push_back(
-              {&production, &calls[i].term, Fate(each), bits + calls[i].bits,
-               bits + calls[i].bits + slowness});
+      Menu menu{{}, clue_bits(*production.operation)};
+      const float bits = production_bits(production), slowness = slowness_bits(production);
+      for (Option& option : calls_of(*production.operation, production.use->arguments)) {
+        const Option& call = calls.emplace_back(std::move(option));
+        menu.recipes.push_back(
+            {&production, &call.term, bits + call.bits, bits + call.bits + slowness});
       }
+      std::ranges::stable_sort(menu.recipes, {}, &Recipe::order);
+      lists[int(production.stage)][int(production.use->on)].push_back(std::move(menu));
     }
-    for (auto& of_stage : lists)
-      for (auto& of_sort : of_stage)
-        for (auto& list : of_sort) std::ranges::stable_sort(list, {}, &Recipe::order);
     return lists;
   }();
-  assert(stage == Stage::Drawings || fate == Fate::Unknown);
-  return all[int(stage)][int(subject)][int(fate)];
-}
-
-std::vector<std::string> names_in(const Recipe& recipe) {
-  std::vector<std::string> names = choices_in(*recipe.call);
-  names.push_back(recipe.production->name);
-  if (recipe.fate != Fate::Unknown) names.push_back(fated_name(*recipe.production, recipe.fate));
-  return names;
+  return all[int(stage)][int(subject)];
 }
 
 }  // namespace arcfast::search

@@ -1,7 +1,7 @@
 // The uses that the operation table declares, spelled out into one recipe for each combination.
 #pragma once
 
-#include "search/grammar/productions.hpp"
+#include "search/grammar/prior.hpp"
 
 namespace arcfast::search {
 
@@ -20,14 +20,16 @@ struct Term {
 struct Recipe {
   const Production* production;
   const Term* call;
-  Fate fate;
   float bits;   // how unlikely it is to be part of the answer, given that its subject is
   float order;  // the same, and how slow it is
 };
 
-// In the order in which they are tried.
-std::span<const Recipe> recipes(Stage stage, Sort subject, Fate fate);
-// The names under which the prior counts a recipe: its production, its choices and its numbers.
-std::vector<std::string> names_in(const Recipe& recipe);
+// All of one production's recipes, in the order in which they are tried.
+struct Menu {
+  std::vector<Recipe> recipes;
+  Context clue_bits;
+};
+
+std::span<const Menu> menus(Stage stage, Sort subject);
 
 }  // namespace arcfast::search

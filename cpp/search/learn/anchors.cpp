@@ -1,6 +1,6 @@
 #include "search/learn/anchors.hpp"
 
-#include <cmath>
+#include <bit>
 
 #include "search/learn/selections.hpp"
 
@@ -60,29 +60,14 @@ void add_occasional_colors(Bank& bank) {
   }
 }
 
-float anchor_bits(const Changes& changes, const Node& things) {
-  constexpr float kAbsentBits = 100, kAllChangeBits = 2, kAllTouchedBits = 1.5f, kEmptyBits = 2,
-                  kBitsForTwiceTheObjects = 0.5f;
-  int objects = 0, changed = 0, touched = 0, empty = 0;
-  for (int sample = 0; sample < changes.store.examples(); ++sample)
-    for (Member thing : things->objects(sample)) {
-      const bool itself = changes.near_change(sample, *thing, 0);
-      ++objects;
-      changed += itself;
-      touched += itself || changes.near_change(sample, *thing, 1);
-      empty += 2 * thing->ink_cells < std::ssize(thing->cells) ||
-               thing->color == changes.bank.background->number(sample);
+bool is_facing(const Store& store, const Node& aimed) {
+  Headings all = 0;
+  for (int sample = 0; sample < store.samples(); ++sample)
+    for (Member thing : aimed->objects(sample)) {
+      if (!std::has_single_bit(thing.headings)) return false;
+      all |= thing.headings;
     }
-  if (objects == 0) return kAbsentBits;
-  const float alike = kAllChangeBits * (changed == objects || changed == 0) +
-                      kAllTouchedBits * (touched == objects || touched == 0);
-  return things->cost - alike + kEmptyBits * empty / objects +
-         kBitsForTwiceTheObjects * std::log2(float(objects));
-}
-
-float heading_bits(const Changes& changes, const Node& aimed) {
-  constexpr float kAllLeadBits = -2, kNoneLeadBits = 4;
-  return std::lerp(kNoneLeadBits, kAllLeadBits, changes.share_leading_to_change(aimed));
+  return std::popcount(all) > 1;
 }
 
 int most_objects(const Store& store, const Node& things) {

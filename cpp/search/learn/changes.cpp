@@ -1,25 +1,13 @@
 #include "search/learn/changes.hpp"
 
-#include <bit>
 #include <cmath>
 
 #include "core/simd.hpp"
-#include "ops/sweeps.hpp"
 
 namespace arcfast::search {
 namespace {
 
 constexpr Cell kChanged = 0, kBlank = 1, kInked = 2, kIgnored = 3;
-
-Grid headings_to_change(const Grid& states) {
-  Grid ahead(states.height(), states.width(), 0);
-  for (int i = 0; i < 8; ++i)
-    for_each_pair(states, kSteps[i],
-                  [&, state = states.begin(), bits = ahead.begin()](int cell, int next) {
-                    bits[cell] |= ((state[next] == kChanged) << i) | (bits[next] & (1 << i));
-                  });
-  return ahead;
-}
 
 }  // namespace
 
@@ -41,8 +29,13 @@ Changes::Changes(Bank& facts, std::span<const Grid> outputs, std::span<const Gri
              : test(blank, bit)   ? kBlank
                                   : kInked;
     }));
-  for (const Grid& states : states_) ahead_.push_back(headings_to_change(states));
-  store.meter().spend(6 * bank.pass);
+  for (const Grid& states : states_) {
+    std::vector<Point>& changing = cells_.emplace_back();
+    for_each_point(bounds(states), [&](Point p) {
+      if (states[p] == kChanged) changing.push_back(p);
+    });
+  }
+  store.meter().spend(4 * bank.pass);
 }
 
 Overlap Changes::compare(int sample, const Grid& layer) const {
@@ -72,56 +65,6 @@ Overlap Changes::compare(int sample, const Grid& layer) const {
 float Changes::worth(float useful_cells) const {
   constexpr float kWorthOfAll = 60;
   return kWorthOfAll * std::sqrt(useful_cells / total);
-}
-
-Fate Changes::fate_of(const Node& things) const {
-  if (things->type != Type::Objects) return Fate::Unknown;
-  int objects = 0, altered = 0, vanishing = 0;
-  for (int sample = 0; sample < store.examples(); ++sample) {
-    const ObjectSet& all = things->objects(sample);
-    // Objects without a heading are not acted on, unless none has one.
-    const bool aimed = std::ranges::any_of(all, &Member::headings);
-    store.meter().spend(20 + (*things->values)[sample].bulk / 4);
-    for (Member thing : all) {
-      if (aimed && !thing.headings) continue;
-      bool changes = false, empties = false;
-      for (Point p : thing->cells) {
-        changes |= states_[sample][p] == kChanged;
-        empties |= states_[sample][p] == kChanged && targets[sample][p] == all.background();
-      }
-      ++objects;
-      altered += changes;
-      vanishing += empties;
-    }
-  }
-  // Some objects are usually left alone, or are where they belong already, so a third is enough.
-  return 3 * altered <= objects     ? Fate::Stays
-         : 2 * vanishing >= altered ? Fate::Vanishes
-                                    : Fate::Recolored;
-}
-
-float Changes::share_touched(const Node& things) const {
-  int objects = 0, touched = 0;
-  for (int sample = 0; sample < store.examples(); ++sample)
-    for (Member thing : things->objects(sample)) {
-      ++objects;
-      touched += near_change(sample, *thing, 1);
-    }
-  return float(touched) / std::max(objects, 1);
-}
-
-float Changes::share_leading_to_change(const Node& aimed) const {
-  int headings = 0, leading = 0;
-  for (int sample = 0; sample < store.examples(); ++sample) {
-    store.meter().spend(20 + (*aimed->values)[sample].bulk / 4);
-    for (Member thing : aimed->objects(sample)) {
-      Headings ahead = 0;
-      for (Point p : thing->cells) ahead |= ahead_[sample][p];
-      headings += std::popcount(thing.headings);
-      leading += std::popcount(Headings(thing.headings & ahead));
-    }
-  }
-  return float(leading) / std::max(headings, 1);
 }
 
 bool Changes::near_change(int sample, const Object& object, int margin) const {

@@ -31,15 +31,10 @@ class Changes {
   // The bits that a layer is guessed to save by explaining so many cells.
   float worth(float useful_cells) const;
   bool changes(int sample, Point p) const { return test(changed, bank.layout.bit(sample, p)); }
+  // The cells of one example that change.
+  std::span<const Point> cells(int sample) const { return cells_[sample]; }
   // Whether a cell of the object changes or, with a margin, one in its grown box.
   bool near_change(int sample, const Object& object, int margin) const;
-
-  // What becomes of most of the objects' cells; Unknown for any other kind of value.
-  Fate fate_of(const Node& things) const;
-  // The share of the examples' objects that change, or have a change next to them.
-  float share_touched(const Node& things) const;
-  // The share of their headings that lead to a cell that changes.
-  float share_leading_to_change(const Node& aimed) const;
 
   Bank& bank;
   Store& store;
@@ -51,7 +46,7 @@ class Changes {
 
  private:
   std::vector<Grid> states_;
-  std::vector<Grid> ahead_;  // for each cell, the headings from it that lead to a change
+  std::vector<std::vector<Point>> cells_;
 };
 
 }  // namespace arcfast::search

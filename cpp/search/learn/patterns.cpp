@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "search/store/functions.hpp"
+
 namespace arcfast::search {
 namespace {
 
@@ -21,20 +23,45 @@ struct Pattern {
   int covered = 0, spoiled = 0;
 };
 
+// What a pattern must cover and spare. For a step that is repeated, the cells come twice: as they
+// lie at the end, then as they lie now, where the pattern must cover one of the `seeds`.
+struct Demand {
+  Bits wanted, forbidden, seeds = {};
+};
+
+Bits followed_by(Bits first, const Bits& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+std::vector<Grid> examples_of(const NodeData& grid, int examples) {
+  std::vector<Grid> grids;
+  for (int i = 0; i < examples; ++i) grids.push_back(grid.grid(i));
+  return grids;
+}
+
 class PatternLearner {
  public:
-  explicit PatternLearner(Bank& bank) : bank_(bank) {
+  // The middle of a pattern is read in the bank's grids, and the rest in each of the `states`.
+  PatternLearner(Bank& bank, std::span<const std::span<const Grid>> states, Cell drawn = kNone)
+      : bank_(bank) {
     codes_ = {kAnyInk, kNoInk};
     for (const Node& color : bank.pool(Sort::SharedColor))
       if (color->is_literal()) codes_.push_back(Cell(color->number(0)));
     if (bank.background->is_literal()) codes_.push_back(Cell(bank.background->number(0)));
-    for (Cell code : codes_) add_sightings(code);
+    if (drawn != kNone && !std::ranges::count(codes_, drawn)) codes_.push_back(drawn);
+    sightings_.resize(codes_.size() * kSide * kSide);
+    for (std::span<const Grid> state : states)
+      for (int code = 0; code < std::ssize(codes_); ++code) add_sightings(code, state);
   }
 
-  // The pattern that covers most of `wanted` and none of `forbidden`, if there is one.
-  std::optional<Pattern> learn(const Bits& wanted, const Bits& forbidden, int width) {
-    Pattern start{{}, {}, count(wanted), count(forbidden)};
-    start.matched.fill(wanted | forbidden);
+  // The pattern that covers most of what is wanted and nothing forbidden, if there is one. It is
+  // matched in the first so many turns.
+  std::optional<Pattern> learn(const Demand& demand, int turns, int width) {
+    turns_ = turns;
+    Pattern start{{}, {}, count(demand.wanted), count(demand.forbidden)};
+    const Bits cells = demand.wanted | demand.forbidden;
+    std::fill_n(start.matched.begin(), turns, demand.seeds.empty() ? cells : cells | demand.seeds);
     std::optional<Pattern> best;
     std::vector<Pattern> beam{start};
     const auto worth = [&](const Pattern& pattern) {
@@ -42,7 +69,7 @@ class PatternLearner {
     };
     while (!beam.empty() && std::ssize(beam[0].clues) < kMostCells) {
       std::vector<Pattern> longer;
-      for (const Pattern& pattern : beam) extend(pattern, wanted, forbidden, width, longer);
+      for (const Pattern& pattern : beam) extend(pattern, demand, width, longer);
       for (const Pattern& pattern : longer)
         if (pattern.spoiled == 0 && (!best || worth(pattern) > worth(*best))) best = pattern;
       std::erase_if(longer, [&](const Pattern& pattern) {
@@ -56,15 +83,15 @@ class PatternLearner {
     return best && worth(*best) > 0 ? best : std::nullopt;
   }
 
-  Node mask(const Pattern& pattern) const {
+  Node mask(const Pattern& pattern, const Node& grid) const {
     Point reach;
     for (auto [offset, code] : pattern.clues)
       reach = {std::max(reach.row, std::abs(offset.row)),
                std::max(reach.col, std::abs(offset.col))};
     Grid cells(2 * reach.row + 1, 2 * reach.col + 1, kNone);
     for (auto [offset, code] : pattern.clues) cells[reach + offset] = codes_[code];
-    return bank_.store.make(
-        "matches"_op, {bank_.root, bank_.store.constant(Type::Measure, cells), bank_.background});
+    return bank_.store.make("matches"_op, {grid, bank_.store.constant(Type::Measure, cells),
+                                           bank_.background, turns_ == 1 ? "exact" : "turned"});
   }
 
  private:
@@ -73,12 +100,13 @@ class PatternLearner {
     return covered * (float(covered) / (covered + spoiled) + 3 / std::sqrt(9.0f + spoiled));
   }
 
-  void add_sightings(Cell code) {
+  void add_sightings(int index, std::span<const Grid> state) {
+    const Cell code = codes_[index];
     const Layout& layout = bank_.layout;
     bank_.store.meter().spend(kSide * kSide * bank_.pass / 4);
     std::vector<Grid> framed;  // where the code is matched, in the grid and around it
     for (int sample = 0; sample < layout.examples(); ++sample) {
-      const Grid& grid = bank_.root->grid(sample);
+      const Grid& grid = state[sample];
       const Cell background = Cell(bank_.background->number(sample));
       framed.push_back(generate(
           grid.height() + 2 * kRadius, grid.width() + 2 * kRadius,
@@ -86,10 +114,17 @@ class PatternLearner {
     }
     for_each_point({0, 0, kSide - 1, kSide - 1}, [&](Point at) {
       std::vector<Grid> seen;
-      for (const Grid& grid : framed)
-        seen.push_back(window(
-            grid, {at.row, at.col, at.row + grid.height() - kSide, at.col + grid.width() - kSide}));
-      sightings_.push_back(layout.equal(layout.plane(seen), 1));
+      for (int sample = 0; const Grid& grid : framed) {
+        const Cell background = Cell(bank_.background->number(sample));
+        const Grid& own = bank_.root->grid(sample++);
+        seen.push_back(
+            at == kCenter
+                ? map_cells(own, [&](Cell color) { return is_matched(code, color, background); })
+                : window(grid,
+                         {at.row, at.col, at.row + own.height() - 1, at.col + own.width() - 1}));
+      }
+      Bits& known = sightings_[(index * kSide + at.row) * kSide + at.col];
+      known = followed_by(std::move(known), layout.equal(layout.plane(seen), 1));
     });
   }
 
@@ -99,7 +134,7 @@ class PatternLearner {
   }
 
   // Adds the pattern with each of the most promising further clues.
-  void extend(const Pattern& pattern, const Bits& wanted, const Bits& forbidden, int width,
+  void extend(const Pattern& pattern, const Demand& demand, int width,
               std::vector<Pattern>& longer) const {
     struct Trial {
       Clue clue;
@@ -107,62 +142,113 @@ class PatternLearner {
       float loss;
     };
     std::vector<Trial> tried;
+    const Bits &wanted = demand.wanted, &forbidden = demand.forbidden, &seeds = demand.seeds;
     Bits cells(wanted.size());
     for_each_point(grown(box_at({}), kRadius), [&](Point offset) {
       // The first clue's turn is arbitrary, so an eighth of the square holds them all.
-      if (pattern.clues.empty() && !(0 <= offset.row && offset.row <= offset.col)) return;
+      if (turns_ > 1 && pattern.clues.empty() && !(0 <= offset.row && offset.row <= offset.col))
+        return;
       if (std::ranges::count(pattern.clues, offset, &Clue::offset)) return;
       for (int code = 0; code < std::ssize(codes_); ++code) {
         std::ranges::fill(cells, 0);
-        for (int turn = 0; turn < kTurns; ++turn) {
+        for (int turn = 0; turn < turns_; ++turn) {
           const Word *seen = sightings({offset, code}, turn).data(),
                      *matched = pattern.matched[turn].data();
           for (std::size_t i = 0; i < cells.size(); ++i) cells[i] |= matched[i] & seen[i];
         }
         const int covered = count_both(cells, wanted), spoiled = count_both(cells, forbidden);
-        if (covered > 1 && spoiled < pattern.spoiled)
+        if (covered > 1 && spoiled < pattern.spoiled &&
+            (seeds.empty() || count_both(cells, seeds) > 0))
           tried.push_back({{offset, code}, covered, spoiled, -promise(covered, spoiled)});
       }
     });
-    bank_.store.meter().spend(kSide * kSide * codes_.size() * (40 + 2 * cells.size()));
+    bank_.store.meter().spend(kSide * kSide * codes_.size() *
+                              (20 + (turns_ + 4) * (10 + cells.size()) / 6));
     keep_lowest(tried, width, &Trial::loss);
     for (const Trial& trial : tried) {
       Pattern& next = longer.emplace_back(Pattern{pattern.clues, {}, trial.covered, trial.spoiled});
       next.clues.push_back(trial.clue);
-      for (int turn = 0; turn < kTurns; ++turn)
+      for (int turn = 0; turn < turns_; ++turn)
         next.matched[turn] = pattern.matched[turn] & sightings(trial.clue, turn);
     }
   }
 
   Bank& bank_;
+  int turns_ = kTurns;
   std::vector<Cell> codes_;
   std::vector<Bits> sightings_;  // for each code and offset, the cells that see it there
 };
 
+// The cells that should have the colour, if some change to it in every example.
+std::optional<Bits> drawn_in(const Changes& changes, Cell color) {
+  const Layout& layout = changes.bank.layout;
+  Bits right = layout.equal(changes.plane, color) & changes.relevant;
+  if (for_all(layout.examples(), [&](int i) {
+        return count_both(layout.part(right, i), layout.part(changes.changed, i)) > 0;
+      }))
+    return right;
+  return {};
+}
+
+// Adds a pattern at a time to the step, each of which must carry on from where the others stop.
+Node grow(const Changes& changes, Cell color, const Bits& right, int turns, int width) {
+  constexpr int kMostPatterns = 3;
+  Bank& bank = changes.bank;
+  Store& store = bank.store;
+  const Bits none(right.size());
+  Node step = bank.root, reached = bank.root;
+  for (int i = 0; i < kMostPatterns; ++i) {
+    const Bits missing = (right - bank.layout.equal(bank.layout.plane(*reached), color));
+    if (count(missing) < 2) break;
+    const std::vector<Grid> now = examples_of(*reached, store.examples());
+    PatternLearner learner(bank, std::array{changes.targets, std::span(now)}, color);
+    const auto pattern =
+        learner.learn({followed_by(missing, none),
+                       followed_by(changes.relevant - right, changes.relevant - right),
+                       followed_by(none, missing)},
+                      turns, width);
+    if (!pattern) break;
+    step = store.make("fill"_op, {step, learner.mask(*pattern, bank.root), color});
+    const Node further = store.make(
+        "until_stable"_op, {bank.root, function_node(store, program_after(*bank.root, *step))});
+    if (!further) break;
+    reached = further;
+  }
+  return reached;
+}
+
 }  // namespace
 
 std::vector<Node> find_patterns(const Changes& changes, int width) {
-  const Layout& layout = changes.bank.layout;
-  PatternLearner learner(changes.bank);
+  const std::vector<Grid> inputs = examples_of(*changes.bank.root, changes.store.examples());
+  PatternLearner learner(changes.bank, std::array{std::span(inputs)});
   std::vector<Node> masks;
-  const auto explain = [&](Bits wanted, const Bits& forbidden) {
-    for (int i = 0; i < kPatternsPerColor && count(wanted) > 1; ++i) {
-      const auto pattern = learner.learn(wanted, forbidden, width);
-      if (!pattern) return;
-      masks.push_back(learner.mask(*pattern));
-      for (const Bits& matched : pattern->matched) wanted = wanted - matched;
+  const auto explain = [&](const Bits& all, const Bits& forbidden) {
+    for (int turns : {kTurns, 1}) {
+      Bits wanted = all;
+      for (int i = 0; i < kPatternsPerColor && count(wanted) > 1; ++i) {
+        const auto pattern = learner.learn({wanted, forbidden}, turns, width);
+        if (!pattern) break;
+        masks.push_back(learner.mask(*pattern, changes.bank.root));
+        for (const Bits& matched : first_of(pattern->matched, turns)) wanted = wanted - matched;
+      }
     }
   };
   const Bits changed = changes.changed & changes.relevant;
   explain(changed, changes.relevant - changed);
-  for (Cell color = 0; color < kColors; ++color) {
-    const Bits right = layout.equal(changes.plane, color) & changes.relevant;
-    if (for_all(layout.examples(), [&](int i) {
-          return count_both(layout.part(right, i), layout.part(changed, i)) > 0;
-        }))
-      explain(right & changed, changes.relevant - right);
-  }
+  for (Cell color = 0; color < kColors; ++color)
+    if (const auto right = drawn_in(changes, color))
+      explain(*right & changed, changes.relevant - *right);
   return masks;
+}
+
+std::vector<Node> learn_growth(const Changes& changes, int width) {
+  std::vector<Node> grids;
+  if (!program_after(*changes.bank.root, *changes.bank.ink)) return grids;
+  for (Cell color = 0; color < kColors; ++color)
+    if (const auto right = drawn_in(changes, color))
+      for (int turns : {kTurns, 1}) grids.push_back(grow(changes, color, *right, turns, width));
+  return grids;
 }
 
 }  // namespace arcfast::search

@@ -1,5 +1,7 @@
 #include "search/learn/sketches.hpp"
 
+#include <limits>
+
 namespace arcfast::search {
 
 Sketches::Sketch Sketches::screened(const Node& subject, auto make) const {
@@ -13,6 +15,8 @@ Sketches::Sketch Sketches::screened(const Node& subject, auto make) const {
   } seen{subject};
   const Node layer = make([this, &seen](int sample, const Value& value) {
     Overlap& total = seen.total;
+    // An edit may have put another grid in the place of the root.
+    if (!std::get<Grid>(value).same_shape(changes_.bank.root->grid(sample))) return false;
     if (sample >= store_.examples()) return true;
     total += changes_.compare(sample, std::get<Grid>(value));
     // An example without the objects says nothing against the layer.
@@ -29,10 +33,13 @@ void Sketches::attempt(const Derivation& derivation) {
                            [&](const Screen& screen) { return derivation.make(screen); }));
 }
 
-void Sketches::attempt(const Operation& row, std::span<const Node> arguments) {
+void Sketches::attempt(const Operation& row, std::span<const Node> arguments,
+                       const Recipe* recipe) {
   if (!std::ranges::all_of(arguments, [](const Node& argument) { return bool(argument); })) return;
-  keep_with_moves(screened(
-      arguments[0], [&](const Screen& screen) { return store_.apply(row, arguments, screen); }));
+  const Sketch sketch = screened(
+      arguments[0], [&](const Screen& screen) { return store_.apply(row, arguments, screen); });
+  if (sketch.layer) sketch.layer->recipe = recipe;
+  keep_with_moves(sketch);
 }
 
 void Sketches::keep_with_moves(const Sketch& sketch) {
@@ -77,6 +84,7 @@ void Sketches::keep(Sketch sketch) {
   const float precision = overlap.touched / (overlap.touched + overlap.spoiled());
   sketch.loss = sketch.layer->cost - changes_.worth(overlap.useful()) * precision * precision -
                 kConditionBits * (overlap.blank == 0);
+  least_loss_ = std::min(least_loss_, sketch.loss);
   const auto [position, added] = positions_.insert(sketch.layer->hash(), int(sketches_.size()));
   if (added)
     sketches_.push_back(std::move(sketch));
@@ -90,6 +98,22 @@ void Sketches::trim(int count) {
   keep_lowest(sketches_, count, &Sketch::loss);
   positions_ = {};
   for (int i = 0; i < std::ssize(sketches_); ++i) positions_.insert(sketches_[i].layer->hash(), i);
+}
+
+Node Sketches::most_promising(const std::function<float(const NodeData&)>& delay) const {
+  store_.meter().spend(200 + 5 * sketches_.size());
+  Node best;
+  float least = std::numeric_limits<float>::infinity();
+  for (const Sketch& sketch : sketches_) {
+    if (sketch.loss >= least) continue;
+    const Node& drawn =
+        sketch.layer->operation == &"vacate"_op ? sketch.layer->arguments[1] : sketch.layer;
+    if (const float bits = sketch.loss + delay(*drawn); bits < least) {
+      least = bits;
+      best = drawn;
+    }
+  }
+  return best;
 }
 
 std::vector<Node> Sketches::best(int count) {

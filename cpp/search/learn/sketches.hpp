@@ -12,7 +12,13 @@ class Sketches {
   // Makes a layer, giving up as soon as the examples so far speak against it. Where the objects
   // that it is drawn from vanish, also makes one that rubs them out.
   void attempt(const Derivation& derivation);
-  void attempt(const Operation& row, std::span<const Node> arguments);
+  void attempt(const Operation& row, std::span<const Node> arguments,
+               const Recipe* recipe = nullptr);
+  // The drawing behind the best sketch, once each is put back by some bits; null if by infinitely
+  // many.
+  Node most_promising(const std::function<float(const NodeData&)>& delay) const;
+  // Of the most useful: its bits, less those that it is guessed to save.
+  float least_loss() const { return least_loss_; }
   // The most useful first.
   std::vector<Node> best(int count);
 
@@ -34,6 +40,7 @@ class Sketches {
   Store& store_;
   std::vector<Sketch> sketches_;
   HashMap<int> positions_, vacating_;
+  float least_loss_ = 0;
   int most_ = 400;  // grows with what is asked for
 };
 

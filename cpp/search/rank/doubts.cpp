@@ -3,6 +3,8 @@
 #include <cmath>
 #include <set>
 
+#include "search/store/functions.hpp"
+
 namespace arcfast::search {
 namespace {
 
@@ -67,7 +69,9 @@ void weigh_novelty(const NodeData& step, int examples, int sample, Evidence& evi
       kOtherValue("rank: a fixed value differs"), kTrait("rank: an object is of a new kind"),
       kUnheaded("rank: an object lacks a heading"), kNewKey("rank: a table meets a new value"),
       kNewValue("rank: an equality meets a new value"),
-      kIdle("rank: a rule does nothing on a test");
+      kIdle("rank: a rule does nothing on a test"),
+      kPaintsLess("rank: a rule paints less on a test"),
+      kPaintsMore("rank: a rule paints more on a test");
   const auto breaks = [&](auto holds) { return for_all(examples, holds) && !holds(sample); };
   const Type type = step.type;
   if (type == Type::Objects || type == Type::Mask || type == Type::Layer)
@@ -88,7 +92,18 @@ void weigh_novelty(const NodeData& step, int examples, int sample, Evidence& evi
     evidence.add(step.operation == &"lookup"_op ? kNewKey : kNewValue,
                  step.arguments[0]->operation != &"rank"_op &&
                      has_unseen_value(*step.arguments[0], examples, sample));
-  if (paints(step)) evidence.add(kIdle, breaks([&](int i) { return cells_painted(step, i) > 0; }));
+  if (!paints(step)) return;
+  evidence.add(kIdle, breaks([&](int i) { return cells_painted(step, i) > 0; }));
+  float least = INFINITY, most = -INFINITY;
+  const auto amount = [&](int i) {
+    return std::log2((1.0f + cells_painted(step, i)) / std::sqrt(float(step.grid(i).size())));
+  };
+  for (int i = 0; i < examples; ++i) {
+    least = std::min(least, amount(i));
+    most = std::max(most, amount(i));
+  }
+  evidence.add(kPaintsLess, std::max(0.0f, least - amount(sample)) / (1 + most - least));
+  evidence.add(kPaintsMore, std::max(0.0f, amount(sample) - most) / (1 + most - least));
 }
 
 // A rule that mends a few cells of a few examples may be an accident of theirs.
@@ -104,6 +119,29 @@ void weigh_support(const NodeData& step, int examples, Evidence& evidence) {
   evidence.add(kUnserved, float(examples - served) / examples);
   evidence.add(kServesOne, served == 1);
   evidence.add(kFewCells, 2 / std::sqrt(1.0f + cells));
+}
+
+// Constants that fit the examples say less about a test input that is unlike them.
+void weigh_constants(const NodeData& step, const Store& store, int sample, Evidence& evidence) {
+  static const Weight kMissing("rank: named colours that a test lacks"),
+      kPlaced("rank: places in the grid, with a new size in a test"), kLarge("rank: large numbers");
+  constexpr int kLargestPlainNumber = 3;
+  const NodeData& input = *store.input();
+  const int examples = store.examples();
+  if (step.operation == &"place_in_grid"_op)
+    evidence.add(kPlaced, for_all(examples, [&](int i) {
+                   return !input.grid(i).same_shape(input.grid(sample));
+                 }));
+  for (const Node& argument : step.arguments) {
+    if (!argument || !argument->is_literal() ||
+        !std::holds_alternative<std::int64_t>(argument->value(0)))
+      continue;
+    const int number = argument->number(0);
+    const auto shows = [&](int i) { return std::ranges::count(input.grid(i), number) > 0; };
+    if (argument->type == Type::Int) evidence.add(kLarge, std::abs(number) > kLargestPlainNumber);
+    if (argument->type == Type::Color && number != 0)
+      evidence.add(kMissing, !shows(sample) && for_all(examples, shows));
+  }
 }
 
 // Each operation and choice has a correction to its bits, and so has each kind of constant.
@@ -132,7 +170,9 @@ void weigh_parts(const NodeData& step, Evidence& evidence) {
   for (std::size_t i = 0; i < corrections.choices.size(); ++i) {
     const NodeData& argument = *step.arguments[i];
     if (!argument.is_literal()) continue;
-    if (argument.type == Type::Choice)
+    if (argument.type == Type::Function)
+      evidence.add(static_cast<const MeteredFunction*>(subprogram_in(argument.value(0)))->evidence);
+    else if (argument.type == Type::Choice)
       evidence.add(corrections.choices[i][argument.number(0)]);
     else
       evidence.add(argument.type == Type::Int     ? kNumbers
@@ -146,21 +186,26 @@ void weigh_parts(const NodeData& step, Evidence& evidence) {
 }  // namespace
 
 void weigh_steps(const NodeData& program, Store& store, Evidence& evidence) {
-  static const Weight kLength("rank: length"), kLogLength("rank: log of length"),
-      kSteps("rank: steps");
+  static const Weight kSteps("rank: steps");
   const int examples = store.examples(), tests = store.samples() - examples;
-  float length = 0;
   Evidence novelty;
   for (const NodeData* step : steps_of(program)) {
-    length += step->own_cost;
     if (!step->operation) continue;
     store.meter().spend(300 + store.samples() * (*step->values)[0].bulk / 2);
     evidence.add(kSteps);
     weigh_parts(*step, evidence);
     if (paints(*step)) weigh_support(*step, examples, evidence);
-    for (int i = examples; i < store.samples(); ++i) weigh_novelty(*step, examples, i, novelty);
+    for (int i = examples; i < store.samples(); ++i) {
+      weigh_novelty(*step, examples, i, novelty);
+      weigh_constants(*step, store, i, novelty);
+    }
   }
   evidence.add(novelty, 1.0f / tests);
+}
+
+void weigh_length(const NodeData& program, Evidence& evidence) {
+  static const Weight kLength("rank: length"), kLogLength("rank: log of length");
+  const float length = length_of(program);
   evidence.add(kLength, length);
   // Ten bits say more between short programs than between long ones.
   constexpr float kShortLength = 8;

@@ -9,5 +9,6 @@ namespace arcfast::search {
 // Its length, what it is made of, how much of the examples each rule rests on, and what its steps
 // meet on the test inputs that no example showed.
 void weigh_steps(const NodeData& program, Store& store, Evidence& evidence);
+void weigh_length(const NodeData& program, Evidence& evidence);
 
 }  // namespace arcfast::search

@@ -77,6 +77,7 @@ void Ranking::offer(const Node& node, float doubt, Finding found) {
     wrong_cells += wrong;
     wrong_examples += wrong > 0;
   }
+  consider_lead(node, wrong_cells);
   const float bar = std::ssize(groups_) < kMostGroups ? std::numeric_limits<float>::infinity()
                                                       : groups_.back().rough_bits();
   float bits = doubt + Errors(wrong_cells, changes_, wrong_examples, examples).rough_bits();
@@ -91,6 +92,27 @@ void Ranking::offer(const Node& node, float doubt, Finding found) {
     predictions = mix(predictions, hash_of(node->grid(i)));
   if (wrong_cells == 0) shortest_fit_ = std::min(shortest_fit_, bits);
   admit({node, found, wrong_cells, wrong_examples, bits}, predictions);
+}
+
+void Ranking::consider_lead(const Node& node, int wrong_cells) {
+  constexpr int kMostLeads = 24;
+  constexpr float kAllUndoneBits = 70, kLongestLead = 90;
+  float bits = kAllUndoneBits * std::sqrt(float(wrong_cells) / changes_);
+  const float bar = std::ssize(leads_) < kMostLeads ? kLongestLead : leads_.back().first;
+  if (wrong_cells >= changes_ || bits >= bar || (bits += length_of(*node)) >= bar) return;
+  const auto twin =
+      std::ranges::find(leads_, node->hash(), [](const auto& lead) { return lead.second->hash(); });
+  if (twin == leads_.end())
+    leads_.emplace_back(bits, node);
+  else if (bits < twin->first)
+    *twin = {bits, node};
+  keep_lowest(leads_, kMostLeads, &std::pair<float, Node>::first);
+}
+
+std::vector<Node> Ranking::leads() const {
+  std::vector<Node> nodes;
+  for (const auto& [bits, node] : leads_) nodes.push_back(node);
+  return nodes;
 }
 
 void Ranking::admit(Entry entry, std::uint64_t predictions) {
@@ -138,6 +160,7 @@ Answer Ranking::weigh(Group& group) {
     if (entry.evidence) continue;
     Evidence own;
     weigh_steps(*entry.node, store_, own);
+    weigh_length(*entry.node, own);
     weigh_errors(entry.wrong_cells, entry.wrong_examples, own);
     entry.evidence = std::move(own);
   }

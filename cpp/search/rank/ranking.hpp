@@ -37,6 +37,8 @@ class Ranking {
   void offer(const Node& node, float doubt, Finding found);
   // Best first. Unless `all` are asked for, those far behind the shortest are left out.
   std::vector<Answer> answers(bool all);
+  // Programs that are short for what they get right, the most promising first.
+  std::vector<Node> leads() const;
   // The evidence against no answer being right.
   Evidence none_right() const;
   // The length and doubt of the shortest program that fits the examples, or infinity.
@@ -61,6 +63,7 @@ class Ranking {
     float rough_bits() const { return entries[0].rough_bits; }
   };
 
+  void consider_lead(const Node& node, int wrong_cells);
   void admit(Entry entry, std::uint64_t predictions);
   void weigh_errors(int wrong_cells, int wrong_examples, Evidence& evidence) const;
   Answer weigh(Group& group);
@@ -73,7 +76,8 @@ class Ranking {
   int largest_side_ = 0;  // in the task
   float shortest_fit_ = std::numeric_limits<float>::infinity();
   std::vector<Group> groups_;  // in order of their rough bits
-  Seen heard_;                 // programs, each of which votes once
+  std::vector<std::pair<float, Node>> leads_;
+  Seen heard_;  // programs, each of which votes once
 };
 
 }  // namespace arcfast::search

@@ -53,7 +53,7 @@ struct Look {
     for (Cell color : grid) ++counts[color];
     for (int color = 0; color < kColors; ++color) palette |= (counts[color] > 0) << color;
     ink = grid.size() - counts[background];
-    const Objects things = group_cells(grid, background, components(grid, 8, background));
+    things = group_cells(grid, background, components(grid, 8, background));
     parts = things->size();
     for (Member thing : *things) {
       shapes.set(thing->shape % shapes.size());
@@ -71,6 +71,7 @@ struct Look {
   const Grid& grid;
   Cell background;
   Grid textures;
+  Objects things;
   std::array<int, kColors> counts{};
   unsigned palette = 0;
   int ink, parts;
@@ -103,12 +104,40 @@ struct Pair {
       transitions.set(kColors * input[i] + output[i]);
       (blank ? changes_blank : changes_ink) = true;
     }
+    for (Member thing : *in.things) note_fate(*thing);
+    for (Member stroke : *strokes.things) note_ends(*stroke);
+  }
+
+  void note_fate(const Object& thing) {
+    bool altered = false, touched = false;
+    for (Point p : thing.cells) {
+      altered |= outline_grid[p];
+      for (Point step : kSteps) touched |= cell_or_none(outline_grid, p + step) == 1;
+    }
+    const int fate = altered ? 2 : touched;
+    untouched += fate == 0;
+    fates_by_color.set(3 * thing.color + fate);
+    const int kind = 4 * (thing.ink_cells == 1) + 2 * (thing.ink_cells == thing.box.area()) +
+                     !encloses(grown(bounds(in.grid), -1), thing.box);
+    fates_by_kind.set(3 * kind + fate);
+  }
+
+  // What a stroke lies against: the edge, old ink of its own colour, and other old ink.
+  void note_ends(const Object& stroke) {
+    int against = 0;
+    for (Point p : stroke.cells)
+      for (Point step : kSteps) {
+        const Cell color = cell_or_none(in.grid, p + step);
+        against |= color == kNone ? 1 : color == in.background ? 0 : color == out.grid[p] ? 2 : 4;
+      }
+    ends.set(2 * against + (std::min(stroke.box.height(), stroke.box.width()) == 1));
   }
 
   const Grid outline_grid, strokes_grid;
   const Look in, out, outline, strokes;
   bool changes_blank = false, changes_ink = false;
-  Motifs contexts, transitions;
+  int untouched = 0;  // of the input's parts
+  Motifs contexts, transitions, fates_by_color, fates_by_kind, ends;
 };
 
 bool is_symmetric(const Pair& p, Turn turn) { return p.out.grid == turned(p.out.grid, turn); }
@@ -164,6 +193,10 @@ const std::vector<Trait>& traits() {
       {"changed cells", [](P p) { return p.outline.ink; }},
       {"changed areas", [](P p) { return p.outline.parts; }},
       {"strokes for each part", [](P p) { return ratio(p.strokes.parts, p.in.parts); }},
+      {"untouched parts", [](P p) { return p.untouched; }},
+      {"one untouched part", [](P p) -> int { return p.untouched > 0; }},
+      {"ink kept", [](P p) -> int { return p.out.ink == p.in.ink; }},
+      {"strokes", [](P p) { return p.strokes.parts; }},
       {"stroke colours", [](P p) { return colors_in(p.strokes.palette); }},
   };
   return all;
@@ -187,6 +220,10 @@ const std::vector<Size>& sizes() {
       {"changes for each cell of ink", [](P p) { return log_ratio(p.outline.ink, p.in.ink); }},
       {"strokes for each part", [](P p) { return log_ratio(p.strokes.parts, p.in.parts); }},
       {"parts for each part", [](P p) { return log_ratio(p.out.parts, p.in.parts); }},
+      {"untouched parts for each part",
+       [](P p) { return 2.0f * p.untouched / std::max(p.in.parts, 1); }},
+      {"cells for each stroke", [](P p) { return log_ratio(p.strokes.ink, p.strokes.parts); }},
+      {"cells for each output part", [](P p) { return log_ratio(p.out.ink, p.out.parts); }},
       {"cells for each cell", [](P p) { return log_ratio(p.out.grid.size(), p.in.grid.size()); }},
   };
   return all;
@@ -211,13 +248,16 @@ const std::vector<Family>& families() {
       {"shapes", [](P p) { return p.out.shapes & ~p.in.shapes; }},
       {"stroke shapes", [](P p) { return p.strokes.shapes & ~p.in.shapes; }},
       {"stroke surfaces", [](P p) { return p.outline.surfaces; }},
+      {"fates by colour", [](P p) { return p.fates_by_color; }},
+      {"fates by kind", [](P p) { return p.fates_by_kind; }},
+      {"ends", [](P p) { return p.ends; }},
       {"contexts", [](P p) { return p.contexts; }},
   };
   return all;
 }
 
 Likeness likeness_of(const Grid& input, const Grid& output, Meter& meter) {
-  meter.spend(3000 + 25 * (input.size() + output.size()));
+  meter.spend(3000 + 32 * (input.size() + output.size()));
   const Pair pair(input, output);
   Likeness likeness{{}, {}, {}, pair.in.counts, pair.out.counts};
   for (const Trait& trait : traits()) likeness.traits.push_back(trait.read(pair));

@@ -33,6 +33,13 @@ struct Goal {
     return for_all(int(targets.size()),
                    [&](int i) { return root->grid(i).same_shape(targets[i]); });
   }
+  // For a grid of the targets' sizes.
+  int wrong_cells(const NodeData& grid) const {
+    int wrong = 0;
+    for (int i = 0; i < std::ssize(targets); ++i)
+      wrong += count_differences(grid.grid(i), targets[i]);
+    return wrong;
+  }
   // The same targets, from another grid.
   Goal from(Origin how, const Node& grid) const {
     return {how, grid, background, targets, lift, relevant};

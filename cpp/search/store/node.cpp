@@ -13,6 +13,26 @@ void visit(const NodeData& node, std::vector<const NodeData*>& steps) {
   steps.push_back(&node);
 }
 
+Program rebuilt(const NodeData& node, const NodeData* root) {
+  std::unordered_map<std::uint64_t, Program> made;
+  for (const NodeData* step : steps_of(node)) {
+    Program& program = made[step->key];
+    if (root && step->key == root->key) {
+      program = input_grid();
+    } else if (step->leaf) {
+      program = root ? nullptr : step->leaf;
+    } else {
+      std::vector<Program> arguments;
+      for (const Node& argument : step->arguments)
+        if (argument)
+          arguments.push_back(argument->is_literal() ? argument->leaf : made[argument->key]);
+      if (!std::ranges::count(arguments, nullptr))
+        program = arcfast::apply(*step->operation, std::move(arguments));
+    }
+  }
+  return made[node.key];
+}
+
 }  // namespace
 
 Values* Values::make(std::span<Sample> given, Meter& meter) {
@@ -54,20 +74,8 @@ float length_of(const NodeData& node) {
   return bits;
 }
 
-Program program_of(const NodeData& node) {
-  std::unordered_map<std::uint64_t, Program> made;
-  for (const NodeData* step : steps_of(node)) {
-    if (step->leaf) {
-      made[step->key] = step->leaf;
-      continue;
-    }
-    std::vector<Program> arguments;
-    for (const Node& argument : step->arguments)
-      if (argument)
-        arguments.push_back(argument->is_literal() ? argument->leaf : made[argument->key]);
-    made[step->key] = arcfast::apply(*step->operation, std::move(arguments));
-  }
-  return made[node.key];
-}
+Program program_of(const NodeData& node) { return rebuilt(node, nullptr); }
+
+Program program_after(const NodeData& root, const NodeData& node) { return rebuilt(node, &root); }
 
 }  // namespace arcfast::search

@@ -97,6 +97,8 @@ std::vector<const NodeData*> steps_of(const NodeData& node);
 // The description length of the whole program, in bits. A step used twice is paid for once.
 float length_of(const NodeData& node);
 Program program_of(const NodeData& node);
+// The steps after `root`, with that as their input. Null if they read anything before it.
+Program program_after(const NodeData& root, const NodeData& node);
 
 // An operation of the table, found once: `"fill"_op`.
 template <std::size_t size>

@@ -53,6 +53,7 @@ class Seen {
     return true;
   }
   bool admit(const Node& node) { return node && admit(node->hash(), node->cost); }
+  bool contains(std::uint64_t hash) { return costs_.find(hash); }
   std::size_t size() const { return costs_.size(); }
 
  private:

@@ -5,10 +5,8 @@
 namespace arcfast::search {
 namespace {
 
-// In the meter's units: one call on one sample, keeping its result, a whole node, and an exception.
-constexpr int kCallWork = 60, kKeepingWork = 60, kNodeWork = 100, kFailureWork = 3000;
-// The work for each cell of an operation whose row says 1.
-constexpr float kCellWork = 0.35f;
+// In the meter's units: keeping one sample's result, a whole node, and an exception.
+constexpr int kKeepingWork = 60, kNodeWork = 100, kFailureWork = 3000;
 // What only the memo holds is dropped this often, so that the memory stays warm and is used again.
 constexpr std::int64_t kWorkBetweenSweeps = 20'000'000;
 
@@ -86,6 +84,11 @@ Node Store::given(std::vector<Grid> grids, Program leaf, float bits) {
 
 Node Store::constant(Type type, Value value) {
   Program leaf = literal(type, value);
+  return constant(std::move(leaf), std::move(value));
+}
+
+Node Store::constant(Program leaf, Value value) {
+  const Type type = leaf->type;
   const std::uint64_t key = leaf->hash;
   std::vector<Values::Sample> samples(1);
   samples[0].value = std::move(value);
@@ -204,8 +207,9 @@ Shared<Values> Store::sealed(std::span<Values::Sample> samples, std::uint64_t ca
     values->hash = mix(values->hash, hash_of_value((*values)[i].value));
   for (const Values::Sample& sample : values->samples) bytes += bytes_beside(sample.value);
   const Value& first = values->samples[0].value;
-  const bool hashed_whole =
-      !std::holds_alternative<Objects>(first) && !std::holds_alternative<Table>(first);
+  const bool hashed_whole = !std::holds_alternative<Objects>(first) &&
+                            !std::holds_alternative<Table>(first) &&
+                            !std::holds_alternative<Function>(first);
   values->identity = hashed_whole ? values->hash : call;
   values->memory.add(bytes);
   return Shared<Values>(values);

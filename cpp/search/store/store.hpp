@@ -9,6 +9,9 @@
 namespace arcfast::search {
 
 inline constexpr int kLargestSide = 128;
+// The work of one call on one sample, and for each cell of an operation whose row says 1.
+inline constexpr int kCallWork = 60;
+inline constexpr float kCellWork = 0.35f;
 
 // A node, a number, or the name of a choice.
 using Argument = std::variant<Node, int, const char*>;
@@ -42,6 +45,8 @@ class Store {
 
   Node constant(Type type, int number);
   Node constant(Type type, Value value);
+  // With a value of its own that stands in for the literal while the search runs.
+  Node constant(Program literal, Value value);
   // A grid for each sample that no operation made.
   Node given(std::vector<Grid> grids, Program leaf, float bits = 0);
   // Drops the results that only the memo holds.

@@ -22,6 +22,7 @@ STATED = 0.5  # a model's own answer, which the examples do not confirm
 MISS = 0.05
 MOST_PREDICTIONS = 10
 AGREEMENT = "more independent evidence agrees with its predictions"
+SHORTER = "the search prefers the shorter description, wrong cells and doubts included"
 
 GridKey = tuple[tuple[int, ...], bytes]
 

@@ -5,6 +5,7 @@ import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from arcfast.programs import Program
 from arcfast.search import Findings, Start, search
 from arcfast.solver.candidate import Candidate, Draft, by_merit
 from arcfast.solver.context import Context
@@ -24,7 +25,13 @@ class Searched(NamedTuple):
 
 
 def run_search(
-    context: Context, key: str, starts: Sequence[Candidate], work: int, *, patient: bool
+    context: Context,
+    key: str,
+    starts: Sequence[Candidate],
+    work: int,
+    *,
+    patient: bool,
+    first_step: Program | None = None,
 ) -> Searched | None:
     """None if the task is stopped first. If `patient`, only an interrupt does that: the wait for
     a worker is not counted, and even the shortest time gives some answer.
@@ -37,7 +44,14 @@ def run_search(
         work, seconds = int(recorded), math.inf
     if key not in context.searches:
         offered = [Start(start.source, start.outputs + start.predictions) for start in starts]
-        arguments = context.task, work, seconds, context.settings.search.without, offered
+        arguments = (
+            context.task,
+            work,
+            seconds,
+            context.settings.search.without,
+            offered,
+            first_step,
+        )
         if (done := context.compute(search_job, *arguments, patient=patient)) is None:
             return None
         context.searches[key] = done
@@ -51,11 +65,16 @@ def run_search(
 
 
 def search_job(
-    task: Puzzle, work: int, seconds: float, without: Sequence[str], starts: Sequence[Start]
+    task: Puzzle,
+    work: int,
+    seconds: float,
+    without: Sequence[str],
+    starts: Sequence[Start],
+    first_step: Program | None,
 ) -> tuple[Findings, float]:
     """The findings, and the seconds that they took."""
     began = time.monotonic()
-    found = search(task.examples, task.test_inputs, work, seconds, without, starts)
+    found = search(task.examples, task.test_inputs, work, seconds, without, starts, first_step)
     return found, time.monotonic() - began
 
 

@@ -44,13 +44,23 @@ class FitnessSettings(Frozen):
 
 
 Component = Literal[
-    "canvases", "rules", "whole_grid", "drawings", "pairs", "patterns", "views", "chaining"
+    "canvases",
+    "rules",
+    "whole_grid",
+    "drawings",
+    "pairs",
+    "patterns",
+    "views",
+    "chaining",
+    "parts",
+    "repetition",
+    "edits",
 ]
 
 
 class Search(Frozen):
     effort: float = Field(
-        default=1.25,
+        default=0.9,
         gt=0,
         le=1e6,
         description="Work for each task unless `--time` is given; 1 is about a CPU second.",
@@ -62,6 +72,13 @@ class Search(Frozen):
 
 class Swarm(SwarmSettings):
     hypotheses: int = Field(default=3, ge=0, description="Rules in words that seed the particles.")
+    finish: float = Field(
+        default=0.015,
+        ge=0,
+        le=1e6,
+        description="Without a model, the effort of the search that finishes the fittest of each "
+        "particle's new candidates; 0 for none.",
+    )
     proposer: Proposing = Field(default="prompt", description=_PROPOSING)
 
 

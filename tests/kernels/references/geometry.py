@@ -97,6 +97,10 @@ class Box(NamedTuple):
     def grown(self, n):
         return Box(self.top - n, self.left - n, self.bottom + n, self.right + n)
 
+    def overlap(self, other):
+        """It has no points if the boxes are apart."""
+        return Box(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
+
     def encloses(self, other):
         return self.depth(other.corner) >= 0 and self.depth(Point(*other[2:])) >= 0
 

@@ -8,9 +8,8 @@ from tests.kernels.references.things import with_headings
 
 
 def _origins(thing, step, origin):
-    furthest = max(p.dot(step) for p in thing.cells)
     return {
-        "tip": [p for p in thing.cells if p.dot(step) == furthest],
+        "tip": thing.tips(step),
         "front": [p for p in thing.cells if p + step not in thing.cells],
         "center": [thing.box.center],
         "marker": [p for p, color in thing.cells.items() if color == thing.minor],

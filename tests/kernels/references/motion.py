@@ -1,6 +1,7 @@
 """Headings, and the moves and copies that follow them."""
 
 from dataclasses import replace
+from itertools import takewhile
 
 from tests.kernels.references.geometry import (
     DIAGONAL,
@@ -9,12 +10,15 @@ from tests.kernels.references.geometry import (
     STRAIGHT,
     ZERO,
     Point,
+    at,
     bounds,
     drawn,
+    line_from,
     marks_of,
     moved,
     points_of,
     require_same_shape,
+    turned,
     within,
 )
 from tests.kernels.references.things import with_first_values, with_headings
@@ -50,8 +54,41 @@ def _openings(thing):
     return [step for step in STRAIGHT if gaps[step] == max(gaps.values()) > 0]
 
 
-def _headings(grid, thing, heading):
-    box = thing.box
+def _sole_best(options, score):
+    scores = {option: score(option) for option in options}
+    best = [option for option in options if scores[option] == max(scores.values())]
+    return best if len(best) == 1 else []
+
+
+def _axis(thing):
+    def narrowness(step):
+        aside = [p.dot(turned(step, "left")) for p in thing.cells]
+        return min(aside) - max(aside)
+
+    return [way for step in _sole_best(STEPS[::2], narrowness) for way in (step, step * -1)]
+
+
+def _scores(things, thing):
+    def room(p, step):
+        ahead = line_from(things.grid, p, step)
+        return len(list(takewhile(lambda q: things.grid[q] == things.background, ahead)))
+
+    def blocked(p):
+        return p not in thing.cells and at(things.grid, p) != things.background
+
+    return {
+        "pointed": lambda step: len(thing.tips(step * -1)) - len(thing.tips(step)),
+        "free": lambda step: min(room(p, step) for p in thing.tips(step)),
+        "from_contact": lambda step: sum(blocked(p - step) for p in thing.cells),
+    }
+
+
+def _headings(things, thing, heading):
+    grid, box = things.grid, thing.box
+    if heading == "axis":
+        return _axis(thing)
+    if score := _scores(things, thing).get(heading):
+        return _sole_best(STRAIGHT, score)
     if heading in FIXED:
         return FIXED[heading]
     if heading == "opening":
@@ -74,7 +111,7 @@ def _headings(grid, thing, heading):
 
 def aim(things, heading):
     return things.with_members(
-        replace(thing, headings=tuple(_headings(things.grid, thing, heading))) for thing in things
+        replace(thing, headings=tuple(_headings(things, thing, heading))) for thing in things
     )
 
 
@@ -128,7 +165,7 @@ def unfold(things, spacing):
 def _steps_until(hits, until):
     """`hits` says, for each number of steps that stays in the grid, if it meets an obstacle."""
     last = len(hits) - 1
-    if until == "contact":
+    if until in ("contact", "short"):
         return next((n for n in range(last) if hits[n + 1]), last)
     overlap = next((n for n in range(last) if hits[n]), last)
     beyond = next((n for n in range(overlap, last) if not hits[n]), last)
@@ -145,8 +182,9 @@ def slide(things, until):
         while all(within(grid, p + step) for p in places[-1]):
             places.append(moved(places[-1], step))
         n = _steps_until([not obstacles.isdisjoint(place) for place in places], until)
+        n = max(n - 1, 0) if until == "short" else n
         landed.append(moved(thing.ink, step * n))
-        if until == "contact":
+        if until in ("contact", "short"):
             obstacles.update(places[n])
     return drawn(grid, landed)
 

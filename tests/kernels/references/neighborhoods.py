@@ -107,7 +107,7 @@ def line_color(grid, line, background=0):
     return each_cell(grid, lambda p: commonest(grid[lines == lines[p]], but=background))
 
 
-def matches(grid, pattern, background=0):
+def matches(grid, pattern, background=0, match="turned"):
     require((pattern < 255).all())
 
     def agrees(code, color):
@@ -115,7 +115,8 @@ def matches(grid, pattern, background=0):
         return {10: not blank, 11: blank}.get(code, color == code)
 
     clues = moved(marks_of(pattern), bounds(pattern).center * -1)
-    images = [{turned(offset, how): code for offset, code in clues.items()} for how in TURNS]
+    turns = TURNS if match == "turned" else ["none"]
+    images = [{turned(offset, how): code for offset, code in clues.items()} for how in turns]
     return each_cell(
         grid,
         lambda p: any(all(agrees(c, at(grid, p + o)) for o, c in each.items()) for each in images),

@@ -9,6 +9,7 @@ from tests.kernels.references.geometry import (
     NONE,
     STEPS,
     STRAIGHT,
+    TURNS,
     Point,
     at,
     bounds,
@@ -20,7 +21,10 @@ from tests.kernels.references.geometry import (
     require_same_shape,
     tally,
 )
+from tests.kernels.references.reshape import deduplicate
 from tests.kernels.references.things import per_thing
+
+SHAPE_NUMBERS = 255 * 8_000_000
 
 
 def _bordering(thing, steps):
@@ -33,13 +37,36 @@ def _contents(things, thing):
     return inside[(inside != things.background) & (inside != thing.color)]
 
 
+def _mix(number, word):
+    product = (number ^ word ^ 0x2545F4914F6CDD1D) * 0x9E3779B97F4A7C15
+    return product % 2**64 ^ product >> 64
+
+
 def _shape_number(thing):
     """The number means nothing, but programs hold it in tables, so it must not change."""
-    number = 0
-    for row, col in thing.shape:
-        product = (number ^ (row * 1024 + col) ^ 0x2545F4914F6CDD1D) * 0x9E3779B97F4A7C15
-        number = product % 2**64 ^ product >> 64
-    return number % (255 * 8_000_000)
+    words = [row * 1024 + col for row, col in thing.shape]
+    return functools.reduce(_mix, words, 0) % SHAPE_NUMBERS
+
+
+def _hash(mask):
+    data, whole = mask.tobytes(), mask.size // 8 * 8
+    words = np.frombuffer(data[:whole], "<u8").tolist()
+    number = _mix(mask.shape[0], mask.shape[1] << 32)
+    if len(words) >= 8:
+        split = len(words) // 4 * 4
+        lanes = [functools.reduce(_mix, words[n:split:4], number + n) for n in range(4)]
+        words = lanes + words[split:]
+    return functools.reduce(_mix, [*words, int.from_bytes(data[whole:], "big")], number)
+
+
+def _outline_number(thing):
+    """This too is held in tables."""
+    shape = deduplicate(thing.sprite != NONE)
+    return min(_hash(turn(shape)) for turn in TURNS.values()) % SHAPE_NUMBERS
+
+
+def _others(things, thing):
+    return [other for other in things.scene if other.first != thing.first]
 
 
 def _symmetry(image):
@@ -111,6 +138,22 @@ def measure(things, property):
         "enclosed": lambda thing: sum(o.box.grown(-1).encloses(thing.box) for o in things.scene),
         "covered": lambda thing: _depth(things, thing),
         "bearing": lambda thing: _bearing(things, thing),
+        "color": lambda thing: thing.color,
+        "outline": _outline_number,
+        "hole_size": lambda thing: thing.holes.sum(),
+        "ends": lambda thing: sum(
+            sum(p + step in thing.cells for step in STRAIGHT) == 1 for p in thing.cells
+        ),
+        "clearance": lambda thing: min(
+            (thing.box.gap_to(other.box).length() for other in _others(things, thing)), default=NONE
+        ),
+        "colors_touched": lambda thing: len(
+            tally((at(things.grid, p) for p in _bordering(thing, STRAIGHT)), but=things.background)
+        ),
+        "turns": lambda thing: sum(
+            np.array_equal(thing.sprite, turn(thing.sprite)) for turn in TURNS.values()
+        ),
+        "inlays": lambda thing: sum(thing.box.encloses(o.box) for o in _others(things, thing)),
     }[property]
     return per_thing(things, value_of)
 
@@ -145,6 +188,8 @@ def shade(things, source):
         "contents": lambda thing: commonest(_contents(things, thing)),
         "center": lambda thing: grid[thing.box.center],
         "corner": lambda thing: grid[thing.box.corner],
+        "around": lambda thing: commonest(at(grid, p) for p in _bordering(thing, STEPS)),
+        "first": lambda thing: grid[thing.first],
     }[source]
     return per_thing(things, color_of)
 
@@ -163,7 +208,15 @@ def _place(box, p, place):
         "ninth": 3 * _third(row, below) + _third(column, beside),
         "rising": row + column,
         "falling": row + beside,
+        "cell": _shell_number(row, column),
+        "folded": _shell_number(min(row, below), min(column, beside)),
     }[place]
+
+
+def _shell_number(row, column):
+    """Square by square from the corner: along the square's bottom, then up its right side."""
+    shell = max(row, column)
+    return shell**2 + column + (shell - row)
 
 
 def _third(before, after):

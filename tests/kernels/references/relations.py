@@ -1,22 +1,26 @@
 """Operations in which each object acts on a partner from a second set."""
 
 from dataclasses import replace
-from itertools import accumulate, chain, repeat
+from fractions import Fraction
+from itertools import accumulate, chain, product, repeat
 
 import numpy as np
+from scipy import ndimage
 
 from tests.kernels.references.geometry import (
     NONE,
+    STEPS,
     ZERO,
     Point,
     box_around,
     commonest,
     drawn,
     moved,
+    points_of,
     require_same_shape,
     turned_about,
 )
-from tests.kernels.references.segment import cells_of
+from tests.kernels.references.segment import SQUARE, cells_of
 from tests.kernels.references.things import fitted
 
 KEYS = {
@@ -33,7 +37,17 @@ TESTS = {
     "around": lambda a, b: b.box.encloses(a.box),
     "same_row": lambda a, b: a.box.gap_to(b.box).row == 0,
     "same_column": lambda a, b: a.box.gap_to(b.box).col == 0,
+    "nearest": lambda a, b: True,
+    "furthest": lambda a, b: True,
+    "touching": lambda a, b: any(p + step in b.cells for p in a.ink for step in STEPS),
+    "other_color": lambda a, b: a.color != b.color,
+    "same_marks": lambda a, b: a.minor == b.minor != NONE,
 }
+
+
+def _hole_shape(thing):
+    points = points_of(thing.holes)
+    return tuple(p - box_around(points).corner for p in points)
 
 
 def _related(things, others, relation):
@@ -41,16 +55,34 @@ def _related(things, others, relation):
     if relation in KEYS:
         keys = list(zip(others, map(KEYS[relation], others), strict=True))
         return [[b for b, key in keys if key == own] for own in map(KEYS[relation], things)]
-    return [[b for b in others if relation == "nearest" or TESTS[relation](a, b)] for a in things]
+    if relation == "wired":
+        wires, _ = ndimage.label(things.grid != things.background, SQUARE)
+        return [[b for b in others if wires[a.first] == wires[b.first] != 0] for a in things]
+    if relation == "fills_hole":
+        own, theirs = ([(t, t.shape, _hole_shape(t)) for t in each] for each in (things, others))
+        return [[b for b, s, h in theirs if s == hole or h == shape] for _, shape, hole in own]
+    return [[b for b in others if TESTS[relation](a, b)] for a in things]
 
 
-def _nearest(thing, candidates):
-    def distance(other):
-        between_centers = other.box.double_center - thing.box.double_center
-        return thing.box.gap_to(other.box).length(), between_centers.length()
+def _distance(a, b):
+    return a.box.gap_to(b.box).length(), (b.box.double_center - a.box.double_center).length()
 
+
+def _by_legend(things, others, key):
+    """Of the others that differ in the key, the nearest to any object that agrees in it."""
+
+    def meaning(value):
+        signs = [sign for sign in things.scene if getattr(sign, key) == value]
+        unlike = [other for other in others if getattr(other, key) != value]
+        return min(product(signs, unlike), key=lambda pair: _distance(*pair), default=[None])[-1]
+
+    meanings = {value: meaning(value) for value in {getattr(thing, key) for thing in things}}
+    return [(thing, meanings[getattr(thing, key)]) for thing in things]
+
+
+def _chosen(thing, candidates, extreme):
     distinct = (other for other in candidates if (other.box, other.ink) != (thing.box, thing.ink))
-    return min(distinct, key=distance, default=None)
+    return extreme(distinct, key=lambda other: _distance(thing, other), default=None)
 
 
 def _partners(things, others, relation):
@@ -59,8 +91,11 @@ def _partners(things, others, relation):
         shift = RANK_STEPS[relation]
         passed = others.members[shift:] + others.members[:shift]
         return list(zip(things, chain(passed, repeat(None)), strict=False))
+    if relation.startswith("by_"):
+        return _by_legend(things, others, relation.removeprefix("by_"))
+    extreme = max if relation == "furthest" else min
     related = zip(things, _related(things, others, relation), strict=True)
-    return [(thing, _nearest(thing, candidates)) for thing, candidates in related]
+    return [(thing, _chosen(thing, candidates, extreme)) for thing, candidates in related]
 
 
 def _draw_pairs(things, others, relation, marks_for):
@@ -108,10 +143,40 @@ def align_with(things, others, relation, side):
     def aligned(thing, other):
         if side == "center":
             return moved(thing.ink, thing.box.shift_onto(other.box))
+        if side == "mark":
+            return moved(thing.ink, other.box.corner - _part_box(thing, other.color).corner)
         by = getattr(other.box, side) - getattr(thing.box, side)
         return moved(thing.ink, (by, 0) if side in ("top", "bottom") else (0, by))
 
     return _draw_pairs(things, others, relation, aligned)
+
+
+def _shift(span, goal, level):
+    """The move along one axis, for spans that include both ends."""
+    (first, last), (start, end) = span, goal
+    before, after = start - 1 - last, end + 1 - first
+    return {
+        "keep": 0,
+        "near": before if last < start else after if first > end else 0,
+        "far": after if last < start else before if first > end else 0,
+        "start": start - first,
+        "center": (start + end - first - last) // 2,
+        "end": end - last,
+        "before": before,
+        "after": after,
+        "inside_start": start - first + 1,
+        "inside_end": end - last - 1,
+        "within": start - first if first < start else min(0, end - last),
+    }[level]
+
+
+def move_to(things, others, relation, rows, columns, mover="own"):
+    def placed(thing, other):
+        a, b = (thing, other) if mover == "own" else (other, thing)
+        down = _shift(a.box[::2], b.box[::2], rows)
+        return moved(a.ink, (down, _shift(a.box[1::2], b.box[1::2], columns)))
+
+    return _draw_pairs(things, others, relation, placed)
 
 
 def extrapolate(things, others, relation, shape):
@@ -161,8 +226,7 @@ def mirror_about(things, others, relation, style):
             "across": [_turn_across(thing.box, other.box)],
             "fourfold": ["left_right", "up_down", "half"],
             "rotations": ["left", "right", "half"],
-            "half": ["half"],
-        }[style]
+        }.get(style, [style])
         center = other.box.double_center
         return {turned_about(center, p, how): c for how in turns for p, c in thing.ink.items()}
 
@@ -182,10 +246,26 @@ def _steps(way, route):
     }[route]
 
 
+def _route(start, goal, route):
+    """Without the goal."""
+    way = goal - start
+    if route != "direct":
+        return list(accumulate(_steps(way, route), initial=start))[:-1]
+    steps = max(map(abs, way))
+    # Halves are rounded toward the goal.
+    return [
+        start + [np.sign(x) * int(Fraction(abs(x) * n, steps) + Fraction(1, 2)) for x in way]
+        for n in range(steps)
+    ]
+
+
 def path_to(things, others, relation, route):
+    def ink_on(points):
+        return sum(things.grid[p] != things.background for p in points)
+
     def path(thing, other):
-        steps = _steps(other.box.center - thing.box.center, route)
-        points = list(accumulate(steps, initial=thing.box.center))[:-1]
+        routes = ["row_first", "column_first"] if route == "clear" else [route]
+        points = min((_route(thing.box.center, other.box.center, r) for r in routes), key=ink_on)
         return {p: thing.color for p in points if things.grid[p] == things.background}
 
     return _draw_pairs(things, others, relation, path)

@@ -7,11 +7,13 @@ from scipy import ndimage
 
 from tests.kernels.references.geometry import (
     NONE,
+    STRAIGHT,
     Box,
     points_of,
     require,
     require_same_shape,
     tally,
+    within,
 )
 from tests.kernels.references.things import per_thing, things_of
 
@@ -60,6 +62,43 @@ def _panels(grid, background):
     return cuts.get(max((color for color in cuts if len(cuts[color]) > 1), key=merit, default=None))
 
 
+def _frames(grid, background):
+    """In reading order, the largest box at each free corner, and of two alike the taller."""
+
+    def has_plain_rim(box):
+        same = grid[box.slices] == grid[box.corner]
+        return same[[0, -1]].all() and same[:, [0, -1]].all()
+
+    taken, parts = set(), []
+    for p in points_of(grid != background):
+        if p in taken or (grid[p.row, p.col : p.col + 3] != grid[p]).any():
+            continue
+        ends = product(range(p.row + 2, grid.shape[0]), range(p.col + 2, grid.shape[1]))
+        if boxes := [box for end in ends if has_plain_rim(box := Box(*p, *end))]:
+            parts.append(set(max(boxes, key=lambda box: (box.area, box.height)).points()) - taken)
+            taken |= parts[-1]
+    return parts
+
+
+def _chunks(grid, but=NONE):
+    thick = (ndimage.binary_opening(grid == c, np.ones((2, 2))) for c in tally(grid.flat, but))
+    return [part for where in thick for part in _parts(where, CROSS)]
+
+
+def _fields(grid):
+    """The chunks spread a step at a time: along their own colours, and then over the rest."""
+    parts = _chunks(grid)
+    owners = dict(sorted((p, n) for n, part in enumerate(parts) for p in part))
+    for any_color in (False, True):
+        queue = list(owners)
+        for p in queue:
+            for q in (p + step for step in STRAIGHT):
+                if within(grid, q) and q not in owners and (any_color or grid[q] == grid[p]):
+                    owners[q] = owners[p]
+                    queue.append(q)
+    return [[p for p in owners if owners[p] == n] for n in range(len(parts))]
+
+
 def objects(grid, kind="connected", background=0):
     ink = grid != background
     rows, cols = np.indices(grid.shape)
@@ -79,6 +118,11 @@ def objects(grid, kind="connected", background=0):
         "columns": lambda: [points_of(cols == c) for c in np.unique(cols)],
         "row_runs": lambda: _one_color_parts(grid, ROW),
         "column_runs": lambda: _one_color_parts(grid, ROW.T),
+        "filled": lambda: _parts(ndimage.binary_fill_holes(ink), SQUARE),
+        "nearby_color": lambda: [part for c in tally(grid[ink]) for part in _nearby(grid == c)],
+        "frames": lambda: _frames(grid, background),
+        "chunks": lambda: _chunks(grid, but=background),
+        "fields": lambda: _fields(grid),
     }[kind]()
     return None if parts is None else things_of(grid, background, parts)
 

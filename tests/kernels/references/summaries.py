@@ -11,6 +11,7 @@ from tests.kernels.references.geometry import (
     box_around,
     commonest,
     drawn,
+    marks_of,
     moved,
     require,
     require_same_shape,
@@ -81,6 +82,45 @@ def pack(things, layout, spacing=0):
     pairs = zip(things, places, strict=True)
     sprites = (moved(dict(thing.pattern), pitch * place) for thing, place in pairs)
     return _picture(pitch * _extent(places) - spacing, things.background, sprites)
+
+
+def _side(thing):
+    """Where its marks lie from its centre, or its cells if it has one colour: two of -1, 0, 1."""
+    marks = [p for p, color in thing.cells.items() if thing.minor == NONE or color != thing.color]
+    return np.sign(np.sum([p * 2 - thing.box.double_center for p in marks], 0))
+
+
+def pack_by_side(things, spacing=0):
+    require(0 <= spacing <= 1024)
+    if not 2 <= len(things) <= 9:
+        return None
+    sides, size = [_side(thing) for thing in things], _largest(things)
+    rows, cols = (sorted(set(axis)) for axis in zip(*sides, strict=True))
+    pitch, sprites = size + spacing, []
+    for thing, side in zip(things, sides, strict=True):
+        slot = pitch * (rows.index(side[0]), cols.index(side[1]))
+        room = size - thing.sprite.shape
+        sprites.append(moved(dict(thing.pattern), slot + room * (side + 1) // 2))
+    return _picture(pitch * (len(rows), len(cols)) - spacing, things.background, sprites)
+
+
+def pile_up(things, position, style="ink"):
+    if len(things) < 2:
+        return None
+    pile = sorted(things, key=lambda thing: -thing.box.area)
+    shape, sprites = pile[0].sprite.shape, []
+    for thing in pile:
+        image = thing.sprite if style == "ink" else np.full(thing.sprite.shape, thing.color)
+        down, across = np.subtract(shape, image.shape)
+        corner = {
+            "top_left": (0, 0),
+            "top_right": (0, across),
+            "bottom_left": (down, 0),
+            "bottom_right": (down, across),
+            "center": (down // 2, across // 2),
+        }[position]
+        sprites.append(moved(marks_of(image), corner))
+    return _picture(shape, things.background, sprites)
 
 
 def line_up(things, line, level="start", spacing=0):
@@ -156,6 +196,9 @@ def bars(things, length):
     rows = [(thing.color, len(thing.ink) if length == "size" else 1) for thing in things]
     if length == "count":
         rows = list(Counter(thing.color for thing in things).items())
+    if length == "cells":
+        rows = [(thing.color, 1) for thing in things for _ in thing.ink]
+    require_size(len(rows), 1)
     colors, sizes = np.hsplit(np.array(rows), 2)
     return np.where(np.arange(sizes.max()) < sizes, colors, things.background)
 

@@ -13,6 +13,7 @@ from tests.kernels.references.geometry import (
     require_same_shape,
     within,
 )
+from tests.kernels.references.reshape import deduplicate
 from tests.kernels.references.segment import cells_of
 
 
@@ -89,3 +90,26 @@ def copy_around(models, match):
                 if not own.all() and (own | (there == image)).all():
                     copies.append(moved(marks_of(np.where(own, image, NONE)), by))
     return drawn(grid, copies)
+
+
+def _shows(whole, part):
+    """Whether the part's ink is somewhere in the whole, in any turn."""
+    return any(
+        all(whole[p + by] == color for p, color in marks_of(image).items())
+        for image in (turn(part) for turn in TURNS.values())
+        for by in Box(0, 0, *np.subtract(whole.shape, image.shape)).points()
+    )
+
+
+def wholes(things):
+    if len(things) > 30:
+        return None
+
+    def richness(thing):
+        return len(set(thing.ink.values())), thing.size
+
+    def is_part(thing):
+        richer = (t for t in things if t.box.area < 100 and richness(t) > richness(thing))
+        return any(_shows(model.sprite, deduplicate(thing.sprite)) for model in richer)
+
+    return things.with_members(t for t in things if t.size > 1 and not is_part(t))

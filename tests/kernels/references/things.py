@@ -67,6 +67,10 @@ class Thing:
     def hole_count(self):
         return ndimage.label(self.holes)[1]
 
+    def tips(self, step):
+        furthest = max(p.dot(step) for p in self.cells)
+        return [p for p in self.cells if p.dot(step) == furthest]
+
 
 @dataclass(frozen=True)
 class Things:

@@ -7,7 +7,7 @@ from arcfast.solver.budget import searches_alone
 from arcfast.solver.candidate import Candidate, by_merit
 from arcfast.solver.context import Context
 from arcfast.solver.measures import changes_nothing
-from arcfast.solver.ranking import FIT, Conclusion, Vote, ending
+from arcfast.solver.ranking import FIT, SHORTER, Conclusion, Vote, ending
 from arcfast.solver.result import StopReason
 from arcfast.solver.roles import Roles
 from arcfast.solver.searching import admit_answers, run_search
@@ -45,7 +45,7 @@ def run(context: Context, roles: Roles, start: Sequence[Candidate]) -> Conclusio
     return Conclusion(
         cut_short if found.cut_short else ending(sure),
         leaders,
-        "the search prefers the shorter description, wrong cells and doubts included",
+        SHORTER,
         votes,
         doubt,
         sure,

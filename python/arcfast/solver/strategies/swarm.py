@@ -5,9 +5,11 @@ from functools import partial
 
 from arcfast import programs
 from arcfast.optimize import Evaluation, Problem, Request, Swarm
-from arcfast.solver.candidate import Candidate, Draft
+from arcfast.solver.candidate import Candidate, Draft, by_merit
 from arcfast.solver.context import Context
 from arcfast.solver.embedders import Positions
+from arcfast.solver.finishing import Finisher
+from arcfast.solver.native import NativeProposer
 from arcfast.solver.ranking import Conclusion, ending
 from arcfast.solver.result import Waypoint
 from arcfast.solver.roles import Proposer, Roles
@@ -30,13 +32,24 @@ def run(context: Context, roles: Roles, start: Sequence[Candidate]) -> Conclusio
     settings = context.settings.swarm
     proposer = proposer_for(context, roles, settings.proposer)
     hypotheses = proposer.hypothesize(settings.hypotheses) if settings.hypotheses else []
+    finisher = Finisher(context, settings.finish if isinstance(proposer, NativeProposer) else 0)
     propose = partial(_propose, context, proposer, hypotheses, bool(start))
-    problem = Problem(start, propose, _evaluate, Positions(context, roles.models))
+
+    def propose_and_finish(requests: Sequence[Request[Candidate]]) -> list[list[Candidate]]:
+        broods = propose(requests)
+        for brood in filter(None, broods):
+            finisher.finish(by_merit(brood)[0])
+        return broods
+
+    def evaluate(candidates: Sequence[Candidate]) -> list[Evaluation]:
+        return list(map(finisher.evaluate, candidates))
+
+    problem = Problem(start, propose_and_finish, evaluate, Positions(context, roles.models))
     swarm = Swarm(problem, settings, context.random)
     while not swarm.done and not proposer.spent:
         swarm.step()
     paths = [[Waypoint(m.candidate.id, x, y) for m, x, y in path] for path in swarm.paths()]
-    return Conclusion(ending(bool(swarm.solutions)), paths=paths)
+    return finisher.conclude(Conclusion(ending(bool(swarm.solutions)), paths=paths))
 
 
 def _propose(
@@ -54,7 +67,3 @@ def _propose(
             fallback = _FALLBACKS[(request.particle or 0) % len(_FALLBACKS)]
             brood += context.evaluate([Draft(programs.parse(fallback), "fallback")])
     return broods
-
-
-def _evaluate(candidates: Sequence[Candidate]) -> list[Evaluation]:
-    return [Evaluation(candidate.objective, solved=candidate.complete) for candidate in candidates]
