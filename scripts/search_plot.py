@@ -13,7 +13,7 @@ COLORS = {"arcfast": "#0074d9", "icecuber": "#777777"}
 def main() -> None:
     rows = ROW.findall((DOCS / "search.md").read_text())
     figure = Figure(figsize=(7, 3.8), layout="constrained")
-    axes = figure.add_subplot(xscale="log", ylim=(0, 70))
+    axes = figure.add_subplot(xscale="log", ylim=(0, 85))
     for solver, color in COLORS.items():
         points = [(float(time), float(score)) for name, _, score, time in rows if name == solver]
         axes.plot(*zip(*points, strict=True), "o-", color=color)

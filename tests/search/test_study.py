@@ -8,7 +8,7 @@ import numpy as np
 from arcfast.search import WORK_PER_EFFORT, search
 
 # Any change to what the search does changes this. Give the new number in the commit that does.
-FINGERPRINT = 1_124_867
+FINGERPRINT = 1_149_866
 # Of a quarter of the study tasks, at an effort of 0.05.
 LEAST_SOLVED = 72
 BRIEF = WORK_PER_EFFORT // 5

@@ -15,7 +15,7 @@ constexpr float kContendingBits = 35;
 constexpr std::size_t kMostHeard = 1 << 20;
 constexpr int kUsualLargestSide = 30;
 // Most answers above this are far above it, so about 97% of them are right.
-constexpr float kSureProbability = 0.86f;
+constexpr float kSureProbability = 0.89f;
 
 // A slip in one example is plausible; slips in all of them are not. Among misses, what counts is
 // the share of the work that is left undone.

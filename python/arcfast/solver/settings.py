@@ -60,7 +60,7 @@ Component = Literal[
 
 class Search(Frozen):
     effort: float = Field(
-        default=0.9,
+        default=0.8,
         gt=0,
         le=1e6,
         description="Work for each task unless `--time` is given; 1 is about a CPU second.",
