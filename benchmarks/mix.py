@@ -14,6 +14,7 @@ from functools import partial
 import arcfast
 import numpy as np
 from arcfast.solver import load_settings, solve_task
+from arcfast.solver.ranking import grid_key, odds
 from command import source
 
 SEARCHES = 66  # one for each of 6 particles, at the start and after each of 10 moves
@@ -28,13 +29,12 @@ def timed(task, start=None, **settings):
 
 def score(task, *results):
     def is_right(test, answer):
-        odds = {}
+        best = {}
         for predictions in (result.predictions[test] for result in results):
-            doubt = max(1e-3, 1 - sum(each.probability for each in predictions))
-            for each in predictions:
-                key = str(each.grid.tolist())
-                odds[key] = max(odds.get(key, 0), each.probability / doubt)
-        return str(answer.tolist()) in sorted(odds, key=odds.get, reverse=True)[:2]
+            weights = odds([each.probability for each in predictions])
+            for each, weight in zip(predictions, weights, strict=True):
+                best[grid_key(each.grid)] = max(best.get(grid_key(each.grid), 0), weight)
+        return grid_key(answer) in sorted(best, key=best.get, reverse=True)[:2]
 
     return np.mean([is_right(*pair) for pair in enumerate(task.answers)])
 

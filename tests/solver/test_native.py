@@ -9,7 +9,9 @@ import pytest
 from arcfast import programs
 from arcfast.optimize import Request
 from arcfast.solver import Draft, StopReason, load_settings, solve_task
+from arcfast.solver.finishing import Finisher
 from arcfast.solver.native import NativeProposer
+from arcfast.solver.ranking import Conclusion
 
 from tests.support.puzzles import answers_first, context_for, make_puzzle, source
 
@@ -106,3 +108,17 @@ def test_python_is_never_mutated_natively():
     parents = context.evaluate([Draft(source("grid"), "test")])
     [[child]] = NativeProposer(context).propose([Request("mutate", tuple(parents))])
     assert child.parents == ()
+
+
+def test_a_fit_that_a_limit_left_unfinished_still_has_a_vote():
+    puzzle = make_puzzle(np.fliplr)
+    context = context_for(puzzle)
+    steps = ["crop_to_content(recolor(grid, 1, 0))", "flip(grid, 1)"]
+    miss, fit = context.evaluate([Draft(programs.parse(step), "test") for step in steps])
+    finisher = Finisher(context, effort=0.001)
+    finisher.finish(miss)
+    context.budget.allows_step = lambda: False
+    finisher.finish(fit)
+    conclusion = finisher.conclude(Conclusion.of(True))
+    assert len(conclusion.votes) > 1
+    assert conclusion.leaders[0] is fit

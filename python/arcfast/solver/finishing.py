@@ -4,24 +4,35 @@ from dataclasses import replace
 
 from arcfast.optimize import Evaluation
 from arcfast.search import WORK_PER_EFFORT
-from arcfast.solver.candidate import Candidate, Draft
+from arcfast.solver.candidate import Candidate, Draft, by_merit
 from arcfast.solver.context import Context
-from arcfast.solver.ranking import SHORTER, Conclusion, GridKey, Vote, by_backing, grid_key
+from arcfast.solver.ranking import (
+    SHORTER,
+    Conclusion,
+    PredictionsKey,
+    Vote,
+    by_backing,
+    odds,
+    predictions_key,
+    votes_by_rank,
+)
 from arcfast.solver.searching import run_search
 
 _ANSWERS_KEPT = 2  # of each search, since only two attempts count
-_LEAST_DOUBT = 1e-3
 
 
 class Finisher:
     def __init__(self, context: Context, effort: float) -> None:
         self._context, self._work = context, int(effort * WORK_PER_EFFORT)
         self._evaluations: dict[int, Evaluation] = {}  # by the first step's behaviour
-        self._votes: dict[tuple[GridKey | None, ...], Vote] = {}
+        self._votes: dict[PredictionsKey, Vote] = {}
+        self._fits: list[Candidate] = []  # first steps that need no more
         self._sure = False
 
     def finish(self, step: Candidate) -> None:
         context = self._context
+        if step.complete:
+            self._fits.append(step)
         if isinstance(step.program, str) or step.behaviour in self._evaluations or self._sure:
             return
         # A limit may have cut this brood short, and must not shape what is found.
@@ -34,11 +45,10 @@ class Finisher:
         found = searched.findings
         answers = found.answers[:_ANSWERS_KEPT]
         finished = context.evaluate([Draft(a.program, "search", (step.id,)) for a in answers])
-        # Odds against there being no right answer can be compared from one search to another.
-        doubt = max(_LEAST_DOUBT, 1 - sum(answer.probability for answer in found.answers))
-        for candidate, answer in zip(finished, answers, strict=True):
+        weights = odds([answer.probability for answer in found.answers])
+        for candidate, answer, weight in zip(finished, answers, weights, strict=False):
             candidate.scores["bits"] = answer.bits
-            self._count(Vote(candidate.predictions, answer.probability / doubt, candidate))
+            self._count(Vote(candidate.predictions, weight, candidate))
         self._sure = found.sure
         # A long fit is easy to come by, so it counts only as far as it is likely to be right.
         value = finished[0].fitness + finished[0].fits * answers[0].probability
@@ -52,6 +62,10 @@ class Finisher:
     def conclude(self, conclusion: Conclusion) -> Conclusion:
         if not self._votes:
             return conclusion
+        # A limit can come between finding a fit and finishing it.
+        unfinished = (fit for fit in self._fits if fit.behaviour not in self._evaluations)
+        for vote in votes_by_rank(self._context.task, by_merit(unfinished)):
+            self._count(vote)
         votes = list(self._votes.values())
         return replace(
             conclusion, leaders=by_backing(votes), basis=SHORTER, votes=votes, sure=self._sure
@@ -59,6 +73,6 @@ class Finisher:
 
     def _count(self, vote: Vote) -> None:
         """The searches share their learners, so those that agree count only once."""
-        key = tuple(None if grid is None else grid_key(grid) for grid in vote.grids)
+        key = predictions_key(vote.grids)
         if key not in self._votes or vote.weight > self._votes[key].weight:
             self._votes[key] = vote

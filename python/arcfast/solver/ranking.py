@@ -20,11 +20,13 @@ from arcfast.tasks.grids import same_grid
 FIT = 3.0
 STATED = 0.5  # a model's own answer, which the examples do not confirm
 MISS = 0.05
+_LEAST_DOUBT = 1e-3  # keeps odds finite
 MOST_PREDICTIONS = 10
 AGREEMENT = "more independent evidence agrees with its predictions"
 SHORTER = "the search prefers the shorter description, wrong cells and doubts included"
 
 GridKey = tuple[tuple[int, ...], bytes]
+PredictionsKey = tuple[GridKey | None, ...]
 
 
 class Vote(NamedTuple):
@@ -76,14 +78,25 @@ def grid_key(grid: Grid) -> GridKey:
     return grid.shape, grid.tobytes()
 
 
+def predictions_key(grids: Sequence[Grid | None]) -> PredictionsKey:
+    return tuple(None if grid is None else grid_key(grid) for grid in grids)
+
+
+def odds(probabilities: Sequence[float]) -> list[float]:
+    """Each against the chance that none is right. Unlike probabilities, odds can be compared from
+    one search to another."""
+    doubt = max(_LEAST_DOUBT, 1 - sum(probabilities))
+    return [probability / doubt for probability in probabilities]
+
+
 def votes_by_rank(task: Puzzle, ranked: Iterable[Candidate]) -> list[Vote]:
     """For programs that are not independent: each new set of predictions has half the last's say.
 
     So no number of weaker programs outvotes a better one.
     """
-    votes: dict[tuple[GridKey | None, ...], Vote] = {}
+    votes: dict[PredictionsKey, Vote] = {}
     for candidate in ranked:
-        key = tuple(None if grid is None else grid_key(grid) for grid in candidate.predictions)
+        key = predictions_key(candidate.predictions)
         idle = not candidate.fits and all(map(same_grid, candidate.predictions, task.test_inputs))
         if key not in votes and any(key) and not idle:
             weight = (FIT if candidate.fits else MISS) / 2 ** len(votes)
