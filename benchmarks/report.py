@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 from statistics import median
 
-from arcfast.report.document import write_report
+from arcfast.report.html.document import write_report
 from arcfast.runs.view import RunView
 from playwright.sync_api import Browser, sync_playwright
 

@@ -5,8 +5,8 @@ import signal
 import numpy as np
 import pytest
 from arcfast import Sandbox, evaluate, kernels, load_tasks
-from arcfast.report import trace
-from arcfast.report.profile import profiling
+from arcfast.report.profiling import trace
+from arcfast.report.profiling.profile import profiling
 from arcfast.tasks import Task
 from arcfast.timing import record, span
 

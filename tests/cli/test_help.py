@@ -30,6 +30,6 @@ def test_help_loads_nothing_heavy():
 
 
 def test_a_worker_without_a_model_loads_nothing_that_only_calls_need():
-    code = "import sys, arcfast.runs.jobs; print(*sys.modules)"
+    code = "import sys, arcfast.runs.workers.jobs; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "arcfast.solver" in modules and not {"asyncio", "ssl"} & set(modules)

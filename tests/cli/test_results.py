@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from arcfast import InputError, RunView
 from arcfast.cli import app
-from arcfast.report.show import show_records, show_text
+from arcfast.report.terminal.show import show_records, show_text
 from arcfast.runs.merge import merge
 from arcfast.solver.result import Prediction
 from typer.main import get_command

@@ -2,7 +2,7 @@ import os
 import shutil
 
 import pytest
-from arcfast.report.document import write_report
+from arcfast.report.html.document import write_report
 from arcfast.runs.view import RunView
 from playwright.sync_api import sync_playwright
 

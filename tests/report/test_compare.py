@@ -4,8 +4,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from arcfast.errors import InputError
-from arcfast.report.compare import compare_runs, paired_interval
-from arcfast.report.compare_text import comparison_text
+from arcfast.report.comparison.compare import compare_runs, paired_interval
+from arcfast.report.comparison.table import comparison_text
 
 from tests.support.command import arcfast, write_json
 from tests.support.staged import candidate, mirror_tasks, result, stage_run

@@ -11,13 +11,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from arcfast import Task, programs
-from arcfast.report.overview import run_entry, task_entry
-from arcfast.report.show import show_text
-from arcfast.report.steps import step_drawings
-from arcfast.report.task_page import TaskPage
-from arcfast.runs.journal import TaskJournal
-from arcfast.runs.records import pack_result
+from arcfast.report.html.overview import run_entry, task_entry
+from arcfast.report.html.steps import step_drawings
+from arcfast.report.html.task_page import TaskPage
+from arcfast.report.terminal.show import show_text
 from arcfast.runs.run import open_run
+from arcfast.runs.storage.journal import TaskJournal
+from arcfast.runs.storage.records import pack_result
 from arcfast.runs.view import RunView
 from arcfast.solver import load_settings
 from arcfast.solver.protocols import Entry

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from arcfast.report import document
-from arcfast.runs.journal import TaskJournal
-from arcfast.runs.records import pack_result
+from arcfast.report.html import document
 from arcfast.runs.run import open_run
+from arcfast.runs.storage.journal import TaskJournal
+from arcfast.runs.storage.records import pack_result
 from arcfast.solver import load_settings
 from arcfast.solver.protocols import Entry
 from arcfast.solver.result import Waypoint

@@ -8,9 +8,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from arcfast.errors import InputError
-from arcfast.report.show import show_text
+from arcfast.report.terminal.show import show_text
 from arcfast.report.verdicts import Verdict, verdict_of
-from arcfast.runs.standing import STOPS
+from arcfast.runs.status import STOPS
 from arcfast.runs.view import RunView
 from arcfast.solver import StopReason
 from arcfast.tasks import Task

@@ -1,5 +1,5 @@
 import pytest
-from arcfast.runs.executors import open_workers
+from arcfast.runs.workers.executors import open_workers
 
 from tests.support.command import write_tasks
 

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 
 import pytest
 from arcfast import InputError
-from arcfast.runs import cluster
-from arcfast.runs.executors import open_workers
+from arcfast.runs.workers import cluster
+from arcfast.runs.workers.executors import open_workers
 from distributed import LocalCluster
 
 from tests.support.command import noise, wait_until, write_tasks

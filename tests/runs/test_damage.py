@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import pytest
 from arcfast import InputError, load_tasks
-from arcfast.report.document import write_report
+from arcfast.report.html.document import write_report
 from arcfast.runs.run import open_run
 from arcfast.runs.view import RunView
 from arcfast.solver import load_settings

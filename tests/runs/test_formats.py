@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 from arcfast import InputError, RunView, load_tasks
-from arcfast.report.document import write_report
-from arcfast.runs.database import FORMAT
-from arcfast.runs.records import pack_result
+from arcfast.report.html.document import write_report
 from arcfast.runs.run import open_run
+from arcfast.runs.storage.database import FORMAT
+from arcfast.runs.storage.records import pack_result
 from arcfast.runs.view import scores_of
 from arcfast.solver import load_settings
 

@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 from arcfast import InputError, load_tasks, solve
-from arcfast.runs.database import FORMAT
-from arcfast.runs.folder import choose_folder
 from arcfast.runs.run import open_run
+from arcfast.runs.storage.database import FORMAT
+from arcfast.runs.storage.folder import choose_folder
+from arcfast.runs.storage.writing import StorageError
 from arcfast.runs.view import RunView
-from arcfast.runs.writing import StorageError
 from arcfast.solver import StopReason, load_settings
 
 from tests.support.command import make_task, noise, write_json, write_tasks

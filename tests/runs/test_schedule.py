@@ -3,9 +3,9 @@ import math
 
 import pytest
 from arcfast import InputError
-from arcfast.runs import schedule
-from arcfast.runs.deadline import parse_duration
-from arcfast.runs.schedule import Schedule, Turn
+from arcfast.runs.scheduling import schedule
+from arcfast.runs.scheduling.deadline import parse_duration
+from arcfast.runs.scheduling.schedule import Schedule, Turn
 
 from tests.support.command import noise, write_tasks
 from tests.support.runs import QUICK, solve_all

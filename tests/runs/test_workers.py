@@ -6,8 +6,8 @@ import time
 
 import psutil
 import pytest
-from arcfast.runs.crash import WorkerCrashed
-from arcfast.runs.jobs import solve_natively
+from arcfast.runs.workers.crash import WorkerCrashed
+from arcfast.runs.workers.jobs import solve_natively
 
 from tests.support.command import has_ended, wait_until
 from tests.support.runs import QUICK, solve_all
@@ -50,7 +50,7 @@ def test_a_task_that_crashes_its_worker_is_reported_and_retried_on_resume(
 def test_a_worker_deep_in_native_code_dies_with_its_parent():
     script = """
 import os
-from arcfast.runs.pool import Pool
+from arcfast.runs.workers.pool import Pool
 pool = Pool(1)
 print(pool.submit(os.getpid).result(), flush=True)
 pool.submit(exec, "import ctypes; ctypes.PyDLL(None).sleep(100)").result()

@@ -6,10 +6,10 @@ import zlib
 from typing import NamedTuple
 
 from arcfast import load_tasks
-from arcfast.runs.coordinator import Coordinator
-from arcfast.runs.deadline import Deadline
-from arcfast.runs.drivers import choose_driver
 from arcfast.runs.run import Run, open_run
+from arcfast.runs.scheduling.coordinator import Coordinator
+from arcfast.runs.scheduling.deadline import Deadline
+from arcfast.runs.scheduling.drivers import choose_driver
 from arcfast.runs.view import RunView
 from arcfast.solver import load_settings
 from arcfast.tasks import load_submission

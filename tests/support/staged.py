@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 import numpy as np
-from arcfast.runs.records import pack_result
 from arcfast.runs.run import open_run
+from arcfast.runs.storage.records import pack_result
 from arcfast.solver import Candidate, Result, StopReason, load_settings
 from arcfast.solver.candidate import by_merit
 from arcfast.solver.ranking import predict, votes_by_rank

@@ -31,8 +31,8 @@ def compare(
     """
     if len(runs) < 2:
         raise typer.BadParameter("give at least two runs", param_hint="DIR")
-    from arcfast.report.compare import compare_runs
-    from arcfast.report.compare_text import comparison_json, comparison_text
+    from arcfast.report.comparison.compare import compare_runs
+    from arcfast.report.comparison.table import comparison_json, comparison_text
 
     comparison = compare_runs(runs, pool_seeds, truth)
     print(comparison_json(comparison) if as_json else comparison_text(comparison, ids))

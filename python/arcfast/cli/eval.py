@@ -49,8 +49,8 @@ def eval(
       arcfast eval mirror.py --tasks task.json --show
       arcfast eval candidates/ --tasks task.json --json --profile
     """
-    from arcfast.report.evaluations import json_lines, table_lines
-    from arcfast.report.profile import profiling
+    from arcfast.report.profiling.profile import profiling
+    from arcfast.report.terminal.evaluations import json_lines, table_lines
     from arcfast.runs.evaluation import evaluate
     from arcfast.sandbox import Sandbox
     from arcfast.sandbox.files import ProgramFiles

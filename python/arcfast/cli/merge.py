@@ -29,7 +29,7 @@ def merge(
     """
     from arcfast.report.words import counted
     from arcfast.runs.merge import merge
-    from arcfast.runs.writing import replace_file
+    from arcfast.runs.storage.writing import replace_file
     from arcfast.tasks.submission import attempts_json, submission_text
 
     if _would_overwrite(out, sources):
@@ -46,7 +46,7 @@ def merge(
 
 
 def _would_overwrite(out: Path, sources: list[str]) -> bool:
-    from arcfast.runs.folder import DATABASE
+    from arcfast.runs.storage.folder import DATABASE
     from arcfast.runs.view import is_run
     from arcfast.tasks.submission import SUBMISSION
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from arcfast.report.words import counted
 from arcfast.runs.run import Run
-from arcfast.runs.standing import STOPS, Tally
+from arcfast.runs.status import STOPS, Tally
 from arcfast.solver import StopReason
 from arcfast.text import printable
 

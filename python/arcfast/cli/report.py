@@ -24,7 +24,7 @@ def report(
       arcfast report my-run
       arcfast report my-run --full 007bbfb7
     """
-    from arcfast.report.document import write_report
+    from arcfast.report.html.document import write_report
     from arcfast.runs.view import RunView
 
     with RunView(folder) as run:

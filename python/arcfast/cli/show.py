@@ -23,7 +23,7 @@ def show(
       arcfast show arc1/train 007bbfb7
       arcfast show my-run 007bbfb7
     """
-    from arcfast.report.show import show_records, show_text
+    from arcfast.report.terminal.show import show_records, show_text
 
     if as_json:
         for record in show_records(tasks, task_id):

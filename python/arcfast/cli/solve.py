@@ -63,19 +63,19 @@ def solve(
       arcfast solve task.json --model ollama:qwen3-coder:30b
     """
     started = time.monotonic()
-    from arcfast.runs.deadline import Deadline, parse_duration
-    from arcfast.runs.executors import ProfiledWorkers, open_workers
+    from arcfast.runs.scheduling.deadline import Deadline, parse_duration
+    from arcfast.runs.workers.executors import ProfiledWorkers, open_workers
 
     duration = None if deadline is None else parse_duration(deadline)
     with open_workers(jobs, cluster) as workers:  # first, so that a worker loads while we do
         from arcfast.cli import progress
-        from arcfast.report.document import write_notice
         from arcfast.report.ending import conclude, report_in_haste
-        from arcfast.runs.coordinator import Coordinator
-        from arcfast.runs.drivers import choose_driver
-        from arcfast.runs.folder import choose_folder
+        from arcfast.report.html.document import write_notice
         from arcfast.runs.run import open_run
+        from arcfast.runs.scheduling.coordinator import Coordinator
+        from arcfast.runs.scheduling.drivers import choose_driver
         from arcfast.runs.starts import Starts
+        from arcfast.runs.storage.folder import choose_folder
         from arcfast.solver import load_settings
         from arcfast.tasks import load_tasks
 
@@ -102,7 +102,7 @@ def solve(
         folder = choose_folder(tasks, settings, out, fresh, chosen)
         with open_run(folder, chosen, settings, tasks) as run, ExitStack() as stack:
             if profile:
-                from arcfast.report.profile import profiling
+                from arcfast.report.profiling.profile import profiling
 
                 stack.enter_context(profiling(folder / "trace.json", keep=folder / "slowest"))
                 workers = ProfiledWorkers(workers)

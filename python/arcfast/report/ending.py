@@ -5,8 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from arcfast.errors import ArcfastError
-from arcfast.report.document import write_report
-from arcfast.report.summary import summary_json, summary_text
+from arcfast.report.html.document import write_report
+from arcfast.report.terminal.summary import summary_json, summary_text
 from arcfast.runs.run import Run
 from arcfast.runs.view import RunView
 

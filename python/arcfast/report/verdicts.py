@@ -5,7 +5,7 @@ from statistics import fmean
 
 import numpy as np
 
-from arcfast.runs.standing import STOPS
+from arcfast.runs.status import STOPS
 from arcfast.runs.view import TaskView
 from arcfast.solver import StopReason
 

@@ -7,12 +7,12 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from arcfast.errors import ArcfastError
-from arcfast.runs.database import Database
-from arcfast.runs.folder import DATABASE, Folder
-from arcfast.runs.identity import reopens
-from arcfast.runs.records import PackedResult, ResultRow
-from arcfast.runs.standing import Tally
-from arcfast.runs.store import Store
+from arcfast.runs.status import Tally
+from arcfast.runs.storage.database import Database
+from arcfast.runs.storage.folder import DATABASE, Folder
+from arcfast.runs.storage.identity import reopens
+from arcfast.runs.storage.records import PackedResult, ResultRow
+from arcfast.runs.storage.store import Store
 from arcfast.solver import Settings, StopReason
 from arcfast.solver.budget import limits_of
 from arcfast.tasks import Task

@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from arcfast.errors import InputError
-from arcfast.runs.database import Database
-from arcfast.runs.folder import DATABASE
-from arcfast.runs.journal import ENTRY_COLUMNS, decode_entry
-from arcfast.runs.records import (
+from arcfast.runs.storage.database import Database
+from arcfast.runs.storage.folder import DATABASE
+from arcfast.runs.storage.journal import ENTRY_COLUMNS, decode_entry
+from arcfast.runs.storage.records import (
     CandidateRow,
     unpack_candidate,
     unpack_details,

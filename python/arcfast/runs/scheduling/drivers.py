@@ -5,12 +5,12 @@ import threading
 from concurrent.futures import Future
 from typing import TYPE_CHECKING, Protocol
 
-from arcfast.runs.executors import Workers
-from arcfast.runs.jobs import solve_natively
-from arcfast.runs.records import PackedResult
 from arcfast.runs.run import Run
-from arcfast.runs.schedule import Turn
+from arcfast.runs.scheduling.schedule import Turn
 from arcfast.runs.starts import Starts
+from arcfast.runs.storage.records import PackedResult
+from arcfast.runs.workers.executors import Workers
+from arcfast.runs.workers.jobs import solve_natively
 from arcfast.solver import Settings
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ def choose_driver(
     starts = starts or Starts()
     if not run.settings.needs_models:
         return NativeDriver(run.settings, workers, jobs, starts)
-    from arcfast.runs.model_driver import ModelDriver
+    from arcfast.runs.scheduling.model_driver import ModelDriver
 
     return ModelDriver(run, workers, jobs, starts)
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from arcfast.report.totals import totals_of
 from arcfast.report.verdicts import Verdict, account_of, verdict_of
 from arcfast.report.words import counted
-from arcfast.runs.records import CandidateRow
+from arcfast.runs.storage.records import CandidateRow
 from arcfast.runs.view import Command, RunView, TaskView
 from arcfast.solver import StopReason, load_settings
 from arcfast.solver.budget import limits_of

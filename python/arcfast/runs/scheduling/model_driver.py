@@ -6,14 +6,14 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any, TypeVar
 
-from arcfast.runs.executors import Workers
-from arcfast.runs.jobs import timed
-from arcfast.runs.journal import TaskJournal
-from arcfast.runs.ledger import StoredLedger
-from arcfast.runs.records import PackedResult, pack_result
 from arcfast.runs.run import Run
-from arcfast.runs.schedule import Turn
+from arcfast.runs.scheduling.schedule import Turn
 from arcfast.runs.starts import Starts
+from arcfast.runs.storage.journal import TaskJournal
+from arcfast.runs.storage.ledger import StoredLedger
+from arcfast.runs.storage.records import PackedResult, pack_result
+from arcfast.runs.workers.executors import Workers
+from arcfast.runs.workers.jobs import timed
 from arcfast.solver import Result, StopReason, solve_task
 from arcfast.solver.llm import RunModels
 from arcfast.solver.protocols import ReplayDiverged

@@ -17,7 +17,7 @@ from functools import partial
 from multiprocessing.connection import Pipe
 from typing import Any, TypeVar
 
-from arcfast.runs.crash import WorkerCrashed
+from arcfast.runs.workers.crash import WorkerCrashed
 
 T = TypeVar("T")
 
@@ -32,7 +32,7 @@ class _Worker:
         with theirs, lifeline:
             inherited = (theirs.fileno(), lifeline.fileno())
             self.process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "arcfast.runs.worker", *map(str, inherited)],
+                [sys.executable, "-P", "-m", "arcfast.runs.workers.process", *map(str, inherited)],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 env=os.environ

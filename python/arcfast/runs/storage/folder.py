@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import BinaryIO
 
 from arcfast.errors import InputError
-from arcfast.runs.identity import changed_settings
-from arcfast.runs.writing import StorageError, replace_file
+from arcfast.runs.storage.identity import changed_settings
+from arcfast.runs.storage.writing import StorageError, replace_file
 from arcfast.solver.settings import Settings, load_settings
 from arcfast.tasks import Task
 from arcfast.tasks.files import STDIN, Decoder

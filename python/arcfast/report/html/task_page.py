@@ -7,10 +7,10 @@ from base64 import b64encode
 from collections.abc import Sequence
 from typing import Any, TypeAlias, TypeVar
 
-from arcfast.report.sample import Sample, sample_of
-from arcfast.report.selection import Family
-from arcfast.report.steps import step_drawings
-from arcfast.runs.records import to_json
+from arcfast.report.drawn_pairs import Sample, sample_of
+from arcfast.report.html.lineage import Family
+from arcfast.report.html.steps import step_drawings
+from arcfast.runs.storage.records import to_json
 from arcfast.runs.view import RunView, TaskView
 from arcfast.solver.transcript import Turn
 

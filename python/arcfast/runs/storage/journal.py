@@ -3,9 +3,9 @@
 import json
 from collections.abc import Sequence
 
-from arcfast.runs.database import Database
-from arcfast.runs.records import pack_candidates, to_json
-from arcfast.runs.store import forget_candidates, insert_candidates
+from arcfast.runs.storage.database import Database
+from arcfast.runs.storage.records import pack_candidates, to_json
+from arcfast.runs.storage.store import forget_candidates, insert_candidates
 from arcfast.solver.candidate import Candidate
 from arcfast.solver.protocols import Entry
 from arcfast.solver.runner import ALL_UNUSABLE

@@ -1,7 +1,7 @@
 """The spend meter's charges, kept in the run's file."""
 
 from arcfast.models import Totals, Usage
-from arcfast.runs.database import Database
+from arcfast.runs.storage.database import Database
 from arcfast.runs.view import SPEND_COLUMNS
 
 

@@ -14,7 +14,7 @@ from multiprocessing.connection import Connection
 def serve(connection: Connection, lifeline: int) -> None:
     _die_with_parent(lifeline)
     gc.disable()  # imports make many objects and no garbage
-    import_module("arcfast.runs.jobs")  # while the parent is still reading its tasks
+    import_module("arcfast.runs.workers.jobs")  # while the parent is still reading its tasks
     gc.freeze()
     gc.enable()
     while True:

@@ -4,12 +4,12 @@ import json
 from collections import Counter
 
 from arcfast.report.export import result_record
-from arcfast.report.show import answer_text
+from arcfast.report.terminal.show import answer_text
 from arcfast.report.totals import totals_of
 from arcfast.report.verdicts import Verdict, verdict_of
 from arcfast.report.words import one_line
-from arcfast.runs.folder import PROGRAMS, REPORT
-from arcfast.runs.standing import is_finished
+from arcfast.runs.status import is_finished
+from arcfast.runs.storage.folder import PROGRAMS, REPORT
 from arcfast.runs.view import RunView, TaskView, scores_of
 from arcfast.tasks.submission import SUBMISSION
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from textwrap import indent
 
-from arcfast.report.terminal import draw
+from arcfast.report.terminal.drawing import draw
 from arcfast.report.words import counted, one_line
 from arcfast.runs.evaluation import Evaluation, place_name
 from arcfast.tasks import Task

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from arcfast.errors import InputError
-from arcfast.runs.writing import StorageError
+from arcfast.runs.storage.writing import StorageError
 from arcfast.timing import span
 
 FORMAT = 2

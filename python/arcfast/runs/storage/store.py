@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from arcfast import __version__
 from arcfast.errors import InputError
-from arcfast.runs.database import Database
-from arcfast.runs.identity import changed_settings, known_settings
-from arcfast.runs.records import Batch, PackedResult, ResultRow, pack_task, to_json
+from arcfast.runs.storage.database import Database
+from arcfast.runs.storage.identity import changed_settings, known_settings
+from arcfast.runs.storage.records import Batch, PackedResult, ResultRow, pack_task, to_json
 from arcfast.solver.result import StopReason
 from arcfast.solver.settings import Settings
 from arcfast.tasks import Task

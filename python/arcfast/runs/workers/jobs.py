@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any, TypeVar
 
-from arcfast.runs.records import PackedResult, pack_result
+from arcfast.runs.storage.records import PackedResult, pack_result
 from arcfast.solver import Settings, solve_task
 from arcfast.tasks import Puzzle
 from arcfast.timing import span

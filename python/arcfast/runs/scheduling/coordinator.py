@@ -10,12 +10,12 @@ from contextlib import suppress
 from functools import partial
 
 from arcfast.errors import ArcfastError
-from arcfast.runs.crash import WorkerCrashed
-from arcfast.runs.deadline import Deadline
-from arcfast.runs.drivers import Driver
-from arcfast.runs.records import PackedResult
 from arcfast.runs.run import Run
-from arcfast.runs.schedule import Schedule, Turn
+from arcfast.runs.scheduling.deadline import Deadline
+from arcfast.runs.scheduling.drivers import Driver
+from arcfast.runs.scheduling.schedule import Schedule, Turn
+from arcfast.runs.storage.records import PackedResult
+from arcfast.runs.workers.crash import WorkerCrashed
 from arcfast.solver import StopReason
 from arcfast.text import storable
 

@@ -9,11 +9,11 @@ from pathlib import Path
 from string import Template
 
 from arcfast.errors import InputError
-from arcfast.report.overview import run_entry, task_entry
-from arcfast.report.task_page import TaskPage, essentials, packed
-from arcfast.runs.folder import REPORT
+from arcfast.report.html.overview import run_entry, task_entry
+from arcfast.report.html.task_page import TaskPage, essentials, packed
+from arcfast.runs.storage.folder import REPORT
+from arcfast.runs.storage.writing import replace_file
 from arcfast.runs.view import RunView, TaskView
-from arcfast.runs.writing import replace_file
 
 ROOM = 18_000_000  # bytes for all the task pages, which keeps the file under 20 MB
 _MOST_FOR_ONE = 1_000_000

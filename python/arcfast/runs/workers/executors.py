@@ -55,10 +55,10 @@ class ProfiledWorkers:
 def open_workers(jobs: int | None = None, cluster: str | None = None) -> closing[Workers]:
     """A Dask cluster's workers, or up to `jobs` local ones: by default, one for each core."""
     if cluster:
-        from arcfast.runs.cluster import Cluster
+        from arcfast.runs.workers.cluster import Cluster
 
         return closing(Cluster(cluster))
-    from arcfast.runs.pool import Pool
+    from arcfast.runs.workers.pool import Pool
 
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return closing(Pool(min(jobs or cores or 1, cores or 1)))

@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from arcfast import timing
-from arcfast.report.trace import Trace
+from arcfast.report.profiling.trace import Trace
 from arcfast.report.words import counted, one_line
 from arcfast.text import short_time
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
 from operator import attrgetter
 
-from arcfast.runs.records import CandidateRow
+from arcfast.runs.storage.records import CandidateRow
 
 
 class Family:

@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict
 
-from arcfast.report.compare import CONFIDENCE, Comparison, Side
+from arcfast.report.comparison.compare import CONFIDENCE, Comparison, Side
 from arcfast.report.words import counted, one_line
 
 

@@ -11,7 +11,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from arcfast.errors import ArcfastError, InputError
-from arcfast.runs.crash import WorkerCrashed
+from arcfast.runs.workers.crash import WorkerCrashed
 
 T = TypeVar("T")
 

@@ -5,9 +5,9 @@ from difflib import get_close_matches
 from typing import Any, TypeVar
 
 from arcfast.errors import InputError
+from arcfast.report.drawn_pairs import Sample, sample_of
 from arcfast.report.export import result_record
-from arcfast.report.sample import Sample, sample_of
-from arcfast.report.terminal import draw
+from arcfast.report.terminal.drawing import draw
 from arcfast.report.verdicts import account_of, verdict_of
 from arcfast.report.words import counted, one_line
 from arcfast.runs.view import RunView, TaskView, is_run

@@ -1,0 +1,1 @@
+"""Sets runs and submissions side by side, for `arcfast compare`."""

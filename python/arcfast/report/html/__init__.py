@@ -1,0 +1,1 @@
+"""Builds report.html. Its scripts, styles and templates are in `page/`."""

@@ -1,0 +1,1 @@
+"""Where a command's time went, for `--profile`."""

@@ -1,0 +1,1 @@
+"""Grids, results and summaries as text for a terminal."""

@@ -1,0 +1,1 @@
+"""Decides which task runs next and for how long, and collects the results."""

@@ -1,0 +1,1 @@
+"""Where CPU work runs: in local processes, or on a Dask cluster."""
