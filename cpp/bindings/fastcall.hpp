@@ -6,7 +6,7 @@
 #include <span>
 
 #include "bindings/numpy.hpp"
-#include "ops/operation.hpp"
+#include "ops/table/operation.hpp"
 
 namespace arcfast {
 

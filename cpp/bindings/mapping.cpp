@@ -1,6 +1,6 @@
 #include "bindings/mapping.hpp"
 
-#include "ops/measure.hpp"
+#include "ops/table/measure.hpp"
 
 namespace arcfast {
 namespace {

@@ -6,7 +6,7 @@
 #include "bindings/fastcall.hpp"
 #include "bindings/values.hpp"
 #include "core/hash.hpp"
-#include "ops/objects.hpp"
+#include "ops/common/objects.hpp"
 
 namespace arcfast {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bindings/numpy.hpp"
-#include "ops/value.hpp"
+#include "ops/table/value.hpp"
 
 namespace arcfast {
 

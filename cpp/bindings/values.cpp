@@ -5,7 +5,7 @@
 #include "bindings/fastcall.hpp"
 #include "bindings/objects.hpp"
 #include "bindings/programs.hpp"
-#include "ops/measure.hpp"
+#include "ops/table/measure.hpp"
 #include "programs/subprogram.hpp"
 
 namespace arcfast {

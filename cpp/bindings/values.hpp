@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bindings/arrays.hpp"
-#include "ops/operation.hpp"
+#include "ops/table/operation.hpp"
 
 namespace arcfast {
 

@@ -4,7 +4,7 @@
 #include <functional>
 #include <string>
 
-#include "ops/operation.hpp"
+#include "ops/table/operation.hpp"
 
 namespace arcfast {
 

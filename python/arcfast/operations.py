@@ -9,7 +9,7 @@ from arcfast import _core
 class Parameter(NamedTuple):
     name: str
     type: str
-    """A name from cpp/ops/value.hpp, such as "Grid", "Mask" or "Color"."""
+    """A name from cpp/ops/table/value.hpp, such as "Grid", "Mask" or "Color"."""
     default: str | None
     """As Python source, or None if the argument is required."""
     choices: tuple[str, ...]

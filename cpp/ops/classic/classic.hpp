@@ -4,7 +4,7 @@
 #include <string>
 
 #include "core/copying.hpp"
-#include "ops/declare.hpp"
+#include "ops/table/declare.hpp"
 
 namespace arcfast::classic {
 

@@ -1,7 +1,7 @@
 // The layers that a goal may be painted with: figures, rays, moves, copies, repairs and shifts.
 #pragma once
 
-#include "ops/frames.hpp"
+#include "ops/objects/frames.hpp"
 #include "search/learn/clues.hpp"
 #include "search/learn/refinements.hpp"
 #include "search/learn/trials.hpp"

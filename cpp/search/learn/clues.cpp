@@ -3,7 +3,7 @@
 #include <bit>
 #include <cmath>
 
-#include "ops/sweeps.hpp"
+#include "ops/common/sweeps.hpp"
 
 namespace arcfast::search {
 namespace {

@@ -1,7 +1,7 @@
 // Learns the pattern that the outputs show around each of some objects.
 #pragma once
 
-#include "ops/frames.hpp"
+#include "ops/objects/frames.hpp"
 #include "search/learn/changes.hpp"
 
 namespace arcfast::search {

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "core/hash.hpp"
-#include "ops/functions.hpp"
+#include "ops/objects/functions.hpp"
 #include "search/learn/anchors.hpp"
 
 namespace arcfast::search {

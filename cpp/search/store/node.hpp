@@ -4,7 +4,7 @@
 #include <cassert>
 #include <span>
 
-#include "ops/objects.hpp"
+#include "ops/common/objects.hpp"
 #include "programs/program.hpp"
 #include "search/store/meter.hpp"
 

@@ -1,0 +1,77 @@
+// Turns a plain C++ function into a row of the operation table.
+#pragma once
+
+#include <type_traits>
+
+#include "ops/table/measure.hpp"
+#include "ops/table/operation.hpp"
+
+namespace arcfast {
+namespace detail {
+
+// A pattern is passed as a Measure, but its codes are small.
+inline const Grid& bytes_of(const Value& value) {
+  if (const auto* grid = std::get_if<Grid>(&value)) [[likely]]
+    return *grid;
+  throw std::invalid_argument("a pattern must hold only numbers below 255");
+}
+
+template <class T>
+decltype(auto) unpack(const Value& value) {
+  if constexpr (std::is_same_v<T, ObjectSet>)
+    return *std::get<Objects>(value);
+  else if constexpr (std::is_same_v<T, Measure>)
+    return Measure(value);
+  else if constexpr (std::is_same_v<T, Grid>)
+    return bytes_of(value);
+  else if constexpr (std::is_integral_v<T> || std::is_enum_v<T>)
+    return static_cast<T>(std::get<std::int64_t>(value));
+  else if constexpr (requires(T optional) { optional.has_value(); })
+    return std::holds_alternative<Nothing>(value) ? T{} : T{unpack<typename T::value_type>(value)};
+  else
+    return std::get<T>(value);
+}
+
+template <class T>
+Value pack(T result) {
+  if constexpr (std::is_integral_v<T>)
+    return std::int64_t{result};
+  else if constexpr (requires { result.has_value(); })
+    return result ? pack(*std::move(result)) : Value{};
+  else
+    return result;
+}
+
+// The function is a template argument, so that the call is direct and can be inlined.
+template <auto function, class Result, class... Arguments>
+Value invoke(Result (*)(Arguments...), const Value* const* arguments) {
+  return [&]<std::size_t... I>(std::index_sequence<I...>) {
+    return pack(function(unpack<std::remove_cvref_t<Arguments>>(*arguments[I])...));
+  }(std::index_sequence_for<Arguments...>{});
+}
+
+}  // namespace detail
+
+template <auto function>
+Value call(const Value* const* arguments) {
+  return detail::invoke<function>(function, arguments);
+}
+
+inline Parameter integer(const char* name, int low, int high) {
+  return {.name = name, .type = Type::Int, .low = low, .high = high};
+}
+inline Parameter comparand(int low, int high) {
+  return {.name = "n", .type = Type::Int, .low = low, .high = high, .compared = true};
+}
+inline Parameter choice(const char* name, std::vector<Choice> choices) {
+  return {.name = name, .type = Type::Choice, .choices = std::move(choices)};
+}
+inline Parameter defaulting(Parameter parameter, Value fallback) {
+  parameter.fallback = std::move(fallback);
+  return parameter;
+}
+
+// A source file's rows of the table.
+using Section = std::vector<Operation>;
+
+}  // namespace arcfast
