@@ -9,7 +9,7 @@ from typing import NamedTuple
 from arcfast import Sandbox, kernels
 from arcfast.errors import ArcfastError
 from arcfast.models import Embedder, Model, ModelSettings, SpendMeter, Usage
-from arcfast.solver.llm.roster import NO_TASK, cast_of, embedder_of
+from arcfast.solver.llm.run_models import NO_TASK, cast_of, embedder_of
 from arcfast.solver.settings import Settings
 
 # Gigabytes of memory, and a model whose 4-bit weights leave room in them for a long window.

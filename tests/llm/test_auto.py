@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from arcfast.solver import Draft, StopReason
-from arcfast.solver.sweep import sweep, variants
+from arcfast.solver.native.sweep import sweep, variants
 
 from tests.support.model_server import EVERYTHING, ModelServer, by_turn, fenced, in_turn
 from tests.support.puzzles import answers_first, context_for, make_puzzle, source

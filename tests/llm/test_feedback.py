@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
-from arcfast.solver.llm.drawing import draw_changes, draw_mistakes
-from arcfast.solver.llm.feedback import describe_difference
+from arcfast.solver.llm.prompts.drawing import draw_changes, draw_mistakes
+from arcfast.solver.llm.prompts.feedback import describe_difference
 
 
 def grid(rows):

@@ -3,8 +3,8 @@ import cProfile
 import numpy as np
 import pytest
 from arcfast.models import Reply
-from arcfast.solver.llm.recovery import read_programs
-from arcfast.solver.llm.replies import Unusable, read_hypotheses, read_transfer, read_verdict
+from arcfast.solver.llm.replies.code import read_programs
+from arcfast.solver.llm.replies.prose import Unusable, read_hypotheses, read_transfer, read_verdict
 from hypothesis import given, settings
 from hypothesis import strategies as st
 

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from arcfast.optimize import Request
 from arcfast.solver import Draft, load_settings
-from arcfast.solver.llm import prompts, reference
-from arcfast.solver.llm.steering import Steering
+from arcfast.solver.llm import prompts
+from arcfast.solver.llm.prompts import reference
+from arcfast.solver.llm.rewriting import Steering
 
 from tests.support.model_server import ModelServer, fenced, in_turn
 from tests.support.puzzles import MemoryJournal, context_for, make_puzzle, source

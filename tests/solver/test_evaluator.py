@@ -3,7 +3,7 @@ import pytest
 from arcfast import kernels, programs
 from arcfast.solver import Draft
 from arcfast.solver.candidate import by_merit
-from arcfast.solver.embedders import Positions
+from arcfast.solver.embedding import Positions
 from arcfast.solver.protocols import Entry, ReplayDiverged
 from arcfast.solver.ranking import fits_first, predict, votes_by_rank
 from arcfast.tasks import Example, Puzzle

@@ -1,6 +1,6 @@
 import pytest
 from arcfast import programs
-from arcfast.solver.measures import correctness, penalty, simplicity
+from arcfast.solver.evaluation.measures import correctness, penalty, simplicity
 from arcfast.solver.settings import FitnessSettings
 
 

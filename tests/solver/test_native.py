@@ -9,8 +9,8 @@ import pytest
 from arcfast import programs
 from arcfast.optimize import Request
 from arcfast.solver import Draft, StopReason, load_settings, solve_task
-from arcfast.solver.finishing import Finisher
-from arcfast.solver.native import NativeProposer
+from arcfast.solver.native.finishing import Finisher
+from arcfast.solver.native.proposer import NativeProposer
 from arcfast.solver.ranking import Conclusion
 
 from tests.support.puzzles import answers_first, context_for, make_puzzle, source

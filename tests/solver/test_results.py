@@ -8,8 +8,8 @@ import pytest
 from arcfast.search import Answer, Findings
 from arcfast.solver import Draft, load_settings, solve_task
 from arcfast.solver.budget import limits_of
+from arcfast.solver.native.search import Searched, admit_answers
 from arcfast.solver.ranking import FIT, Vote, explain, predict
-from arcfast.solver.searching import Searched, admit_answers
 from arcfast.tasks import Example, Puzzle, Task
 
 from tests.support.puzzles import Scripted, context_for, make_puzzle, source

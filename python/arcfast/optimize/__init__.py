@@ -4,8 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from arcfast.optimize.evolution import Evolution, evolve
+from arcfast.optimize.optimizer import Member
 from arcfast.optimize.problem import Case, Evaluation, Lesson, Problem, Request
-from arcfast.optimize.search import Member
 from arcfast.optimize.settings import EvolveSettings, SwarmSettings
 
 if TYPE_CHECKING:

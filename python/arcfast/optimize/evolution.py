@@ -6,8 +6,8 @@ from collections.abc import Hashable
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from arcfast.optimize.optimizer import Member, Search, Seed
 from arcfast.optimize.problem import Lesson, Problem, Request, T
-from arcfast.optimize.search import Member, Search, Seed
 from arcfast.optimize.settings import EvolveSettings
 
 

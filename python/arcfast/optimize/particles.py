@@ -9,9 +9,9 @@ from typing import Generic
 import numpy as np
 from numpy.typing import NDArray
 
+from arcfast.optimize.optimizer import Member, Search, Seed, fittest
 from arcfast.optimize.problem import Aim, Problem, Request, T
 from arcfast.optimize.pso import pso_step
-from arcfast.optimize.search import Member, Search, Seed, fittest
 from arcfast.optimize.settings import SwarmSettings
 from arcfast.optimize.space import Space
 

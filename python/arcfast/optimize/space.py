@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from arcfast.optimize.archive import Archive
+from arcfast.optimize.optimizer import Member, fittest
 from arcfast.optimize.problem import T
-from arcfast.optimize.search import Member, fittest
 from arcfast.timing import span
 
 # Enough positions to find a picture's axes, and few enough to cost nothing.

@@ -9,11 +9,11 @@ import numpy as np
 
 from arcfast.solver.budget import Budget
 from arcfast.solver.candidate import Candidate, Draft, Program
-from arcfast.solver.evaluator import Trial, score
-from arcfast.solver.execution import Outcomes, run_programs
+from arcfast.solver.environment import Workplace
+from arcfast.solver.evaluation.execution import Outcomes, run_programs
+from arcfast.solver.evaluation.scoring import Trial, score
 from arcfast.solver.protocols import Executor, Journal
 from arcfast.solver.settings import Settings
-from arcfast.solver.workplace import Workplace
 from arcfast.tasks import Puzzle
 from arcfast.timing import span
 

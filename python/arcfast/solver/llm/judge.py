@@ -5,7 +5,7 @@ from functools import partial
 
 from arcfast.solver.candidate import Candidate
 from arcfast.solver.llm.questions import Asker, Question
-from arcfast.solver.llm.replies import read_transfer, read_verdict
+from arcfast.solver.llm.replies.prose import read_transfer, read_verdict
 from arcfast.tasks import Grid
 
 

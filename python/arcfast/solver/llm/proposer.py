@@ -6,9 +6,9 @@ from functools import partial
 from arcfast.optimize.problem import Request
 from arcfast.solver.candidate import Candidate, Draft
 from arcfast.solver.llm.questions import Answer, Asker, Question
-from arcfast.solver.llm.recovery import Written, read_programs
-from arcfast.solver.llm.replies import read_hypotheses
-from arcfast.solver.llm.steering import Steering
+from arcfast.solver.llm.replies.code import Written, read_programs
+from arcfast.solver.llm.replies.prose import read_hypotheses
+from arcfast.solver.llm.rewriting import Steering
 from arcfast.solver.roles import ROLES
 from arcfast.tasks import Puzzle
 

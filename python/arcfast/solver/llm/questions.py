@@ -7,8 +7,8 @@ from typing import Generic, NamedTuple, TypeVar
 
 from arcfast.models import Prompt, Reply
 from arcfast.solver.llm import prompts
-from arcfast.solver.llm.conversation import Host, Line
-from arcfast.solver.llm.replies import Cause, Unusable
+from arcfast.solver.llm.client import Host, Line
+from arcfast.solver.llm.replies.prose import Cause, Unusable
 
 T = TypeVar("T")
 

@@ -5,7 +5,7 @@ from importlib import import_module
 
 from arcfast.solver.candidate import Candidate
 from arcfast.solver.context import Context
-from arcfast.solver.native import NativeProposer
+from arcfast.solver.native.proposer import NativeProposer
 from arcfast.solver.ranking import Conclusion
 from arcfast.solver.roles import Proposer, Roles
 from arcfast.solver.settings import Proposing, StrategyName

@@ -7,8 +7,8 @@ from dataclasses import replace
 from arcfast.optimize.problem import Request
 from arcfast.solver.candidate import Candidate, by_merit
 from arcfast.solver.context import Context
+from arcfast.solver.native.repair import Repairer
 from arcfast.solver.ranking import AGREEMENT, FIT, MISS, Conclusion, Vote, by_backing, ending
-from arcfast.solver.repair import Repairer
 from arcfast.solver.result import StopReason
 from arcfast.solver.roles import Models, Proposer, Roles
 from arcfast.solver.settings import Proposing

@@ -8,7 +8,7 @@ import numpy as np
 
 from arcfast.solver.candidate import Candidate, by_merit
 from arcfast.solver.context import Context
-from arcfast.solver.native import NativeProposer
+from arcfast.solver.native.proposer import NativeProposer
 from arcfast.solver.ranking import (
     FIT,
     MISS,

@@ -7,7 +7,7 @@ from arcfast import _core
 from arcfast.optimize import Case, Evaluation, Evolution, Problem
 from arcfast.solver.candidate import Candidate, Draft, by_merit
 from arcfast.solver.context import Context
-from arcfast.solver.measures import correctness, simplicity
+from arcfast.solver.evaluation.measures import correctness, simplicity
 from arcfast.solver.ranking import Conclusion, agree, ending
 from arcfast.solver.roles import Judge, Roles
 from arcfast.solver.strategies import proposer_for

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from arcfast.optimize.problem import Request
 from arcfast.solver.candidate import Candidate, Draft, by_merit
 from arcfast.solver.context import Context
-from arcfast.solver.measures import changes_nothing, nearly_right
+from arcfast.solver.evaluation.measures import changes_nothing, nearly_right
 from arcfast.solver.ranking import (
     AGREEMENT,
     FIT,

@@ -6,12 +6,12 @@ from arcfast.search import WORK_PER_EFFORT
 from arcfast.solver.budget import searches_alone
 from arcfast.solver.candidate import Candidate, by_merit
 from arcfast.solver.context import Context
-from arcfast.solver.measures import changes_nothing
+from arcfast.solver.evaluation.measures import changes_nothing
+from arcfast.solver.native.search import admit_answers, run_search
+from arcfast.solver.native.sweep import sweep
 from arcfast.solver.ranking import FIT, SHORTER, Conclusion, Vote, ending
 from arcfast.solver.result import StopReason
 from arcfast.solver.roles import Roles
-from arcfast.solver.searching import admit_answers, run_search
-from arcfast.solver.sweep import sweep
 
 _UNLIMITED = 2**62
 _SWEEP_SECONDS = 2  # a start that is offered on every task is wrong for most of them

@@ -7,9 +7,9 @@ from arcfast import programs
 from arcfast.optimize import Evaluation, Problem, Request, Swarm
 from arcfast.solver.candidate import Candidate, Draft, by_merit
 from arcfast.solver.context import Context
-from arcfast.solver.embedders import Positions
-from arcfast.solver.finishing import Finisher
-from arcfast.solver.native import NativeProposer
+from arcfast.solver.embedding import Positions
+from arcfast.solver.native.finishing import Finisher
+from arcfast.solver.native.proposer import NativeProposer
 from arcfast.solver.ranking import Conclusion, ending
 from arcfast.solver.result import Waypoint
 from arcfast.solver.roles import Proposer, Roles

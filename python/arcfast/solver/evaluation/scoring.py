@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from arcfast import kernels
 from arcfast.solver.candidate import Candidate, Draft
-from arcfast.solver.execution import Outcomes
-from arcfast.solver.measures import penalty
+from arcfast.solver.environment import Workplace
+from arcfast.solver.evaluation.execution import Outcomes
+from arcfast.solver.evaluation.measures import penalty
 from arcfast.solver.settings import FitnessSettings
-from arcfast.solver.workplace import Workplace
 from arcfast.tasks import MAX_SIDE, Grid
 
 

@@ -11,8 +11,8 @@ from arcfast.models import Tool, ToolCall
 from arcfast.sandbox import Interpreter
 from arcfast.search import WORK_PER_EFFORT
 from arcfast.solver.context import Context
-from arcfast.solver.execution import shared_sandbox
-from arcfast.solver.llm.conversation import Line
+from arcfast.solver.evaluation.execution import shared_sandbox
+from arcfast.solver.llm.client import Line
 from arcfast.solver.protocols import Entry
 from arcfast.solver.transcript import cell_key
 from arcfast.tasks import Grid

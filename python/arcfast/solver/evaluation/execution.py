@@ -13,8 +13,8 @@ import numpy as np
 
 from arcfast import _core
 from arcfast.solver.candidate import Program
+from arcfast.solver.environment import Workplace
 from arcfast.solver.protocols import Entry
-from arcfast.solver.workplace import Workplace
 from arcfast.tasks import Grid, Puzzle
 
 if TYPE_CHECKING:

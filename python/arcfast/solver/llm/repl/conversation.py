@@ -8,11 +8,11 @@ from arcfast.sandbox import png
 from arcfast.solver.candidate import Candidate, Draft
 from arcfast.solver.context import Context
 from arcfast.solver.llm import prompts
-from arcfast.solver.llm.answers import Answers
-from arcfast.solver.llm.cells import Cells, Ran, code_of
-from arcfast.solver.llm.conversation import Line
-from arcfast.solver.llm.recovery import read_programs
-from arcfast.solver.llm.replies import LONGEST_NOTE, Cause, Unusable, spoken
+from arcfast.solver.llm.client import Line
+from arcfast.solver.llm.repl.attempts import Answers
+from arcfast.solver.llm.repl.cells import Cells, Ran, code_of
+from arcfast.solver.llm.replies.code import read_programs
+from arcfast.solver.llm.replies.prose import LONGEST_NOTE, Cause, Unusable, spoken
 from arcfast.solver.roles import Attempt
 from arcfast.tasks import Grid
 

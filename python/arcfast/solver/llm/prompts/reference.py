@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from arcfast.operations import OPERATIONS, Operation
 from arcfast.solver.candidate import Candidate
-from arcfast.solver.measures import parse_python
+from arcfast.solver.evaluation.measures import parse_python
 
 
 def classic() -> list[str]:

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from arcfast.solver.candidate import Candidate, Draft
 from arcfast.solver.context import Context
-from arcfast.solver.execution import native_outcomes
-from arcfast.solver.llm.cells import Submitted
+from arcfast.solver.evaluation.execution import native_outcomes
+from arcfast.solver.llm.repl.cells import Submitted
 from arcfast.solver.roles import Attempt
 from arcfast.tasks.grids import same_grid
 

@@ -9,9 +9,9 @@ from itertools import islice, product
 
 from arcfast.solver.candidate import Candidate, Draft
 from arcfast.solver.context import Context
-from arcfast.solver.evaluator import compare
-from arcfast.solver.execution import shared_sandbox, source_key
-from arcfast.solver.measures import parse_python
+from arcfast.solver.evaluation.execution import shared_sandbox, source_key
+from arcfast.solver.evaluation.measures import parse_python
+from arcfast.solver.evaluation.scoring import compare
 from arcfast.solver.protocols import Entry
 from arcfast.solver.settings import Settings
 from arcfast.tasks import Puzzle

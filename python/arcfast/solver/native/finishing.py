@@ -6,6 +6,7 @@ from arcfast.optimize import Evaluation
 from arcfast.search import WORK_PER_EFFORT
 from arcfast.solver.candidate import Candidate, Draft, by_merit
 from arcfast.solver.context import Context
+from arcfast.solver.native.search import run_search
 from arcfast.solver.ranking import (
     SHORTER,
     Conclusion,
@@ -16,7 +17,6 @@ from arcfast.solver.ranking import (
     predictions_key,
     votes_by_rank,
 )
-from arcfast.solver.searching import run_search
 
 _ANSWERS_KEPT = 2  # of each search, since only two attempts count
 

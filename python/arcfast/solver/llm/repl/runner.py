@@ -9,11 +9,11 @@ from arcfast.models import Abilities, ModelError, Prompt
 from arcfast.optimize.problem import Request
 from arcfast.solver.candidate import Candidate, Draft
 from arcfast.solver.llm import prompts
-from arcfast.solver.llm.cells import PYTHON
-from arcfast.solver.llm.conversation import Host, caller_of, stop_for
+from arcfast.solver.llm.client import Host, caller_of, stop_for
 from arcfast.solver.llm.proposer import ModelProposer, values_for
 from arcfast.solver.llm.questions import Asker
-from arcfast.solver.llm.repl import Brief, ReplConversation
+from arcfast.solver.llm.repl.cells import PYTHON
+from arcfast.solver.llm.repl.conversation import Brief, ReplConversation
 from arcfast.solver.protocols import Entry
 from arcfast.solver.roles import Attempt
 

@@ -10,7 +10,7 @@ from arcfast import _core
 from arcfast.errors import InputError
 from arcfast.solver.candidate import Candidate
 from arcfast.solver.context import Context
-from arcfast.solver.execution import source_key
+from arcfast.solver.evaluation.execution import source_key
 from arcfast.solver.protocols import Entry
 from arcfast.solver.roles import Models
 from arcfast.timing import span

@@ -7,9 +7,9 @@ from functools import cache
 import jinja2
 
 from arcfast.sandbox import IMPORTABLE, OUTPUT_CHARACTERS, png
-from arcfast.solver.llm import drawing, feedback, reference
-from arcfast.solver.llm.excerpt import excerpt_of
-from arcfast.solver.llm.replies import Cause
+from arcfast.solver.llm.prompts import drawing, feedback, reference
+from arcfast.solver.llm.prompts.excerpt import excerpt_of
+from arcfast.solver.llm.replies.prose import Cause
 from arcfast.solver.settings import Settings
 from arcfast.tasks import MAX_SIDE, Grid, Puzzle
 

@@ -21,7 +21,7 @@ from arcfast.models import (
     SpendMeter,
 )
 from arcfast.solver.context import Context
-from arcfast.solver.llm.replies import Cause
+from arcfast.solver.llm.replies.prose import Cause
 from arcfast.solver.protocols import Entry
 from arcfast.solver.result import StopReason
 from arcfast.solver.transcript import turn_key

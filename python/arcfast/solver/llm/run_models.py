@@ -11,13 +11,13 @@ from arcfast.errors import ArcfastError
 from arcfast.models import Caller, Embedder, Ledger, Model, ModelError, ModelSettings, SpendMeter
 from arcfast.sandbox import obstacle
 from arcfast.solver.context import Context
-from arcfast.solver.llm.conversation import Accounts, Host, caller_of, stop_for
+from arcfast.solver.llm.agents import ModelTeam
+from arcfast.solver.llm.client import Accounts, Host, caller_of, stop_for
 from arcfast.solver.llm.judge import ModelJudge
-from arcfast.solver.llm.panel import ModelPanel, ReplProposer
 from arcfast.solver.llm.prompts import longest_prompt
 from arcfast.solver.llm.proposer import ModelProposer
 from arcfast.solver.llm.questions import Asker
-from arcfast.solver.llm.team import ModelTeam
+from arcfast.solver.llm.repl.runner import ModelPanel, ReplProposer
 from arcfast.solver.settings import Proposing, Settings
 from arcfast.tasks import Puzzle
 

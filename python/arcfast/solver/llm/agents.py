@@ -7,8 +7,8 @@ from arcfast.models import Reply
 from arcfast.solver.candidate import Candidate, Draft
 from arcfast.solver.llm.proposer import drafts_of, hypothesize
 from arcfast.solver.llm.questions import Asker, Question
-from arcfast.solver.llm.recovery import read_programs
-from arcfast.solver.llm.replies import Unusable, read_note, read_verdict
+from arcfast.solver.llm.replies.code import read_programs
+from arcfast.solver.llm.replies.prose import Unusable, read_note, read_verdict
 from arcfast.solver.roles import Verdict
 
 

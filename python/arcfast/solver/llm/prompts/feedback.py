@@ -5,8 +5,8 @@ from collections.abc import Collection, Hashable, Iterator
 import numpy as np
 
 from arcfast.solver.candidate import Candidate
-from arcfast.solver.llm.drawing import COLORS, LARGEST, draw, draw_mistakes, size
-from arcfast.solver.llm.excerpt import excerpt_of
+from arcfast.solver.llm.prompts.drawing import COLORS, LARGEST, draw, draw_mistakes, size
+from arcfast.solver.llm.prompts.excerpt import excerpt_of
 from arcfast.tasks import Example, Grid, Puzzle
 
 _LONGEST_ERROR = 300

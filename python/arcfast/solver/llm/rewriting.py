@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from arcfast.optimize.problem import Request
 from arcfast.solver.candidate import Candidate
-from arcfast.solver.measures import changes_nothing, nearly_right
+from arcfast.solver.evaluation.measures import changes_nothing, nearly_right
 from arcfast.tasks import Puzzle
 
 _NATIVE = ("search", "repair", "fallback", "root")  # origins of programs that nobody wrote

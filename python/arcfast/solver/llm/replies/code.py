@@ -9,8 +9,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from arcfast.models import Reply
-from arcfast.solver.llm.replies import LONGEST_NOTE, Unusable, spoken
-from arcfast.solver.measures import parse_python
+from arcfast.solver.evaluation.measures import parse_python
+from arcfast.solver.llm.replies.prose import LONGEST_NOTE, Unusable, spoken
 
 _FENCE = re.compile(r"(?:```+|~~~+)(?:[\w+-]*[ \t]*$)?", re.M)
 _STATEMENT_BEGINS = re.compile(r"(?<=\n)(?=[^\s)\]}#])")

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from arcfast.search import WORK_PER_EFFORT
 from arcfast.solver.candidate import Candidate, Draft
 from arcfast.solver.context import Context
-from arcfast.solver.execution import source_key
-from arcfast.solver.measures import changes_nothing
-from arcfast.solver.searching import run_search
-from arcfast.solver.sweep import sweep
+from arcfast.solver.evaluation.execution import source_key
+from arcfast.solver.evaluation.measures import changes_nothing
+from arcfast.solver.native.search import run_search
+from arcfast.solver.native.sweep import sweep
 
 _LEAST_PROBABILITY = 0.3  # enough rules can patch any program to fit
 

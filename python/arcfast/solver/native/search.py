@@ -9,8 +9,8 @@ from arcfast.programs import Program
 from arcfast.search import Findings, Start, search
 from arcfast.solver.candidate import Candidate, Draft, by_merit
 from arcfast.solver.context import Context
-from arcfast.solver.evaluator import Trial
-from arcfast.solver.execution import native_outcomes
+from arcfast.solver.evaluation.execution import native_outcomes
+from arcfast.solver.evaluation.scoring import Trial
 from arcfast.solver.protocols import Entry
 from arcfast.tasks import Puzzle
 

@@ -1,0 +1,1 @@
+"""Runs programs on a task, and scores what they do."""

@@ -1,0 +1,1 @@
+"""Reads a model's replies: the programs in them, and what they say in words."""

@@ -1,0 +1,128 @@
+"""The top level of the settings, and which of them are limits."""
+
+from typing import Any, Self
+
+from pydantic import Field, PrivateAttr, model_validator
+
+from arcfast.models.settings import (
+    CALL_LIMITS,
+    Address,
+    CallSettings,
+    ModelName,
+    ModelSettings,
+    Price,
+)
+from arcfast.optimize.settings import Frozen
+from arcfast.solver.settings.model_sections import Agents, Auto, Prompts, Repl, Sweep
+from arcfast.solver.settings.sections import (
+    Ensemble,
+    Evolve,
+    Execution,
+    FitnessSettings,
+    Native,
+    Sample,
+    Search,
+    Single,
+    StrategyName,
+    Swarm,
+)
+
+
+class Settings(Frozen):
+    strategy: StrategyName = Field(default="auto", description="How to search.")
+    seed: int = Field(default=0, ge=0, description="Seed of every random choice.")
+    model: ModelName | None = Field(
+        default=None, description="`PROVIDER:NAME`; without it, proposals are native."
+    )
+    base_url: Address | None = Field(default=None, description="The model server's address.")
+    embedder: str = Field(
+        default="behaviour",
+        pattern=r"^(behaviour|ollama:.+)$",
+        description="`behaviour` or `ollama:NAME`.",
+    )
+    dimensions: int | None = Field(
+        default=None, ge=1, description="Vector size; by default 768, or the embedding model's own."
+    )
+    time: float | None = Field(default=None, gt=0, description="Seconds for each task.")
+    max_calls: int | None = Field(default=None, ge=0, description="Model calls for each task.")
+    max_cost: float | None = Field(
+        default=None, ge=0, description="Dollars for the whole run; 5 by default, if hosted."
+    )
+    price: Price | None = Field(
+        default=None, description="The model's dollars for a million tokens in, and out."
+    )
+
+    calls: CallSettings = CallSettings()
+    reasoner: ModelSettings | None = Field(
+        default=None, description="Another model for hypotheses, criticism and verification."
+    )
+    judge: ModelSettings | None = Field(
+        default=None, description="Another model, usually cheaper, for rating transfer."
+    )
+    stronger: ModelSettings | None = Field(
+        default=None, description="A model that `auto` gives the tasks that the first leaves open."
+    )
+
+    fitness: FitnessSettings = FitnessSettings()
+    search: Search = Search()
+    swarm: Swarm = Swarm()
+    evolve: Evolve = Evolve()
+    single: Single = Single()
+    sample: Sample = Sample()
+    ensemble: Ensemble = Ensemble()
+    agents: Agents = Agents()
+    auto: Auto = Auto()
+    repl: Repl = Repl()
+    sweep: Sweep = Sweep()
+    prompts: Prompts = Prompts()
+    native: Native = Native()
+    sandbox: Execution = Execution()
+
+    _starts: str | None = PrivateAttr(None)
+
+    @model_validator(mode="after")
+    def _has_a_model_where_needed(self) -> Self:
+        for name in ("agents", "repl"):
+            if name in self.strategies and self.model is None:
+                raise ValueError(f"the {name} strategy needs --model")
+        return self
+
+    @property
+    def strategies(self) -> tuple[StrategyName, ...]:
+        """The one that is named, or an ensemble's members."""
+        return self.ensemble.members if self.strategy == "ensemble" else (self.strategy,)
+
+    @property
+    def may_converse(self) -> bool:
+        """Whether a model may get an interpreter."""
+        names = set(self.strategies)
+        if self.strategy == "auto":
+            names = {self.auto.strategy or "repl"}
+        loops = {"swarm": self.swarm.proposer, "evolve": self.evolve.proposer}
+        return any(loops.get(name, name) == "repl" for name in names)
+
+    @property
+    def needs_models(self) -> bool:
+        """Whether a language model or an embedding model is named."""
+        return self.model is not None or self.embedder != "behaviour"
+
+    def without_limits(self) -> dict[str, Any]:
+        """What shapes a search, as JSON values. Limits only stop one, so a run may change them."""
+        starts = {"start": self._starts} if self._starts else {}
+        return self.model_dump(mode="json", exclude=LIMITS) | starts
+
+    def with_starts(self, digest: str | None) -> Self:
+        """Start programs shape a search too, so their digest is a part of a run's identity."""
+        copy = self.model_copy()
+        copy._starts = digest
+        return copy
+
+
+LIMITS: dict[str, Any] = {
+    **dict.fromkeys(("time", "max_calls", "max_cost", "price"), True),
+    **dict.fromkeys(("calls", "reasoner", "judge", "stronger"), CALL_LIMITS | {"price"}),
+    "native": {"evaluations"},
+    "prompts": {"cut_offs"},
+    "repl": {"context"},
+    "search": {"effort"},
+}
