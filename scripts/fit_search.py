@@ -5,7 +5,8 @@
 TASKS are as for `arcfast solve`, or splits such as `study-arc1`. Give it only tasks that will not
 be scored. The traces come from the search as it is built, so fit, rebuild and fit again until the
 numbers settle. With `--traces`, each TASKS is searched once and its trace is kept there.
-The traces in `--earlier` folders add their right answers, where those are shorter, and their steps.
+The traces in `--earlier` folders add their right answers, where those are shorter, and their
+iterations.
 """
 
 import argparse
@@ -71,7 +72,7 @@ def main() -> None:
     best = [shortest[trace["task"]] for trace in traces]
     write_fitted(
         fit_grammar(best, traces)
-        | fit_subjects(best, tuple(traces[0]["efforts"]))
+        | fit_subjects(best, tuple(traces[0]["tries"]))
         | fit_order(traces + earlier)
         | fit_ranking(traces, read_fitted())
     )

@@ -66,29 +66,30 @@ std::map<std::string, float> features_of(const search::Evidence& evidence) {
 
 py::dict trace_from(const search::Outcome& outcome) {
   const search::Trace& trace = outcome.trace;
-  py::list answers, steps;
+  py::list answers, iterations;
   for (const search::Solution& solution : outcome.solutions) {
     answers.append(py::dict("features"_a = features_of(solution.evidence), "uses"_a = solution.uses,
-                            "step"_a = solution.found.step, "subjects"_a = solution.subjects));
+                            "iteration"_a = solution.found.iteration,
+                            "subjects"_a = solution.subjects));
   }
-  for (const search::Step& step : trace.steps)
-    steps.append(py::dict("features"_a = features_of(step.evidence), "after"_a = step.after,
-                          "job"_a = step.job, "work"_a = step.work));
+  for (const auto& [evidence, after, job, work] : trace.iterations)
+    iterations.append(py::dict("features"_a = features_of(evidence), "after"_a = after,
+                               "job"_a = job, "work"_a = work));
   // There are far too many to convert them all.
-  const py::cpp_function candidates([all = trace.candidates](const std::set<int>& wanted) {
+  const py::cpp_function subjects([all = trace.subjects](const std::set<int>& wanted) {
     py::list found;
-    for (const auto& [step, hash, evidence, context] : all)
-      if (wanted.contains(step))
-        found.append(py::dict("step"_a = step, "hash"_a = hash,
-                              "features"_a = features_of(evidence), "context"_a = context));
+    for (const auto& [iteration, hash, evidence, clues] : all)
+      if (wanted.contains(iteration))
+        found.append(py::dict("iteration"_a = iteration, "hash"_a = hash,
+                              "features"_a = features_of(evidence), "clues"_a = clues));
     return found;
   });
-  py::dict efforts, calls;
-  for (int i = 0; auto [tries, passes] : trace.efforts)
-    efforts[py::str(search::productions()[i++].name)] = py::make_tuple(tries, passes);
+  py::dict tries, calls;
+  for (int i = 0; auto [count, passes] : trace.tries)
+    tries[py::str(search::productions()[i++].name)] = py::make_tuple(count, passes);
   for (int i = 0; std::int64_t count : trace.calls) calls[operations()[i++].name] = count;
-  return py::dict("answers"_a = answers, "steps"_a = steps, "efforts"_a = efforts,
-                  "calls"_a = calls, "candidates"_a = candidates, "clues"_a = search::kClueNames,
+  return py::dict("answers"_a = answers, "iterations"_a = iterations, "tries"_a = tries,
+                  "calls"_a = calls, "subjects"_a = subjects, "clues"_a = search::kClueNames,
                   "none"_a = features_of(trace.none_right));
 }
 
@@ -117,7 +118,8 @@ py::dict run_search(const py::iterable& inputs, const py::iterable& outputs,
   py::list answers;
   for (search::Solution& solution : outcome.solutions) answers.append(dict_from(solution));
   py::dict found("answers"_a = answers, "sure"_a = outcome.sure, "cut_short"_a = outcome.cut_short,
-                 "nodes"_a = outcome.nodes, "work"_a = outcome.work, "parts"_a = outcome.parts);
+                 "nodes"_a = outcome.nodes, "work"_a = outcome.work,
+                 "parts"_a = outcome.components);
   if (request.traced) found["trace"] = trace_from(outcome);
   return found;
 }

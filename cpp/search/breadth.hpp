@@ -1,12 +1,12 @@
-// How far each part of the search goes at each level. A level takes three to four times the work of
-// all those before it.
+// How far each component of the search goes at each level. A level takes three to four times the
+// work of all those before it.
 #pragma once
 
 #include <algorithm>
 
 namespace arcfast::search {
 
-// The parts that can be switched off, to measure what each one adds.
+// The components that can be switched off, to measure what each one adds.
 struct Components {
   bool canvases = true, rules = true, whole_grid = true, drawings = true, pairs = true,
        patterns = true, views = true, chaining = true, parts = true, repetition = true,
@@ -29,14 +29,13 @@ struct Breadth {
 
   // How many of each a learner gets.
   int segmentations() const { return capped(2, 2.5, 1000); }
-  int resized_parts() const { return capped(24, 2, 100'000); }
+  int resized_cutouts() const { return capped(24, 2, 100'000); }
   int kept_pictures() const { return capped(4, 2, 24); }
   int kept_drawings() const { return capped(100, 2.2, 3000); }
   int tested_drawings() const { return capped(30, 2, 600); }
-  int leads() const { return capped(6, 2.2, 2000); }
+  int partial_actions() const { return capped(6, 2.2, 2000); }
   int painted_canvases() const { return capped(3, 2, 300); }
-  int followed_parts() const { return capped(6, 2, 300); }
-
+  int followed_cutouts() const { return capped(6, 2, 300); }
   int substitutes() const { return capped(20, 2, 400); }
   int indices() const { return capped(20, 2.5, 2000); }
   int examined_parts() const { return level == 0 ? 0 : capped(20, 2, 400); }
@@ -45,13 +44,14 @@ struct Breadth {
   // What the search on a goal's parts may have spent by the end of the level, in the meter's units.
   double part_work() const { return grown(3e6, 3.5); }
 
-  // The pieces in which a level draws.
-  int pieces() const { return level < 3 ? 1 : 6; }
+  // The rounds in which a level draws, so that a long one can use its best drawings early.
+  int rounds() const { return level < 3 ? 1 : 6; }
   bool learns_patterns() const { return level > 0; }
   bool learns_growth() const { return level == 2; }
 
   // The beams of the learners of rules and patterns.
   int stacks() const { return capped(1.3, 1.6, 64); }
+  int patterns() const { return 2 * stacks(); }
   int brushes() const { return std::min<int>(8 + 4 * level, 96); }
 
  private:

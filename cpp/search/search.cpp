@@ -5,8 +5,8 @@
 #include <cmath>
 
 #include "programs/interpreter.hpp"
-#include "search/sampling.hpp"
 #include "search/store/functions.hpp"
+#include "search/subset.hpp"
 
 namespace arcfast::search {
 namespace {
@@ -20,8 +20,12 @@ constexpr float kStartBits = 14;
 constexpr float kFailedCheckBits = 30, kCheckBits = 8;
 
 // A sure answer still gets work in proportion to its risk of being wrong, since a better program
-// may be near. On study tasks, more than this changed no score.
+// may be near.
 constexpr double kWorkForCertainRisk = 1e9;
+
+bool is_searchable(const Grid& grid) {
+  return !grid.empty() && std::max(grid.height(), grid.width()) <= kLargestSide;
+}
 
 bool is_settled(std::span<const Answer> answers, std::int64_t work) {
   std::vector<float> probabilities;
@@ -43,25 +47,25 @@ void collect_uses(const NodeData& node, Solution& solution, Seen& seen) {
           argument.number(0) <= parameter.high)))
       solution.uses.push_back(choice_name(*node.operation, parameter, argument.number(0)));
   }
-  const auto visit = [&](const Node& part) {
-    if (!part) return;
-    if (part->type == Type::Objects)
-      solution.subjects.emplace_back(part->hash(), node.operation->name);
-    collect_uses(*part, solution, seen);
+  const auto visit = [&](const Node& argument) {
+    if (!argument) return;
+    if (argument->type == Type::Objects)
+      solution.subjects.emplace_back(argument->hash(), node.operation->name);
+    collect_uses(*argument, solution, seen);
   };
   visit(node.subject);
   std::ranges::for_each(node.arguments, visit);
 }
 
-// One search, on one sample of the task's grids.
+// One search, on one subset of the task's grids.
 class Round {
  public:
-  Round(const Request& request, const Sample& sample, Meter& meter)
+  Round(const Request& request, const Subset& subset, Meter& meter)
       : request_(request),
-        sample_(sample),
+        subset_(subset),
         meter_(meter),
-        store_(inputs_of(sample), int(sample.examples.size()), sample.largest_side(), meter),
-        targets_(targets_of(sample)) {
+        store_(inputs_of(subset), int(subset.examples.size()), subset.largest_side(), meter),
+        targets_(targets_of(subset)) {
     for (int i = 0; i < std::ssize(request.starts); ++i) add_start(i);
     ranking_.offer(store_.input(), 0, {});
     if (request.first_step)
@@ -69,14 +73,14 @@ class Round {
     for (const Node& start : starts_) ranking_.offer(start, 0, {});
   }
 
-  // Gives the examples outside the sample that refute its best fit, as soon as there are any.
+  // Gives the examples outside the subset that refute its best fit, as soon as there are any.
   std::vector<int> run(Outcome& outcome, bool may_restart) {
-    std::vector<Step>* log = request_.traced ? &(outcome.trace.steps = {}) : nullptr;
-    if (request_.traced) workshop_.candidates = &(outcome.trace.candidates = {});
-    Agenda agenda(workshop_, ranking_, request_.components, targets_,
-                  {starts_, bool(request_.first_step)}, outcome.parts, log);
+    std::vector<Iteration>* log = request_.traced ? &(outcome.trace.iterations = {}) : nullptr;
+    if (request_.traced) environment_.subjects = &(outcome.trace.subjects = {});
+    Agenda agenda(environment_, ranking_, request_.components, targets_,
+                  {starts_, bool(request_.first_step)}, outcome.components, log);
     Seen checked;
-    while (agenda.step()) {
+    while (agenda.iterate()) {
       if (!std::isfinite(ranking_.shortest_fit())) continue;
       const std::vector<Answer> answers = ranking_.answers(false);
       if (may_restart && answers[0].fits && checked.admit(answers[0].node->key))
@@ -101,11 +105,11 @@ class Round {
       solution.bits += kFailedCheckBits * failed_checks(solution).size();
       outcome.solutions.push_back(std::move(solution));
     }
-    outcome.trace.efforts = workshop_.efforts;
+    outcome.trace.tries = environment_.tries;
     outcome.trace.calls.assign(store_.calls().begin(), store_.calls().end());
     outcome.trace.none_right = none;
     for (std::int64_t calls : store_.calls()) outcome.nodes += calls;
-    return none.total() + kCheckBits * (request_.inputs.size() - sample_.examples.size());
+    return none.total() + kCheckBits * (request_.inputs.size() - subset_.examples.size());
   }
 
  private:
@@ -114,24 +118,24 @@ class Round {
     return position < examples ? request_.inputs[position]
                                : request_.test_inputs[position - examples];
   }
-  std::vector<Grid> inputs_of(const Sample& sample) const {
+  std::vector<Grid> inputs_of(const Subset& subset) const {
     std::vector<Grid> grids;
-    for (int position : sample.positions()) grids.push_back(input(position));
+    for (int position : subset.positions()) grids.push_back(input(position));
     return grids;
   }
 
-  std::vector<Grid> targets_of(const Sample& sample) const {
+  std::vector<Grid> targets_of(const Subset& subset) const {
     std::vector<Grid> grids;
-    for (int i : sample.examples) grids.push_back(request_.outputs[i]);
+    for (int i : subset.examples) grids.push_back(request_.outputs[i]);
     return grids;
   }
 
   // A start that fails on a sample cannot be a step.
   void add_start(int index) {
     std::vector<Grid> grids;
-    for (int position : sample_.positions()) {
+    for (int position : subset_.positions()) {
       const std::optional<Grid>& grid = request_.starts[index][position];
-      if (!grid || grid->empty() || std::max(grid->height(), grid->width()) > kLargestSide) return;
+      if (!grid || !is_searchable(*grid)) return;
       grids.push_back(*grid);
     }
     starts_.push_back(store_.given(std::move(grids), start_grid(index), kStartBits));
@@ -146,7 +150,7 @@ class Round {
                       answer.found};
     for (const NodeData* step : steps_of(node))
       if (step->leaf && step->leaf->start >= 0) solution.start = step->leaf->start;
-    for (int sample = 0; int position : sample_.positions())
+    for (int sample = 0; int position : subset_.positions())
       solution.outputs[position] = node.grid(sample++);
     for (int position = 0; position < std::ssize(solution.outputs); ++position)
       if (!solution.outputs[position])
@@ -168,23 +172,23 @@ class Round {
     if (whole->literal) return std::get<Grid>(*whole->literal);
     Interpreter interpreter(input(position), Interpreter::Share::Branches);
     const Grid* grid = interpreter.run(whole);
-    if (!grid || grid->empty() || std::max(grid->height(), grid->width()) > kLargestSide) return {};
+    if (!grid || !is_searchable(*grid)) return {};
     return *grid;
   }
 
   std::vector<int> failed_checks(const Solution& solution) const {
     std::vector<int> failed;
     for (int i = 0; i < std::ssize(request_.inputs); ++i)
-      if (solution.outputs[i] != request_.outputs[i] && !std::ranges::count(sample_.examples, i))
+      if (solution.outputs[i] != request_.outputs[i] && !std::ranges::count(subset_.examples, i))
         failed.push_back(i);
     return failed;
   }
 
   const Request& request_;
-  const Sample& sample_;
+  const Subset& subset_;
   Meter& meter_;
   Store store_;
-  Workshop workshop_{store_};
+  Environment environment_{store_};
   std::vector<Grid> targets_;
   Ranking ranking_{store_, targets_};
   std::vector<Node> starts_;
@@ -196,7 +200,7 @@ void require_searchable(const Request& request) {
     throw std::invalid_argument("a search needs examples, each with an output, and a test input");
   for (const auto* grids : {&request.inputs, &request.outputs, &request.test_inputs})
     for (const Grid& grid : *grids)
-      if (grid.empty() || std::max(grid.height(), grid.width()) > kLargestSide)
+      if (!is_searchable(grid))
         throw std::invalid_argument("a task's grids must be from 1 by 1 to 128 by 128");
   for (const Outputs& outputs : request.starts)
     if (outputs.size() != request.inputs.size() + request.test_inputs.size())
@@ -220,7 +224,7 @@ void rank_solutions(const Request& request, float bits_of_none, Outcome& outcome
     bits.push_back(solution.bits);
     outcome.solutions.push_back(std::move(solution));
   }
-  const std::vector<float> probabilities = chances(bits, bits_of_none);
+  const std::vector<float> probabilities = probabilities_of(bits, bits_of_none);
   for (int i = 0; Solution& solution : outcome.solutions) solution.probability = probabilities[i++];
   const Outputs& best = outcome.solutions[0].outputs;
   const bool fits = for_all(int(best.size()), [&](std::size_t i) {
@@ -233,12 +237,12 @@ void rank_solutions(const Request& request, float bits_of_none, Outcome& outcome
 
 Outcome solve(const Request& request) {
   require_searchable(request);
-  Sample sample(request.inputs, request.outputs, request.test_inputs);
-  Meter meter(request.work, sample.scale(), request.should_stop);
+  Subset subset(request.inputs, request.outputs, request.test_inputs);
+  Meter meter(request.work, subset.scale(), request.should_stop);
   Outcome outcome;
   float bits_of_none = 0;
   for (int restarts = 0;; ++restarts) {
-    Round round(request, sample, meter);
+    Round round(request, subset, meter);
     std::vector<int> refuting;
     try {
       refuting = round.run(outcome, restarts < kMostRestarts);
@@ -247,7 +251,7 @@ Outcome solve(const Request& request) {
     }
     bits_of_none = round.conclude(outcome);
     if (refuting.empty()) break;
-    sample.add(refuting);
+    subset.add(refuting);
   }
   outcome.work = meter.charged();
   rank_solutions(request, bits_of_none, outcome);

@@ -25,7 +25,7 @@ struct Solution {
   std::optional<int> start;  // the one that it uses
   Outputs outputs;
   float bits;
-  Finding found;
+  Discovery found;
   float probability = 0;
   // For fitting.
   Evidence evidence = {};
@@ -36,9 +36,9 @@ struct Solution {
 
 // What scripts/fit_search.py fits to, and what tests of the grammar read.
 struct Trace {
-  std::vector<Step> steps;
-  std::vector<Candidate> candidates;
-  std::vector<Effort> efforts;      // for each production
+  std::vector<Iteration> iterations;
+  std::vector<TracedSubject> subjects;
+  std::vector<Tries> tries;         // for each production
   std::vector<std::int64_t> calls;  // for each operation
   Evidence none_right;
 };
@@ -48,7 +48,7 @@ struct Outcome {
   bool sure = false;
   bool cut_short = false;  // by the budget
   std::int64_t nodes = 0, work = 0;
-  Accounts parts = {};
+  WorkByComponent components = {};
   Trace trace = {};
 };
 

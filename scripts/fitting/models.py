@@ -7,10 +7,10 @@ from collections.abc import Callable, Sequence
 from functools import cache
 
 import numpy as np
-from fitting.traces import first_right, needed_steps
+from fitting.traces import first_right, needed_iterations
 from scipy import optimize, sparse
 
-BITS_THAT_HALVE_A_CHANCE = 4  # as in cpp/search/rank/ranking.cpp
+BITS_THAT_HALVE_THE_ODDS = 4  # as in cpp/search/rank/ranking.cpp
 # How far a weight is expected to lie from 0, in bits. Cross-validation on study tasks chose them.
 ORDER_SPREAD = 1.0
 SUBJECT_SPREAD = 1.0
@@ -30,7 +30,9 @@ UNCONSTRAINED = (
 )
 SHORT_BITS = 40  # most right programs are no longer
 EARLY_WORK = 15e6  # about two levels of the task's own job
-# The operations that take each sort of candidate without declaring it.
+LATENESS_EXPONENT, MOST_FOR_LATENESS = 0.4, 3.0  # 16 times the work counts three times as much
+WORK_UNIT = 1e8  # keeps the rates near 1
+# The operations that take each sort of subject without declaring it.
 LEARNED_DRAWINGS = {
     "anchor": {"stamp", "surround", "shift", "move_to", "unite"},
     "aimed": {"surround", "veer"},
@@ -40,11 +42,12 @@ LARGEST_LOG_RATE = 20  # keeps the first steps of a fit finite
 LEAST_WEIGHT = 0.05  # smaller ones are left out of the file
 
 
-def _say_of(answer: dict, trace: dict) -> float:
-    """A long program has less, since some of its parts may be accidents. One that was found late
-    has more, since it stands for those that the order kept from being found at all."""
-    work = sum(step["work"] for step in trace["steps"][: answer["step"] + 1])
-    lateness = min(3.0, max(1.0, work / EARLY_WORK) ** 0.4)
+def _weight_of(answer: dict, trace: dict) -> float:
+    """How much a right answer counts. A long one counts less, since some of its steps may be
+    accidents. One that was found late counts more, since it stands for those that the order
+    kept from being found at all."""
+    work = sum(iteration["work"] for iteration in trace["iterations"][: answer["iteration"] + 1])
+    lateness = min(MOST_FOR_LATENESS, max(1.0, work / EARLY_WORK) ** LATENESS_EXPONENT)
     return (
         lateness * min(1.0, SHORT_BITS / max(1.0, answer["features"].get("rank: length", 0))) ** 2
     )
@@ -52,7 +55,7 @@ def _say_of(answer: dict, trace: dict) -> float:
 
 def fit_grammar(solved: Sequence[dict], current: Sequence[dict]) -> dict[str, float]:
     """How many right answers used each production and choice, and the work of one try today."""
-    productions = current[0]["efforts"]
+    productions = current[0]["tries"]
 
     def exists(name: str) -> bool:
         """An earlier build may have had other productions and operations."""
@@ -61,10 +64,10 @@ def fit_grammar(solved: Sequence[dict], current: Sequence[dict]) -> dict[str, fl
     uses = Counter(dict.fromkeys(productions, 0))
     for trace in solved:
         if answer := first_right(trace):
-            uses.update(dict.fromkeys(filter(exists, answer["uses"]), _say_of(answer, trace)))
+            uses.update(dict.fromkeys(filter(exists, answer["uses"]), _weight_of(answer, trace)))
     tries, passes = Counter(), Counter()
     for trace in current:
-        for name, (count, work) in trace["efforts"].items():
+        for name, (count, work) in trace["tries"].items():
             tries[name] += count
             passes[name] += work
     counts = {f"uses of {name}": round(count, 1) for name, count in uses.items()}
@@ -72,17 +75,17 @@ def fit_grammar(solved: Sequence[dict], current: Sequence[dict]) -> dict[str, fl
 
 
 def fit_order(traces: Sequence[dict]) -> dict[str, float]:
-    """A Poisson regression of the steps that led to the right answer, on their work."""
+    """A Poisson regression of the iterations that led to the right answer, on their work."""
     rows, needed, work = [], [], []
     for trace in traces:
-        steps, chain = trace["steps"], needed_steps(trace)
-        steps = steps[: max(chain) + 1] if chain else steps
-        for index, step in enumerate(steps):
-            # The task's own first step is always taken, and an unfinished one has no work.
-            if index and step["work"]:
-                rows.append(step["features"] | {"order: rate": 1})
+        iterations, chain = trace["iterations"], needed_iterations(trace)
+        iterations = iterations[: max(chain) + 1] if chain else iterations
+        for index, iteration in enumerate(iterations):
+            # The task's own first iteration is always taken, and an unfinished one has no work.
+            if index and iteration["work"]:
+                rows.append(iteration["features"] | {"order: rate": 1})
                 needed.append(index in chain)
-                work.append(step["work"] / 1e8)
+                work.append(iteration["work"] / WORK_UNIT)
     fitted = _fit_rates(rows, needed, work, lambda name: ORDER_SPREAD)
     fitted.pop("order: rate", None)
     return fitted
@@ -90,50 +93,48 @@ def fit_order(traces: Sequence[dict]) -> dict[str, float]:
 
 def fit_subjects(traces: Sequence[dict], productions: tuple[str, ...]) -> dict[str, float]:
     """Poisson regressions of the sets of objects that right answers drew from, on their clues,
-    and of the operations that they drew with, on the sets' contexts."""
-    rows, used, says, cases = [], [], [], []
+    and of the operations that they drew with, on the same sets."""
+    rows, used, weights, cases = [], [], [], []
     for trace in traces:
         if (answer := first_right(trace)) is None:
             continue
         takers: dict[int, set[str]] = {}
-        for subject, operation in answer["subjects"]:
-            takers.setdefault(subject, set()).add(operation)
+        for identity, operation in answer["subjects"]:
+            takers.setdefault(identity, set()).add(operation)
         jobs: dict[int, list[dict]] = {}
-        for candidate in trace["candidates"]:
-            jobs.setdefault(trace["steps"][candidate["step"]]["job"], []).append(candidate)
-        say = _say_of(answer, trace)
-        for candidates in jobs.values():
-            distinct = {(c["hash"], _sort_of(c)): c for c in candidates}
+        for subject in trace["subjects"]:
+            jobs.setdefault(trace["iterations"][subject["iteration"]]["job"], []).append(subject)
+        weight = _weight_of(answer, trace)
+        for subjects in jobs.values():
+            distinct = {(c["hash"], _sort_of(c)): c for c in subjects}
             taken = [
-                takers.get(subject, set()) & _takers_of(productions, sort)
-                for subject, sort in distinct
+                takers.get(identity, set()) & _takers_of(productions, sort)
+                for identity, sort in distinct
             ]
-            for candidate, operations in (
+            for subject, operations in (
                 zip(distinct.values(), taken, strict=True) if any(taken) else ()
             ):
-                rows.append(candidate["features"])
-                used.append(say * bool(operations))
-                says.append(say)
+                rows.append(subject["features"])
+                used.append(weight * bool(operations))
+                weights.append(weight)
                 if operations:
-                    cases.append((candidate, operations, say))
-    rates = _fit_rates(rows, used, says, lambda name: SUBJECT_SPREAD)
+                    cases.append((subject, operations, weight))
+    rates = _fit_rates(rows, used, weights, lambda name: SUBJECT_SPREAD)
     return {
         name: -rate
         for name, rate in (rates | _fit_clues(cases, traces[0]["clues"], productions)).items()
     }
 
 
-def _sort_of(candidate: dict) -> str:
-    return next(iter(candidate["features"])).partition(":")[0]
+def _sort_of(subject: dict) -> str:
+    return next(iter(subject["features"])).partition(":")[0]
 
 
 @cache
 def _operations_on(productions: tuple[str, ...], sort: str) -> set[str]:
-    """The operations of the drawings' stage that take a sort of candidate."""
-    subjects = "Anchor|Model|Figure|Row|Legend|Slots" if sort == "anchor" else sort.title()
-    return {
-        found[1] for name in productions if (found := re.match(rf"(?:{subjects}): (\w+)", name))
-    }
+    """The operations of the drawings' stage that take a sort of subject."""
+    sorts = "Anchor|Model|Figure|Row|Legend|Slots" if sort == "anchor" else sort.title()
+    return {found[1] for name in productions if (found := re.match(rf"(?:{sorts}): (\w+)", name))}
 
 
 def _takers_of(productions: tuple[str, ...], sort: str) -> set[str]:
@@ -146,23 +147,23 @@ def _fit_clues(
     productions: tuple[str, ...],
 ) -> dict[str, float]:
     """Each clue counts from its mean, so that the grammar's counts keep their meaning."""
-    contexts = np.array([candidate["context"] for candidate, _, _ in cases])
-    means = contexts.mean(axis=0)
-    rows, used, says = [], [], []
-    for (candidate, takers, say), context in zip(cases, contexts - means, strict=True):
-        sort = _sort_of(candidate)
+    values = np.array([subject["clues"] for subject, _, _ in cases])
+    means = values.mean(axis=0)
+    rows, used, weights = [], [], []
+    for (subject, takers, weight), centred in zip(cases, values - means, strict=True):
+        sort = _sort_of(subject)
         for operation in _operations_on(productions, sort):
             names = (f"clue: {operation} if {clue}" for clue in clues)
             rows.append(
-                dict(zip(names, context, strict=True)) | {f"rate of {operation} on {sort}": 1}
+                dict(zip(names, centred, strict=True)) | {f"rate of {operation} on {sort}": 1}
             )
-            used.append(say * (operation in takers))
-            says.append(say)
-    rates = _fit_rates(rows, used, says, lambda name: CLUE_SPREAD)
+            used.append(weight * (operation in takers))
+            weights.append(weight)
+    rates = _fit_rates(rows, used, weights, lambda name: CLUE_SPREAD)
     fitted = {name: rate for name, rate in rates.items() if name.startswith("clue: ")}
     for operation in {name.split()[1] for name in fitted}:
-        weights = [fitted.get(f"clue: {operation} if {clue}", 0) for clue in clues]
-        fitted[f"clue: {operation} if always"] = -float(means @ weights)
+        slopes = [fitted.get(f"clue: {operation} if {clue}", 0) for clue in clues]
+        fitted[f"clue: {operation} if always"] = -float(means @ slopes)
     return fitted
 
 
@@ -199,7 +200,7 @@ def fit_ranking(traces: Sequence[dict], start: dict[str, float]) -> dict[str, fl
             shares.append(1 / tests)
     names, features = _matrix(rows)
     tasks, cases, chosen, shares = map(np.array, (tasks, cases, chosen, shares))
-    scale = -math.log(2) / BITS_THAT_HALVE_A_CHANCE
+    scale = -math.log(2) / BITS_THAT_HALVE_THE_ODDS
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         logits = scale * (features @ weights)

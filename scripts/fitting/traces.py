@@ -17,7 +17,7 @@ def trace(task: Task, effort: float) -> dict:
     traced = found["trace"] | {"task": task.content_hash()}
     for answer, details in zip(found["answers"], traced["answers"], strict=True):
         details["right"] = list(map(np.array_equal, answer["grids"][len(inputs) :], task.answers))
-    traced["candidates"] = traced["candidates"](needed_steps(traced))
+    traced["subjects"] = traced["subjects"](needed_iterations(traced))
     return traced
 
 
@@ -36,11 +36,11 @@ def shortest_for_each_task(traces: Iterable[dict]) -> dict[str, dict]:
     return {trace["task"]: trace for trace in sorted(traces, key=length)[::-1]}
 
 
-def needed_steps(trace: dict) -> set[int]:
-    """The steps without which the right answer would not have been found."""
+def needed_iterations(trace: dict) -> set[int]:
+    """The iterations without which the right answer would not have been found."""
     answer = first_right(trace)
-    chain, step = set(), answer["step"] if answer else -1
-    while step >= 0:
-        chain.add(step)
-        step = trace["steps"][step]["after"]
+    chain, iteration = set(), answer["iteration"] if answer else -1
+    while iteration >= 0:
+        chain.add(iteration)
+        iteration = trace["iterations"][iteration]["after"]
     return chain

@@ -18,7 +18,7 @@ def tried(study):
         inputs, outputs = zip(*task.examples, strict=True)
         arguments = inputs, outputs, task.test_inputs, [], WORK_PER_EFFORT // 12, math.inf, set()
         trace = _core.search(*arguments, traced=True)["trace"]
-        productions.update({name: tries for name, (tries, _) in trace["efforts"].items()})
+        productions.update({name: tries for name, (tries, _) in trace["tries"].items()})
         operations.update(trace["calls"])
     return productions, operations
 

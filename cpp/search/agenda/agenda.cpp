@@ -8,7 +8,7 @@
 namespace arcfast::search {
 namespace {
 
-// Far more than get a step, even in a long search.
+// Far more than are ever run, even in a long search.
 constexpr int kMostEntries = 600;
 // Above this, the least promising jobs are dropped, down to a share of it. On large grids, a few
 // are kept for as long as there is any room.
@@ -18,13 +18,13 @@ constexpr int kLeastJobsKept = 6;
 constexpr std::size_t kMostRemembered = 1 << 20;
 
 // All that is done for a goal that another job made counts under the way that it was made.
-const char* part_of(Origin origin) {
+const char* component_of(Origin origin) {
   switch (origin) {
     case Origin::Task:
     case Origin::Background:
     case Origin::Canvas:
       return nullptr;
-    case Origin::Part:
+    case Origin::Cutout:
     case Origin::Residual:
       return "chaining";
     case Origin::Start:
@@ -36,14 +36,14 @@ const char* part_of(Origin origin) {
 
 }  // namespace
 
-Agenda::Agenda(Workshop& workshop, Ranking& ranking, Components components,
-               std::vector<Grid> targets, const Starts& starts, Accounts& accounts,
-               std::vector<Step>* log)
-    : workshop_(workshop),
-      store_(workshop.store),
+Agenda::Agenda(Environment& environment, Ranking& ranking, Components components,
+               std::vector<Grid> targets, const Starts& starts, WorkByComponent& work,
+               std::vector<Iteration>* log)
+    : environment_(environment),
+      store_(environment.store),
       ranking_(ranking),
       components_(components),
-      accounts_(accounts),
+      work_by_component_(work),
       log_(log) {
   const Node& input = store_.input();
   std::vector<Node> colors = backgrounds(store_, input);
@@ -63,39 +63,42 @@ Agenda::Agenda(Workshop& workshop, Ranking& ranking, Components components,
 
 Agenda::~Agenda() { charge_to(nullptr); }
 
-void Agenda::add(Goal goal, Materials materials, Promise promise) {
+void Agenda::add(Goal goal, JobInputs inputs, GoalFeatures features) {
+  assert(goal.root && goal.background && std::ssize(goal.targets) == store_.examples());
   std::uint64_t hash = mix(goal.root->hash(), goal.background->hash());
   for (const Grid& target : goal.targets) hash = mix(hash, hash_of(target));
   if (goals_.size() > kMostRemembered) goals_ = {};
   // A goal is taken up again only by a far shorter way, since all its work is done anew.
   constexpr float kShareOfLength = 0.25f;
   if (!goals_.admit(hash, kShareOfLength * length_of(*goal.root))) return;
-  if (components_.views && goal.origin != Origin::Residual) enter(Method::Split, goal, {}, promise);
+  if (components_.views && goal.origin != Origin::Residual)
+    enter(Method::Split, goal, {}, features);
   const Method method = goal.keeps_size() ? Method::Paint : Method::Resize;
-  enter(method, std::move(goal), std::move(materials), promise);
+  enter(method, std::move(goal), std::move(inputs), features);
 }
 
-void Agenda::add_parts(const Goal& goal, Parts parts, Promise promise) {
-  enter(Method::Parts, goal, {.parts = std::move(parts)}, promise);
+void Agenda::add_parts(const Goal& goal, Parts parts, GoalFeatures features) {
+  enter(Method::Parts, goal, {.parts = std::move(parts)}, features);
 }
 
-void Agenda::enter(Method method, Goal goal, Materials materials, Promise promise) {
+void Agenda::enter(Method method, Goal goal, JobInputs inputs, GoalFeatures features) {
   int cells = 0;
   for (int i = 0; i < store_.samples(); ++i) cells += goal.root->grid(i).size();
-  const Prospect prospect{.method = method,
-                          .origin = goal.origin,
-                          .parent = current_ ? current_->goal.origin : Origin::Task,
-                          .depth = current_ ? current_->prospect.depth + 1 : 0,
-                          .promise = promise,
-                          .length = goal.origin == Origin::Start ? 0 : length_of(*goal.root),
-                          .cells = cells};
+  const JobFeatures job_features{.method = method,
+                                 .origin = goal.origin,
+                                 .parent = current_ ? current_->goal.origin : Origin::Task,
+                                 .depth = current_ ? current_->job_features.depth + 1 : 0,
+                                 .goal = features,
+                                 .length = goal.origin == Origin::Start ? 0 : length_of(*goal.root),
+                                 .cells = cells};
   entries_.push_back(std::make_unique<Entry>(
-      Entry{std::move(goal), std::move(materials), prospect, entered_++, steps_ - 1}));
+      Entry{std::move(goal), std::move(inputs), job_features, entered_++, iterations_ - 1}));
   store_.meter().spend(2000 + cells / 2);
 }
 
 void Agenda::offer(const Node& answer, float doubt) {
-  ranking_.offer(answer, doubt, {store_.meter().charged(), steps_ - 1, current_->number});
+  assert(current_);
+  ranking_.offer(answer, doubt, {store_.meter().charged(), iterations_ - 1, current_->number});
   store_.meter().spend(400);
 }
 
@@ -103,23 +106,25 @@ std::shared_ptr<Bank> Agenda::bank_for(const Goal& goal) {
   std::weak_ptr<Bank>& known = banks_.insert(mix(goal.root->key, goal.background->key)).first;
   std::shared_ptr<Bank> bank = known.lock();
   // Not make_shared, which would keep a dropped bank's memory for as long as the weak pointer.
-  if (!bank) known = bank = std::shared_ptr<Bank>(new Bank(workshop_, goal.root, goal.background));
+  if (!bank)
+    known = bank = std::shared_ptr<Bank>(new Bank(environment_, goal.root, goal.background));
   return bank;
 }
 
-void Agenda::charge_to(const char* part) {
+void Agenda::charge_to(const char* component) {
   const std::int64_t now = store_.meter().charged();
-  if (part_ && now > charged_) accounts_[part_] += now - charged_;
+  if (component_ && now > charged_) work_by_component_[component_] += now - charged_;
   charged_ = now;
-  const char* whole_job = current_ ? part_of(current_->goal.origin) : nullptr;
-  part_ = whole_job ? whole_job : part;
+  const char* whole_job = current_ ? component_of(current_->goal.origin) : nullptr;
+  component_ = whole_job ? whole_job : component;
 }
 
 void Agenda::sort_entries() {
-  situation_.shortest_fit = ranking_.shortest_fit();
+  search_features_.shortest_fit = ranking_.shortest_fit();
   std::vector<std::pair<float, int>> order;
   for (int i = 0; const auto& entry : entries_)
-    order.emplace_back(-entry->evidence.total() - weigh(entry->prospect, situation_), i++);
+    order.emplace_back(-entry->evidence.total() - weigh(entry->job_features, search_features_),
+                       i++);
   std::ranges::sort(order);
   std::vector<std::unique_ptr<Entry>> sorted;
   for (auto [bits, i] : order) sorted.push_back(std::move(entries_[i]));
@@ -149,7 +154,7 @@ void Agenda::make_room() {
   banks_.keep_if([](const std::weak_ptr<Bank>& bank) { return !bank.expired(); });
 }
 
-bool Agenda::step() {
+bool Agenda::iterate() {
   sort_entries();
   make_room();
   if (entries_.empty()) return false;
@@ -158,16 +163,17 @@ bool Agenda::step() {
   Entry& entry = *current_;
   const std::int64_t before = store_.meter().spent();
   if (log_)
-    weigh(entry.prospect, situation_,
-          &log_->emplace_back(Step{entry.evidence, entry.after, entry.number}).evidence);
-  entry.after = workshop_.step = steps_++;
+    weigh(entry.job_features, search_features_,
+          &log_->emplace_back(Iteration{entry.evidence, entry.after, entry.number}).evidence);
+  entry.after = environment_.iteration = iterations_++;
   const Progress progress = advance(entry);
   if (log_) log_->back().work = store_.meter().spent() - before;
 
-  situation_.steps[int(entry.goal.origin)] += entry.prospect.method <= Method::Resize;
-  ++entry.prospect.level;
-  entry.prospect.undone = progress.undone;
-  entry.evidence = weigh(entry.prospect);
+  search_features_.iterations[int(entry.goal.origin)] +=
+      entry.job_features.method <= Method::Resize;
+  ++entry.job_features.level;
+  entry.job_features.undone = progress.undone;
+  entry.evidence = weigh(entry.job_features);
   if (!progress.finished) entries_.push_back(std::move(current_));
   current_.reset();
   charge_to("ranking");
@@ -175,37 +181,38 @@ bool Agenda::step() {
 }
 
 Progress Agenda::advance(Entry& entry) {
-  const Method method = entry.prospect.method;
+  const Method method = entry.job_features.method;
   charge_to(method == Method::Split ? "views" : "facts");
   if (method == Method::Split) {
     split(entry);
     return {true};
   }
   if (!entry.job) entry.job = job_for(entry);
-  return entry.job ? entry.job->step({entry.prospect.level}) : Progress{true};
+  return entry.job ? entry.job->run_level({entry.job_features.level}) : Progress{true};
 }
 
 std::unique_ptr<Job> Agenda::job_for(Entry& entry) {
-  const float doubt = entry.prospect.promise.doubt;
-  switch (entry.prospect.method) {
+  const float doubt = entry.job_features.goal.doubt;
+  switch (entry.job_features.method) {
     case Method::Paint:
-      return paint_job(*this, entry.goal, std::move(entry.materials), doubt);
+      return paint_job(*this, entry.goal, std::move(entry.inputs), doubt);
     case Method::Resize:
-      return resize_job(*this, entry.goal, std::move(entry.materials));
+      return resize_job(*this, entry.goal, std::move(entry.inputs));
     case Method::Edit:
       return edit_job(*this, entry.goal, ranking_);
     default:
-      return parts_job(*this, store_, entry.goal, std::move(entry.materials.parts), doubt);
+      assert(entry.job_features.method == Method::Parts);
+      return parts_job(*this, store_, entry.goal, std::move(entry.inputs.parts), doubt);
   }
 }
 
 void Agenda::split(const Entry& entry) {
   std::array<int, kOrigins> ranks{};
   for (Goal& view : find_views(store_, entry.goal)) {
-    Promise promise = entry.prospect.promise;
-    promise.rank += ranks[int(view.origin)]++;
+    GoalFeatures features = entry.job_features.goal;
+    features.rank += ranks[int(view.origin)]++;
     offer(view.keeps_size() ? view.lift(view.root) : nullptr, 0);
-    add(std::move(view), {}, promise);
+    add(std::move(view), {}, features);
   }
 }
 

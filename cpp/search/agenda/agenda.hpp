@@ -1,4 +1,4 @@
-// The search's one loop: always takes the next step of the job that promises most for its work.
+// The search's one loop: always runs the next level of the job with the highest priority.
 #pragma once
 
 #include <map>
@@ -8,16 +8,15 @@
 
 namespace arcfast::search {
 
-// One step, for fitting the priorities.
-struct Step {
+// One level of one job, for fitting the priorities.
+struct Iteration {
   Evidence evidence;
-  int after;  // the step without which it could not have been taken, or -1
+  int after;  // the iteration without which it could not have run, or -1
   int job;
   std::int64_t work = 0;
 };
 
-// The work that each part of the search has done.
-using Accounts = std::map<std::string, std::int64_t>;
+using WorkByComponent = std::map<std::string, std::int64_t>;
 
 // The outputs of other people's programs.
 struct Starts {
@@ -27,32 +26,34 @@ struct Starts {
 
 class Agenda final : Planner {
  public:
-  // Steps are logged if a log is given.
-  Agenda(Workshop& workshop, Ranking& ranking, Components components, std::vector<Grid> targets,
-         const Starts& starts, Accounts& accounts, std::vector<Step>* log);
+  // Iterations are logged if a log is given.
+  Agenda(Environment& environment, Ranking& ranking, Components components,
+         std::vector<Grid> targets, const Starts& starts, WorkByComponent& work,
+         std::vector<Iteration>* log);
   ~Agenda();
 
-  // Whether there was one to take.
-  bool step();
+  // Runs one level of one job. False if no job is left.
+  bool iterate();
 
  private:
   struct Entry {
     Goal goal;
-    Materials materials;
-    Prospect prospect;
-    int number, after;
-    Evidence evidence = weigh(prospect);
-    std::unique_ptr<Job> job = {};  // made at its first step
+    JobInputs inputs;
+    JobFeatures job_features;
+    int number;
+    int after;  // the iteration that made it, or that ran its last level
+    Evidence evidence = weigh(job_features);
+    std::unique_ptr<Job> job = {};  // made at its first level
   };
 
-  void add(Goal goal, Materials materials, Promise promise) override;
-  void add_parts(const Goal& goal, Parts parts, Promise promise) override;
+  void add(Goal goal, JobInputs inputs, GoalFeatures features) override;
+  void add_parts(const Goal& goal, Parts parts, GoalFeatures features) override;
   void offer(const Node& answer, float doubt) override;
   std::shared_ptr<Bank> bank_for(const Goal& goal) override;
-  void charge_to(const char* part) override;
+  void charge_to(const char* component) override;
   Components components() const override { return components_; }
 
-  void enter(Method method, Goal goal, Materials materials, Promise promise);
+  void enter(Method method, Goal goal, JobInputs inputs, GoalFeatures features);
   std::unique_ptr<Job> job_for(Entry& entry);
   Progress advance(Entry& entry);
   void split(const Entry& entry);
@@ -60,19 +61,19 @@ class Agenda final : Planner {
   void sort_entries();
   void make_room();
 
-  Workshop& workshop_;
+  Environment& environment_;
   Store& store_;
   Ranking& ranking_;
   Components components_;
-  Accounts& accounts_;
-  std::vector<Step>* log_;
+  WorkByComponent& work_by_component_;
+  std::vector<Iteration>* log_;
   std::vector<std::unique_ptr<Entry>> entries_;
   std::unique_ptr<Entry> current_;
-  Situation situation_{};
+  SearchFeatures search_features_{};
   HashMap<std::weak_ptr<Bank>> banks_;
   Seen goals_;
-  int steps_ = 0, entered_ = 0;
-  const char* part_ = nullptr;
+  int iterations_ = 0, entered_ = 0;
+  const char* component_ = nullptr;
   std::int64_t charged_ = 0;
 };
 

@@ -18,14 +18,14 @@ class EditJob final : public Job {
         bank_(planner.bank_for(goal)),
         store_(bank_->store) {}
 
-  Progress step(Breadth breadth) override {
+  Progress run_level(Breadth breadth) override {
     planner_.charge_to("edits");
     const Meter& meter = store_.meter();
     while (work_ < breadth.edits() * bank_->pass) {
-      const std::vector<Node> leads = ranking_.leads();
-      const auto next =
-          std::ranges::find_if(leads, [&](const Node& lead) { return edited_.admit(lead->key); });
-      if (next == leads.end()) break;
+      const std::vector<Node> edit_queue = ranking_.edit_queue();
+      const auto next = std::ranges::find_if(
+          edit_queue, [&](const Node& program) { return edited_.admit(program->key); });
+      if (next == edit_queue.end()) break;
       const std::int64_t before = meter.spent();
       edit(*next);
       work_ += meter.spent() - before;
@@ -38,6 +38,7 @@ class EditJob final : public Job {
 
   void edit(const Node& program) {
     wrong_ = goal_.wrong_cells(*program);
+    const std::vector<Node> colors = bank_->colors.cheapest(kMostColors);
     for (const Node& step : calls_in(program, Reach::Whole)) {
       for (const std::vector<Node>& arguments : nearby_arguments(store_, *step))
         attempt(program, step, remade(store_, *step, arguments));
@@ -48,13 +49,13 @@ class EditJob final : public Job {
       for (const Node& argument : step->arguments)
         if (argument && argument->type == Type::Color && argument->value(0) != Value{} &&
             colors_.admit(mix(program->key, argument->key)))
-          for (const Node& color : bank_->colors.cheapest(kMostColors))
-            if (mostly_agree(*color, *argument)) attempt(program, argument, color);
+          for (const Node& color : colors)
+            if (agree_somewhere(*color, *argument)) attempt(program, argument, color);
     }
   }
 
   // A colour is worth trying in place of another only if it names the same one in some example.
-  bool mostly_agree(const NodeData& a, const NodeData& b) const {
+  bool agree_somewhere(const NodeData& a, const NodeData& b) const {
     return !for_all(store_.examples(), [&](int i) { return a.number(i) != b.number(i); });
   }
 

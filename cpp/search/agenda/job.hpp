@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "search/bank/canvases.hpp"
+#include "search/canvases/canvases.hpp"
 #include "search/split/goal.hpp"
 #include "search/split/parts.hpp"
 
@@ -21,7 +21,7 @@ enum class Method {
 inline constexpr int kMethods = 5;
 
 // Cheap facts that tell how likely a new goal is to lead to the answer.
-struct Promise {
+struct GoalFeatures {
   int rank = 0;        // among those that the same job gave, the likeliest first
   float undone = 1;    // the share of the changes that its root still gets wrong
   float doubt = 0;     // the bits against its root that its length does not show
@@ -30,7 +30,7 @@ struct Promise {
 };
 
 // What a job takes over from the one that made its goal.
-struct Materials {
+struct JobInputs {
   std::shared_ptr<Canvases> canvases = {};  // for pictures and layers; if null, it makes its own
   std::shared_ptr<Bank> source = {};        // the facts of the grid that its root was made from
   Node earlier = {};                        // the grid that its root was painted over
@@ -41,14 +41,14 @@ struct Materials {
 // What jobs ask of the agenda.
 class Planner {
  public:
-  virtual void add(Goal goal, Materials materials, Promise promise) = 0;
-  virtual void add_parts(const Goal& goal, Parts parts, Promise promise) = 0;
+  virtual void add(Goal goal, JobInputs inputs, GoalFeatures features) = 0;
+  virtual void add_parts(const Goal& goal, Parts parts, GoalFeatures features) = 0;
   // Gives the ranking an answer to the task.
   virtual void offer(const Node& answer, float doubt = 0) = 0;
   // Goals that start from one grid share its facts.
   virtual std::shared_ptr<Bank> bank_for(const Goal& goal) = 0;
-  // Counts the work that follows under the name of one part of the search.
-  virtual void charge_to(const char* part) = 0;
+  // Counts the work that follows under the name of one component of the search.
+  virtual void charge_to(const char* component) = 0;
   virtual Components components() const = 0;
 
  protected:
@@ -63,13 +63,12 @@ struct Progress {
 class Job {
  public:
   virtual ~Job() = default;
-  virtual Progress step(Breadth breadth) = 0;
+  virtual Progress run_level(Breadth breadth) = 0;
 };
 
 // The goal and the planner must outlive the job.
-std::unique_ptr<Job> paint_job(Planner& planner, const Goal& goal, Materials materials,
-                               float doubt);
-std::unique_ptr<Job> resize_job(Planner& planner, const Goal& goal, Materials materials);
+std::unique_ptr<Job> paint_job(Planner& planner, const Goal& goal, JobInputs inputs, float doubt);
+std::unique_ptr<Job> resize_job(Planner& planner, const Goal& goal, JobInputs inputs);
 // For the task itself.
 std::unique_ptr<Job> edit_job(Planner& planner, const Goal& goal, const Ranking& ranking);
 // Null if the parts give no task of their own.

@@ -1,41 +1,41 @@
 // Grows the facts and drawings of a grid that has the outputs' sizes, and learns rules from them.
 #include "search/agenda/job.hpp"
-#include "search/bank/drawings.hpp"
-#include "search/learn/overlays.hpp"
-#include "search/learn/patterns.hpp"
-#include "search/learn/repetition.hpp"
-#include "search/learn/rules.hpp"
+#include "search/drawings/drawings.hpp"
+#include "search/drawings/overlays.hpp"
+#include "search/rules/patterns.hpp"
+#include "search/rules/repetition.hpp"
+#include "search/rules/rules.hpp"
 
 namespace arcfast::search {
 namespace {
 
 class PaintJob final : public Job {
  public:
-  PaintJob(Planner& planner, const Goal& goal, Materials materials, float doubt)
+  PaintJob(Planner& planner, const Goal& goal, JobInputs inputs, float doubt)
       : planner_(planner),
         goal_(goal),
         doubt_(doubt),
-        materials_(std::move(materials)),
-        owns_canvases_(!materials_.canvases),
+        inputs_(std::move(inputs)),
+        owns_canvases_(!inputs_.canvases),
         bank_(planner.bank_for(goal)),
         changes_(*bank_, goal.targets, goal.relevant),
         drawings_(changes_, planner.components()) {
     if (owns_canvases_)
-      materials_.canvases = std::make_shared<Canvases>(bank_, goal.targets, planner.components());
+      inputs_.canvases = std::make_shared<Canvases>(bank_, goal.targets, planner.components());
   }
 
-  Progress step(Breadth breadth) override {
+  Progress run_level(Breadth breadth) override {
     if (changes_.total == 0) return {true, 0};
     grow_facts(breadth);
     grow_canvases(breadth);
-    if (!planner_.components().rules) return {materials_.canvases->exhausted()};
+    if (!planner_.components().rules) return {inputs_.canvases->exhausted()};
     grow_drawings(breadth);
     planner_.charge_to("patterns");
     if (planner_.components().patterns && breadth.learns_patterns())
-      for (const Node& mask : find_patterns(changes_, 2 * breadth.stacks()))
+      for (const Node& mask : find_patterns(changes_, breadth.patterns()))
         bank_->conditions.add_mask(mask);
     if (planner_.components().repetition && breadth.learns_growth())
-      for (const Node& result : learn_growth(changes_, 2 * breadth.stacks()))
+      for (const Node& result : learn_growth(changes_, breadth.patterns()))
         follow(result, changes_.total);
     const float undone = paint(breadth);
     if (planner_.components().parts) add_parts(breadth);
@@ -48,17 +48,17 @@ class PaintJob final : public Job {
   void grow_facts(Breadth breadth) {
     planner_.charge_to("facts");
     if (breadth.level == 0) {
-      if (materials_.earlier) add_given(materials_.earlier, bank_->root);
-      for (const Node& start : materials_.starts) {
-        materials_.canvases->add_part(start);
+      if (inputs_.earlier) add_given(inputs_.earlier, bank_->root);
+      for (const Node& start : inputs_.starts) {
+        inputs_.canvases->add_cutout(start);
         add_given(start, start);
       }
     }
     bank_->grow(breadth);
-    if (materials_.source) {
-      materials_.source->grow(breadth);
-      bank_->inherit(*materials_.source);
-    } else if (!materials_.earlier && is_tiny(bank_->store, bank_->root)) {
+    if (inputs_.source) {
+      inputs_.source->grow(breadth);
+      bank_->inherit(*inputs_.source);
+    } else if (!inputs_.earlier && is_tiny(bank_->store, bank_->root)) {
       bank_->inherit(*bank_);
     }
   }
@@ -76,9 +76,9 @@ class PaintJob final : public Job {
 
   void grow_canvases(Breadth breadth) {
     constexpr int kNearest = 15, kCheapest = 30;
-    if (materials_.earlier && !owns_canvases_) return;
+    if (inputs_.earlier && !owns_canvases_) return;
     planner_.charge_to("canvases");
-    Canvases& canvases = *materials_.canvases;
+    Canvases& canvases = *inputs_.canvases;
     if (owns_canvases_) {
       canvases.grow(breadth);
       for (const Node& canvas : canvases.grids().canvases)
@@ -90,15 +90,15 @@ class PaintJob final : public Job {
 
   void grow_drawings(Breadth breadth) {
     planner_.charge_to("drawings");
-    drawings_.add_subjects(breadth, materials_.canvases->pictures(breadth.kept_pictures()));
+    drawings_.add_subjects(breadth, inputs_.canvases->pictures(breadth.kept_pictures()));
     // The budget may end within a long level, so a much better drawing is used at once.
     constexpr float kMuchBetterBits = 3;
     constexpr Breadth kNarrow{1};
-    for (int piece = breadth.pieces(); piece > 0; --piece) {
-      const float before = drawings_.sketches.least_loss();
+    for (int round = breadth.rounds(); round > 0; --round) {
+      const float before = drawings_.best.least_loss();
       planner_.charge_to("drawings");
-      drawings_.draw(breadth, 1 - double(piece - 1) / breadth.pieces());
-      if (piece == 1 || drawings_.sketches.least_loss() > before - kMuchBetterBits) continue;
+      drawings_.draw(breadth, 1 - double(round - 1) / breadth.rounds());
+      if (round == 1 || drawings_.best.least_loss() > before - kMuchBetterBits) continue;
       take_drawings(breadth);
       paint(kNarrow);
     }
@@ -111,7 +111,7 @@ class PaintJob final : public Job {
         planner_.offer(goal_.lift(layer), doubt_);
     planner_.charge_to("rules");
     brushes_.catch_up();
-    for (int rank = 0; const Node& layer : drawings_.sketches.best(breadth.kept_drawings())) {
+    for (int rank = 0; const Node& layer : drawings_.best.lowest_loss(breadth.kept_drawings())) {
       if (drawn_.admit(layer)) brushes_.add_drawing(layer);
       if (rank++ < breadth.tested_drawings() && tested_.admit(layer))
         bank_->conditions.add_presence(layer);
@@ -136,7 +136,7 @@ class PaintJob final : public Job {
     planner_.offer(goal_.lift(result), doubt_);
     if (wrong > 0 && planner_.components().chaining)
       planner_.add(goal_.from(Origin::Residual, result),
-                   {.canvases = materials_.canvases, .earlier = bank_->root},
+                   {.canvases = inputs_.canvases, .earlier = bank_->root},
                    {.undone = float(wrong) / changes_.total, .doubt = doubt_});
   }
 
@@ -172,7 +172,7 @@ class PaintJob final : public Job {
         follow(repeated(changes_, painting.node), painting.wrong_cells);
       if (!planner_.components().chaining) continue;
       planner_.add(goal_.from(Origin::Residual, painting.node),
-                   {.canvases = materials_.canvases, .earlier = bank_->root},
+                   {.canvases = inputs_.canvases, .earlier = bank_->root},
                    {.rank = rank++,
                     .undone = undone(painting),
                     .doubt = doubt_ + painting.doubt,
@@ -184,7 +184,7 @@ class PaintJob final : public Job {
   Planner& planner_;
   const Goal& goal_;
   float doubt_;
-  Materials materials_;
+  JobInputs inputs_;
   bool owns_canvases_;
   std::shared_ptr<Bank> bank_;
   Changes changes_;
@@ -195,10 +195,9 @@ class PaintJob final : public Job {
 
 }  // namespace
 
-std::unique_ptr<Job> paint_job(Planner& planner, const Goal& goal, Materials materials,
-                               float doubt) {
+std::unique_ptr<Job> paint_job(Planner& planner, const Goal& goal, JobInputs inputs, float doubt) {
   assert(goal.keeps_size());
-  return std::make_unique<PaintJob>(planner, goal, std::move(materials), doubt);
+  return std::make_unique<PaintJob>(planner, goal, std::move(inputs), doubt);
 }
 
 }  // namespace arcfast::search

@@ -1,6 +1,6 @@
 // Runs a search of its own on a goal's parts, and applies the rules that it finds to each of them.
 #include "search/agenda/agenda.hpp"
-#include "search/rank/doubts.hpp"
+#include "search/rank/program_evidence.hpp"
 #include "search/store/functions.hpp"
 
 namespace arcfast::search {
@@ -23,17 +23,17 @@ class PartsJob final : public Job {
         targets_(std::move(samples.targets)),
         store_(std::move(samples.inputs), int(targets_.size()), outer.largest_side(),
                outer.meter()),
-        agenda_(workshop_, ranking_, without_parts(planner.components()), targets_, {}, accounts_,
-                nullptr) {}
+        agenda_(environment_, ranking_, without_parts(planner.components()), targets_, {},
+                inner_work_, nullptr) {}
 
-  Progress step(Breadth breadth) override {
+  Progress run_level(Breadth breadth) override {
     constexpr int kMostApplied = 4;
     planner_.charge_to("parts");
     const Meter& meter = outer_.meter();
     bool finished = false;
     while (!finished && work_ < breadth.part_work()) {
       const std::int64_t before = meter.spent();
-      finished = !agenda_.step();
+      finished = !agenda_.iterate();
       work_ += meter.spent() - before;
     }
     const std::vector<Answer> answers = ranking_.answers(false);
@@ -67,9 +67,9 @@ class PartsJob final : public Job {
   float doubt_, undone_ = 1;
   std::vector<Grid> targets_;
   Store store_;
-  Workshop workshop_{store_};
+  Environment environment_{store_};
   Ranking ranking_{store_, targets_};
-  Accounts accounts_;
+  WorkByComponent inner_work_;
   Agenda agenda_;
   Seen applied_;
   std::int64_t work_ = 0;

@@ -7,7 +7,7 @@ namespace {
 
 constexpr const char* kOriginNames[]{"task",    "background", "upright",  "renamed",
                                      "cleared", "reduced",    "core",     "around",
-                                     "canvas",  "part",       "residual", "start"};
+                                     "canvas",  "cutout",     "residual", "start"};
 static_assert(std::size(kOriginNames) == kOrigins);
 constexpr const char* kMethodNames[]{"paint", "resize", "split", "parts", "edit"};
 static_assert(std::size(kMethodNames) == kMethods);
@@ -23,7 +23,7 @@ std::vector<Weight> weights_for(std::span<const char* const> names, const std::s
 
 }  // namespace
 
-Evidence weigh(const Prospect& prospect) {
+Evidence weigh(const JobFeatures& job) {
   static const auto kOrigin = weights_for(kOriginNames, ""),
                     kOriginLevel = weights_for(kOriginNames, ", by level"),
                     kParent = weights_for(kOriginNames, " as parent"),
@@ -37,45 +37,45 @@ Evidence weigh(const Prospect& prospect) {
       kCells("order: log of cells"), kFitted("order: has found a fit");
   // A share is taken to be no less than this, so that its logarithm stays small.
   constexpr float kLeastShare = 0.02f;
-  const Promise& promise = prospect.promise;
+  // Cells are weighed in thousands, and tiny grids are all alike.
+  constexpr float kCellsUnit = 1000, kLeastUnits = 0.5f;
+  const GoalFeatures& goal = job.goal;
   // A start is like a result that is not yet right, of which only its maker knows the length.
-  const int origin = int(prospect.origin == Origin::Start ? Origin::Task : prospect.origin),
-            method = int(prospect.method);
-  const int parent = int(prospect.parent == Origin::Start ? Origin::Task : prospect.parent);
+  const int origin = int(job.origin == Origin::Start ? Origin::Task : job.origin),
+            method = int(job.method);
+  const int parent = int(job.parent == Origin::Start ? Origin::Task : job.parent);
   Evidence evidence;
   evidence.add(kOrigin[origin]);
   evidence.add(kMethod[method]);
-  evidence.add(kParent[parent], prospect.depth > 0);
-  evidence.add(kDepth, prospect.depth);
-  evidence.add(kFirst, prospect.level == 0);
+  evidence.add(kParent[parent], job.depth > 0);
+  evidence.add(kDepth, job.depth);
+  evidence.add(kFirst, job.level == 0);
   for (const Weight* weight : {&kLevel, &kOriginLevel[origin], &kMethodLevel[method]})
-    evidence.add(*weight, prospect.level);
-  evidence.add(kRank, std::log2(1.0f + promise.rank));
-  evidence.add(kUndone, 1 - std::min(promise.undone, 1.0f));
-  evidence.add(kLogUndone, std::log2(std::clamp(promise.undone, kLeastShare, 1.0f)));
-  evidence.add(kDoubt, promise.doubt / kBitsUnit);
-  evidence.add(kMismatch, promise.mismatch / kBitsUnit);
-  evidence.add(kLag, promise.lag / kBitsUnit);
-  evidence.add(kLength, prospect.length / kBitsUnit);
-  evidence.add(kCells, std::log2(prospect.cells / 1000.0f + 0.5f));
-  if (prospect.undone == 0)
+    evidence.add(*weight, job.level);
+  evidence.add(kRank, std::log2(1.0f + goal.rank));
+  evidence.add(kUndone, 1 - std::min(goal.undone, 1.0f));
+  evidence.add(kLogUndone, std::log2(std::clamp(goal.undone, kLeastShare, 1.0f)));
+  evidence.add(kDoubt, goal.doubt / kBitsUnit);
+  evidence.add(kMismatch, goal.mismatch / kBitsUnit);
+  evidence.add(kLag, goal.lag / kBitsUnit);
+  evidence.add(kLength, job.length / kBitsUnit);
+  evidence.add(kCells, std::log2(job.cells / kCellsUnit + kLeastUnits));
+  if (job.undone == 0)
     evidence.add(kFitted);
   else
-    evidence.add(kProgress[method], std::log2(std::clamp(prospect.undone, kLeastShare, 1.0f)));
+    evidence.add(kProgress[method], std::log2(std::clamp(job.undone, kLeastShare, 1.0f)));
   return evidence;
 }
 
-float weigh(const Prospect& prospect, const Situation& situation, Evidence* evidence) {
+float weigh(const JobFeatures& job, const SearchFeatures& search, Evidence* evidence) {
   static const Weight kOverrun("order: longer than the shortest fit"),
       kTried("order: log of steps like it");
   // A goal needs at least a short rule after its root.
   constexpr float kRuleBits = 12, kMostOverrun = 40;
-  const float overrun =
-      std::clamp(prospect.length + prospect.promise.doubt + kRuleBits - situation.shortest_fit,
-                 0.0f, kMostOverrun) /
-      kBitsUnit;
-  const float tried =
-      prospect.depth > 0 ? std::log2(1.0f + situation.steps[int(prospect.origin)]) : 0;
+  const float overrun = std::clamp(job.length + job.goal.doubt + kRuleBits - search.shortest_fit,
+                                   0.0f, kMostOverrun) /
+                        kBitsUnit;
+  const float tried = job.depth > 0 ? std::log2(1.0f + search.iterations[int(job.origin)]) : 0;
   if (evidence) {
     evidence->add(kOverrun, overrun);
     evidence->add(kTried, tried);

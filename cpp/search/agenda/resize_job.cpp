@@ -1,4 +1,4 @@
-// Makes grids of the outputs' sizes, and turns the nearest of them, and the plainest parts, into
+// Makes grids of the outputs' sizes, and turns the nearest of them, and the plainest cutouts, into
 // goals.
 #include "search/agenda/job.hpp"
 #include "search/split/views.hpp"
@@ -8,15 +8,15 @@ namespace {
 
 class ResizeJob final : public Job {
  public:
-  ResizeJob(Planner& planner, const Goal& goal, const Materials& materials)
+  ResizeJob(Planner& planner, const Goal& goal, const JobInputs& inputs)
       : planner_(planner),
         goal_(goal),
         canvases_(std::make_shared<Canvases>(planner.bank_for(goal), goal.targets,
                                              planner.components())) {
-    for (const Node& start : materials.starts) canvases_->add_part(start);
+    for (const Node& start : inputs.starts) canvases_->add_cutout(start);
   }
 
-  Progress step(Breadth breadth) override {
+  Progress run_level(Breadth breadth) override {
     planner_.charge_to("facts");
     canvases_->bank()->grow(breadth);
     planner_.charge_to("canvases");
@@ -24,7 +24,7 @@ class ResizeJob final : public Job {
     for (const Node& canvas : canvases_->grids().canvases)
       if (offered_.admit(canvas)) planner_.offer(goal_.lift(canvas));
     const float undone = add_canvases(breadth);
-    if (planner_.components().chaining) add_parts(breadth);
+    if (planner_.components().chaining) add_cutouts(breadth);
     const bool widest = breadth.painted_canvases() == Breadth{breadth.level + 1}.painted_canvases();
     return {widest && canvases_->exhausted(), undone};
   }
@@ -38,22 +38,23 @@ class ResizeJob final : public Job {
       return canvas->cost + canvases_->mismatch_bits(canvas);
     };
     for (int rank = 0; const Node& canvas : nearest) {
-      const Promise promise{.rank = rank++,
-                            .mismatch = canvases_->mismatch_bits(canvas),
-                            .lag = bits(canvas) - bits(nearest[0])};
+      const GoalFeatures features{.rank = rank++,
+                                  .mismatch = canvases_->mismatch_bits(canvas),
+                                  .lag = bits(canvas) - bits(nearest[0])};
       planner_.add(goal_.from(Origin::Canvas, canvas),
-                   {.canvases = canvases_, .source = canvases_->bank()}, promise);
-      if (promise.rank < kMostViews && planner_.components().views)
+                   {.canvases = canvases_, .source = canvases_->bank()}, features);
+      if (features.rank < kMostViews && planner_.components().views)
         if (auto view = view_around(canvases_->bank()->store, goal_, canvas))
-          planner_.add(*std::move(view), {}, promise);
+          planner_.add(*std::move(view), {}, features);
     }
     return canvases_->mismatch_bits(nearest[0]) / Canvases::kAllWrongBits;
   }
 
-  void add_parts(Breadth breadth) {
+  void add_cutouts(Breadth breadth) {
     const Grids& grids = canvases_->grids();
-    for (int rank = 0; const Node& part : grids.parts.cheapest(breadth.followed_parts()))
-      if (part != grids.root) planner_.add(goal_.from(Origin::Part, part), {}, {.rank = rank++});
+    for (int rank = 0; const Node& cutout : grids.cutouts.cheapest(breadth.followed_cutouts()))
+      if (cutout != grids.root)
+        planner_.add(goal_.from(Origin::Cutout, cutout), {}, {.rank = rank++});
   }
 
   Planner& planner_;
@@ -64,8 +65,8 @@ class ResizeJob final : public Job {
 
 }  // namespace
 
-std::unique_ptr<Job> resize_job(Planner& planner, const Goal& goal, Materials materials) {
-  return std::make_unique<ResizeJob>(planner, goal, materials);
+std::unique_ptr<Job> resize_job(Planner& planner, const Goal& goal, JobInputs inputs) {
+  return std::make_unique<ResizeJob>(planner, goal, inputs);
 }
 
 }  // namespace arcfast::search

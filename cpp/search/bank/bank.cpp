@@ -53,8 +53,8 @@ std::vector<Node> backgrounds(Store& store, const Node& root) {
   return {found.begin(), found.end()};
 }
 
-Bank::Bank(Workshop& shared, const Node& start, const Node& background_color)
-    : workshop(shared),
+Bank::Bank(Environment& shared, const Node& start, const Node& background_color)
+    : environment(shared),
       store(shared.store),
       root(repriced(start, 0)),
       background(background_color),
@@ -78,7 +78,7 @@ Bank::Bank(Workshop& shared, const Node& start, const Node& background_color)
 void Bank::grow(Breadth breadth) {
   if (breadth.level <= level_) return;
   level_ = breadth.level;
-  // Recipes that waited for a pool get their turn in the second part.
+  // Recipes that waited for a pool get their turn in the second half.
   for (double share : {0.5, 1.0}) enumerator_.run(share * breadth.facts());
 }
 

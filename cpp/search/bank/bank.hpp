@@ -2,7 +2,7 @@
 #pragma once
 
 #include "search/bank/conditions.hpp"
-#include "search/bank/selections.hpp"
+#include "search/bank/segmentation.hpp"
 #include "search/breadth.hpp"
 #include "search/grammar/enumerator.hpp"
 
@@ -10,7 +10,7 @@ namespace arcfast::search {
 
 class Bank final : public Enumerator::Client {
  public:
-  Bank(Workshop& workshop, const Node& root, const Node& background);
+  Bank(Environment& environment, const Node& root, const Node& background);
   Bank(const Bank&) = delete;
 
   // Does nothing at a level that it has reached.
@@ -27,10 +27,10 @@ class Bank final : public Enumerator::Client {
       const Node& things, const std::function<bool(int sample, const Object&)>& passes) const;
   std::span<const Node> pool(Sort sort) const override { return pools_[int(sort)]; }
 
-  Workshop& workshop;
+  Environment& environment;
   Store& store;
   const Node root, background, ink;
-  const Layout layout;
+  const BitLayout layout;
   const Plane cells;  // of the root
   const int pass;     // the work of reading every sample once
   Pool colors;        // literal colours, and roles such as "the rarest"

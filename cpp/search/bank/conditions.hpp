@@ -15,7 +15,7 @@ inline constexpr float kReuseBits = 3;
 
 class Conditions {
  public:
-  Conditions(Store& store, const Layout& layout)
+  Conditions(Store& store, const BitLayout& layout)
       : store_(store), layout_(layout), memory_(store.meter()) {}
 
   void add_mask(const Node& mask);
@@ -57,8 +57,8 @@ class Conditions {
            Bits bits);
 
   Store& store_;
-  const Layout& layout_;
-  Holding memory_;
+  const BitLayout& layout_;
+  MemoryCharge memory_;
   std::vector<Condition> conditions_;
   std::vector<float> costs_;
   std::vector<std::pair<int, float>> full_costs_;  // of the conditions that are discounted

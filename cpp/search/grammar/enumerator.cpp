@@ -22,21 +22,20 @@ Node Derivation::make(const Screen& screen) const {
 
 void Enumerator::add(Sort sort, const Node& node, float order, int family) {
   if (!node) return;
-  const auto all = menus(stage_, sort);
+  const auto all = recipe_lists(stage_, sort);
   if (all.empty()) return;
-  const Context context = client_.context_of(node);
-  for (short i = 0; const Menu& menu : all) {
-    const float bits =
-        std::inner_product(context.begin(), context.end(), menu.clue_bits.begin(), 0.0f);
-    queue_.push({order + bits + menu.recipes[0].order, int(subjects_.size()), i++, 0, bits});
+  const ClueValues clues = client_.clue_values(node);
+  for (short i = 0; const RecipeList& list : all) {
+    const float bits = std::inner_product(clues.begin(), clues.end(), list.clue_bits.begin(), 0.0f);
+    queue_.push({order + bits + list.recipes[0].order, int(subjects_.size()), i++, 0, bits});
   }
   subjects_.push_back({node, sort, order, family});
   memory_.add(sizeof(Subject) + sizeof(NodeData) + 2 * all.size() * sizeof(Cursor));
-  workshop_.store.meter().spend(kCursorWork * all.size());
+  environment_.store.meter().spend(kCursorWork * all.size());
 }
 
 std::span<const Recipe> Enumerator::recipes_at(const Cursor& cursor) const {
-  return menus(stage_, subjects_[cursor.subject].sort)[cursor.menu].recipes;
+  return recipe_lists(stage_, subjects_[cursor.subject].sort)[cursor.list_index].recipes;
 }
 
 void Enumerator::add_ranked(Sort sort, const Node& node, int position, int family) {
@@ -44,7 +43,7 @@ void Enumerator::add_ranked(Sort sort, const Node& node, int position, int famil
 }
 
 void Enumerator::run(double passes) {
-  const Meter& meter = workshop_.store.meter();
+  const Meter& meter = environment_.store.meter();
   std::erase_if(waiting_, [&](const Cursor& cursor) {
     if (!available(*recipes_at(cursor)[cursor.recipe].call)) return false;
     queue_.push(cursor);
@@ -79,13 +78,14 @@ bool Enumerator::available(const Term& term) const {
 }
 
 Node Enumerator::evaluate(const Term& term, const Subject& subject) {
-  Store& store = workshop_.store;
+  Store& store = environment_.store;
   switch (term.kind) {
     case Term::Kind::Subject:
       return subject.node;
     case Term::Kind::Inherited:
       return subject.node->arguments[term.number];
     case Term::Kind::Pool:
+      assert(available(term));
       return client_.pool(term.pool)[term.number];
     case Term::Kind::Constant:
       return store.constant(term.type, term.number);
@@ -99,7 +99,7 @@ Node Enumerator::evaluate(const Term& term, const Subject& subject) {
 }
 
 void Enumerator::attempt(const Recipe& recipe, const Subject& subject, float clue_bits) {
-  Meter& meter = workshop_.store.meter();
+  Meter& meter = environment_.store.meter();
   const std::int64_t before = meter.spent(), bytes_before = meter.bytes;
   meter.spend(kTryWork);
   const std::size_t count = recipe.call->arguments.size();
@@ -108,15 +108,15 @@ void Enumerator::attempt(const Recipe& recipe, const Subject& subject, float clu
         return bool(arguments[i] = evaluate(recipe.call->arguments[i], subject));
       }))
     client_.derive(
-        {workshop_.store, recipe, subject, std::span(arguments).first(count), clue_bits});
+        {environment_.store, recipe, subject, std::span(arguments).first(count), clue_bits});
 
   const std::int64_t work = meter.spent() - before;
   work_ += work;
   // The memo's sweeps fall on whichever enumerator is running, so this is an estimate.
   bytes_ = std::max<std::int64_t>(0, bytes_ + meter.bytes - bytes_before);
-  Effort& effort = workshop_.efforts[recipe.production - productions().data()];
-  ++effort.tries;
-  effort.passes += double(work) / pass_;
+  Tries& tries = environment_.tries[recipe.production - productions().data()];
+  ++tries.count;
+  tries.passes += double(work) / pass_;
 }
 
 }  // namespace arcfast::search

@@ -13,8 +13,8 @@ namespace arcfast::search {
 struct Subject {
   Node node;
   Sort sort;
-  float order;
-  int family;  // whatever the client wants its descendants to know
+  float order;  // in bits: how unlikely it is to be part of the answer. The lowest goes first.
+  int family;   // whatever the client wants its descendants to know
 };
 
 // One recipe on one subject, with its arguments made.
@@ -33,25 +33,25 @@ struct Derivation {
 };
 
 // How much a production was tried, over a whole search.
-struct Effort {
-  std::int64_t tries = 0;
+struct Tries {
+  std::int64_t count = 0;
   double passes = 0;  // the work, where reading every sample once is 1
 };
 
 // A set of objects that a goal might have drawn from, for fitting the weights of its clues.
-struct Candidate {
-  int step;
+struct TracedSubject {
+  int iteration;
   std::uint64_t hash;
   Evidence evidence;
-  Context context;
+  ClueValues clues;
 };
 
 // What the stages of one search share.
-struct Workshop {
+struct Environment {
   Store& store;
-  std::vector<Effort> efforts = std::vector<Effort>(productions().size());
-  std::vector<Candidate>* candidates = nullptr;  // only if the search is traced
-  int step = 0;
+  std::vector<Tries> tries = std::vector<Tries>(productions().size());
+  std::vector<TracedSubject>* subjects = nullptr;  // only if the search is traced
+  int iteration = 0;                               // of the agenda
 };
 
 class Enumerator {
@@ -61,15 +61,15 @@ class Enumerator {
     // The values of a sort, the likeliest first. Once given, a value keeps its position.
     virtual std::span<const Node> pool(Sort sort) const = 0;
     virtual void derive(const Derivation& derivation) = 0;
-    virtual Context context_of(const Node&) { return {}; }
+    virtual ClueValues clue_values(const Node&) { return {}; }
 
    protected:
     ~Client() = default;
   };
 
   // `pass` is the work of reading every sample once.
-  Enumerator(Workshop& workshop, Stage stage, int pass, Client& client)
-      : workshop_(workshop), stage_(stage), pass_(pass), client_(client) {}
+  Enumerator(Environment& environment, Stage stage, int pass, Client& client)
+      : environment_(environment), stage_(stage), pass_(pass), client_(client) {}
 
   void add(Sort sort, const Node& node, float order, int family = 0);
   // A subject that no recipe of this stage made, at its position in a list of its sort.
@@ -79,14 +79,16 @@ class Enumerator {
   // The order of what it would try next.
   float frontier() const { return queue_.empty() ? INFINITY : queue_.top().order; }
   // It has tried everything, or has made as much as one enumerator may keep.
-  bool exhausted() const { return queue_.empty() || bytes_ > kMostBytes / 5; }
+  bool exhausted() const { return queue_.empty() || bytes_ > kMostOwnBytes; }
 
  private:
+  static constexpr std::int64_t kMostOwnBytes = kMostBytes / 5;
+
   // The next recipe to try on a subject.
   struct Cursor {
     float order;
     int subject;
-    short menu, recipe;
+    short list_index, recipe;
     float clue_bits;
     bool alone = false;  // the recipes after it have a cursor of their own
 
@@ -98,7 +100,7 @@ class Enumerator {
   std::span<const Recipe> recipes_at(const Cursor& cursor) const;
   void attempt(const Recipe& recipe, const Subject& subject, float clue_bits);
 
-  Workshop& workshop_;
+  Environment& environment_;
   Stage stage_;
   int pass_;
   Client& client_;
@@ -106,7 +108,7 @@ class Enumerator {
   std::priority_queue<Cursor, std::vector<Cursor>, std::greater<>> queue_;
   std::vector<Cursor> waiting_;  // for a pool to grow
   std::int64_t work_ = 0, bytes_ = 0;
-  Holding memory_{workshop_.store.meter()};
+  MemoryCharge memory_{environment_.store.meter()};
 };
 
 }  // namespace arcfast::search

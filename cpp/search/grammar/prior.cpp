@@ -40,8 +40,8 @@ float production_bits(const Production& production) {
   return std::log2(uses_in(production.stage)[int(production.use->on)] / uses_of(production));
 }
 
-Context clue_bits(const Operation& row) {
-  Context bits;
+ClueValues clue_bits(const Operation& row) {
+  ClueValues bits;
   std::ranges::transform(kClueNames, bits.begin(), [&](const char* clue) {
     return fitted("clue: " + (row.name + std::string(" if ")) + clue).value_or(0);
   });
@@ -49,8 +49,9 @@ Context clue_bits(const Operation& row) {
 }
 
 float slowness_bits(const Production& production) {
-  return std::log2(
-      fitted("work of " + production.name).value_or((1 + production.operation->search.work) / 4));
+  // Without a fit, a try is guessed to be abandoned after a quarter of the samples.
+  const float guessed_passes = (1 + production.operation->search.work) / 4;
+  return std::log2(fitted("work of " + production.name).value_or(guessed_passes));
 }
 
 std::vector<float> choice_bits(const Operation& row, const Parameter& parameter,

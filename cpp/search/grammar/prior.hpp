@@ -34,14 +34,14 @@ inline constexpr std::array kClueNames{
     "copied",  "own colour", "dots",       "marked",         "single",
     "touched", "lines",      "diagonals",  "at an edge",     "ink conserved"};
 static_assert(kClueNames.size() == int(Clue::Conserved) + 1);
-using Context = std::array<float, kClueNames.size()>;
+using ClueValues = std::array<float, kClueNames.size()>;
 
 // For a subject being of this sort, among those of a stage.
 float sort_bits(Stage stage, Sort subject);
 // For the production, among those of its stage on the same sort.
 float production_bits(const Production& production);
 // What each clue adds to that.
-Context clue_bits(const Operation& row);
+ClueValues clue_bits(const Operation& row);
 // For the work that one try of it takes.
 float slowness_bits(const Production& production);
 // For each of these choices or numbers, among them.

@@ -90,20 +90,20 @@ std::vector<Option> calls_of(const Operation& row, std::span<const Source> sourc
 
 }  // namespace
 
-std::span<const Menu> menus(Stage stage, Sort subject) {
+std::span<const RecipeList> recipe_lists(Stage stage, Sort subject) {
   static std::deque<Option> calls;
   static const auto all = [] {
-    std::array<std::array<std::vector<Menu>, kSorts>, kStages> lists;
+    std::array<std::array<std::vector<RecipeList>, kSorts>, kStages> lists;
     for (const Production& production : productions()) {
-      Menu menu{{}, clue_bits(*production.operation)};
+      RecipeList list{{}, clue_bits(*production.operation)};
       const float bits = production_bits(production), slowness = slowness_bits(production);
       for (Option& option : calls_of(*production.operation, production.use->arguments)) {
         const Option& call = calls.emplace_back(std::move(option));
-        menu.recipes.push_back(
+        list.recipes.push_back(
             {&production, &call.term, bits + call.bits, bits + call.bits + slowness});
       }
-      std::ranges::stable_sort(menu.recipes, {}, &Recipe::order);
-      lists[int(production.stage)][int(production.use->on)].push_back(std::move(menu));
+      std::ranges::stable_sort(list.recipes, {}, &Recipe::order);
+      lists[int(production.stage)][int(production.use->on)].push_back(std::move(list));
     }
     return lists;
   }();

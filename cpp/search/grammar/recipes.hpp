@@ -25,11 +25,11 @@ struct Recipe {
 };
 
 // All of one production's recipes, in the order in which they are tried.
-struct Menu {
+struct RecipeList {
   std::vector<Recipe> recipes;
-  Context clue_bits;
+  ClueValues clue_bits;
 };
 
-std::span<const Menu> menus(Stage stage, Sort subject);
+std::span<const RecipeList> recipe_lists(Stage stage, Sort subject);
 
 }  // namespace arcfast::search

@@ -61,10 +61,10 @@ Overlap Changes::compare(int sample, const Grid& layer) const {
   });
 }
 
-// A first part of the changes is worth more than its share, since it may be all of one rule's.
-float Changes::worth(float useful_cells) const {
-  constexpr float kWorthOfAll = 60;
-  return kWorthOfAll * std::sqrt(useful_cells / total);
+// The square root gives the first cells more than their share, since they may be all of one rule's.
+float Changes::bits_saved(float useful_cells) const {
+  constexpr float kBitsSavedByAll = 60;
+  return kBitsSavedByAll * std::sqrt(useful_cells / total);
 }
 
 bool Changes::near_change(int sample, const Object& object, int margin) const {

@@ -17,9 +17,12 @@ struct Overlap {
     blank += other.blank;
     inked += other.inked;
   }
-  // Ink is spared by the simplest of conditions, and a wrong colour mended by using a stencil.
-  float spoiled() const { return blank + 0.25f * inked; }
-  float useful() const { return std::max<float>(exact, 0.8f * touched); }
+  // Ink counts for little, since the simplest of conditions spares it.
+  float spoiled() const { return blank + kInkWeight * inked; }
+  // A cell in the wrong colour is nearly as good, since the layer can serve as a stencil.
+  float useful() const { return std::max<float>(exact, kWrongColorWeight * touched); }
+
+  static constexpr float kInkWeight = 0.25f, kWrongColorWeight = 0.8f;
 };
 
 class Changes {
@@ -29,7 +32,7 @@ class Changes {
 
   Overlap compare(int sample, const Grid& layer) const;
   // The bits that a layer is guessed to save by explaining so many cells.
-  float worth(float useful_cells) const;
+  float bits_saved(float useful_cells) const;
   bool changes(int sample, Point p) const { return test(changed, bank.layout.bit(sample, p)); }
   // The cells of one example that change.
   std::span<const Point> cells(int sample) const { return cells_[sample]; }

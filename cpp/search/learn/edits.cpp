@@ -56,9 +56,8 @@ std::vector<Node> calls_in(const Node& program, Reach reach) {
   return calls;
 }
 
-Node remade(Store& store, const NodeData& step, std::span<const Node> arguments,
-            const Screen& screen) {
-  Node node = store.apply(*step.operation, arguments, screen);
+Node remade(Store& store, const NodeData& step, std::span<const Node> arguments) {
+  Node node = store.apply(*step.operation, arguments);
   if (node) node->recipe = step.recipe;
   return node;
 }

@@ -11,8 +11,7 @@ enum class Reach { Whole, ToPictures };
 // Each distinct call in the program, the last first.
 std::vector<Node> calls_in(const Node& program, Reach reach);
 // The step's operation on other arguments.
-Node remade(Store& store, const NodeData& step, std::span<const Node> arguments,
-            const Screen& screen = {});
+Node remade(Store& store, const NodeData& step, std::span<const Node> arguments);
 // The arguments of a step, with every use of `old` in them replaced. Some may be null.
 std::vector<Node> arguments_with(Store& store, const NodeData& step, const Node& old,
                                  const Node& replacement, Reach reach);

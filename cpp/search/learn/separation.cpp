@@ -11,11 +11,12 @@ namespace {
 
 constexpr float kAndBits = 2, kCheapestLiteralBits = 4;
 constexpr int kFinishedKept = 2, kChunk = kWordBits;
-// An unfinished conjunction is credited with this share of its worth only as its share of wanted
+// An unfinished conjunction is credited with this share of its savings only as its share of wanted
 // cells goes from where it started towards all of them.
 constexpr float kUnearnedShare = 0.75f;
 
-// Close to log2, and the same on every platform.
+// Close to log2, and the same on every platform: a float's exponent and fraction give a straight
+// line between powers of two, and a parabola bends it.
 float rough_log(int n) {
   const auto bits = std::bit_cast<std::int32_t>(float(n));
   const float fraction = float(bits & 0x7fffff) / 0x800000;
@@ -68,27 +69,27 @@ Conjunction extended(const Conditions& conditions, Conjunction base, Literal lit
 // A beam search that adds one literal at a time.
 class Separator {
  public:
-  Separator(const Conditions& conditions, const Separation& goal, const Conjunction& start,
+  Separator(const Conditions& conditions, const Separation& problem, const Conjunction& start,
             Meter& meter)
       : conditions_(conditions),
-        goal_(goal),
+        problem_(problem),
         meter_(meter),
-        worth_(start.covered + 1),
+        bits_saved_(start.covered + 1),
         start_purity_(purity(start.covered, start.spoiled)) {
-    for (int n = 0; n <= start.covered; ++n) worth_[n] = goal.worth(n);
+    for (int n = 0; n <= start.covered; ++n) bits_saved_[n] = problem.bits_saved(n);
     meter.spend(4 * start.covered);
   }
 
   std::vector<Conjunction> run(const Conjunction& start) {
-    if (goal_.forgiving && start.spoiled == 1)
-      finished_.offer(worth_.back() - kSpoiledCellBits, start);
+    if (problem_.forgiving && start.spoiled == 1)
+      finished_.offer(bits_saved_.back() - kSpoiledCellBits, start);
     std::vector<Conjunction> frontier{start};
-    for (int depth = 1; depth <= goal_.depth && !frontier.empty(); ++depth) {
-      Shortlist promising(depth < goal_.depth ? goal_.width : 0);
+    for (int depth = 1; depth <= problem_.depth && !frontier.empty(); ++depth) {
+      Shortlist promising(depth < problem_.depth ? problem_.width : 0);
       for (const Conjunction& base : frontier) extend(base, promising);
       frontier = promising.take();
       std::erase_if(frontier, [&](const Conjunction& base) {
-        return worth_[base.covered] - base.cost - kAndBits - kCheapestLiteralBits <
+        return bits_saved_[base.covered] - base.cost - kAndBits - kCheapestLiteralBits <
                finished_.floor();
       });
     }
@@ -96,6 +97,7 @@ class Separator {
   }
 
  private:
+  // The logarithm of the share of wanted cells among those that a conjunction covers.
   static float purity(int covered, int spoiled) {
     return rough_log(covered) - rough_log(covered + spoiled);
   }
@@ -103,30 +105,30 @@ class Separator {
   void extend(const Conjunction& base, Shortlist& promising) {
     // A literal must rid the conjunction of a tenth of the cells that it spoils.
     const int most_spoiled = promising.is_closed()
-                                 ? std::min<int>(goal_.forgiving, 9 * base.spoiled / 10)
+                                 ? std::min<int>(problem_.forgiving, 9 * base.spoiled / 10)
                                  : 9 * base.spoiled / 10;
     const float spent = base.cost + (base.literals.empty() ? 0 : kAndBits);
     const Bits cells = conditions_.bits(base.literals);
-    conditions_.count_within(goal_.wanted & cells, covers_);
-    conditions_.count_within(goal_.forbidden & cells, spoils_);
+    conditions_.count_within(problem_.wanted & cells, covers_);
+    conditions_.count_within(problem_.forbidden & cells, spoils_);
     meter_.spend(2 * conditions_.size());
 
     float bar = std::max(finished_.floor(), 0.0f), floor = promising.floor();
     const float* costs = conditions_.costs().data();
     const auto consider = [&](Literal literal, int covered, int spoiled) {
-      const float gain = worth_[covered] - spent - costs[literal.condition];
+      const float gain = bits_saved_[covered] - spent - costs[literal.condition];
       if (gain <= bar) return;
-      if (spoiled <= goal_.forgiving && gain - spoiled * kSpoiledCellBits > bar) {
+      if (spoiled <= problem_.forgiving && gain - spoiled * kSpoiledCellBits > bar) {
         Conjunction found = extended(conditions_, base, literal, covered, spoiled);
-        const float score = worth_[covered] - found.cost - spoiled * kSpoiledCellBits;
+        const float score = bits_saved_[covered] - found.cost - spoiled * kSpoiledCellBits;
         finished_.offer(score, std::move(found));
         bar = std::max(finished_.floor(), 0.0f);
       }
       if (spoiled == 0 || gain <= floor) return;
-      const float promise =
-          gain - kUnearnedShare * worth_[covered] * purity(covered, spoiled) / start_purity_;
-      if (promise <= floor) return;
-      promising.offer(promise, extended(conditions_, base, literal, covered, spoiled));
+      const float priority =
+          gain - kUnearnedShare * bits_saved_[covered] * purity(covered, spoiled) / start_purity_;
+      if (priority <= floor) return;
+      promising.offer(priority, extended(conditions_, base, literal, covered, spoiled));
       floor = promising.floor();
     };
     for (int first = 0; first < conditions_.size(); first += kChunk)
@@ -144,21 +146,22 @@ class Separator {
   Word screen(const Conjunction& base, int first, bool negated, int most_spoiled, float bar,
               float floor) const {
     return simd::widest(
-        [=, worth = worth_.data(), covers = covers_.data() + first, spoils = spoils_.data() + first,
-         costs = conditions_.costs().data() + first,
+        [=, bits_saved = bits_saved_.data(), covers = covers_.data() + first,
+         spoils = spoils_.data() + first, costs = conditions_.costs().data() + first,
          count = std::min(kChunk, conditions_.size() - first), sign = negated ? -1 : 1,
          all_covered = negated ? base.covered : 0, all_spoiled = negated ? base.spoiled : 0,
-         forgiven = int(goal_.forgiving), slope = kUnearnedShare / start_purity_]<class Bytes>() {
-          float worths[kChunk];
+         forgiven = int(problem_.forgiving),
+         slope = kUnearnedShare / start_purity_]<class Bytes>() {
+          float saved[kChunk];
           Cell hopeful[kChunk] = {};
-          for (int i = 0; i < count; ++i) worths[i] = worth[all_covered + sign * covers[i]];
+          for (int i = 0; i < count; ++i) saved[i] = bits_saved[all_covered + sign * covers[i]];
           for (int i = 0; i < count; ++i) {
             const int covered = all_covered + sign * covers[i],
                       spoiled = all_spoiled + sign * spoils[i];
-            const float gain = worths[i] - costs[i],
-                        promise = gain - slope * worths[i] * purity(covered, spoiled);
+            const float gain = saved[i] - costs[i],
+                        priority = gain - slope * saved[i] * purity(covered, spoiled);
             hopeful[i] = -((spoiled <= most_spoiled) & (gain > bar) &
-                           ((spoiled <= forgiven) | (promise > floor)));
+                           ((spoiled <= forgiven) | (priority > floor)));
           }
           Word bits = 0;
           for (int i = 0; i < kChunk; i += sizeof(Bytes)) {
@@ -171,9 +174,9 @@ class Separator {
   }
 
   const Conditions& conditions_;
-  const Separation& goal_;
+  const Separation& problem_;
   Meter& meter_;
-  std::vector<float> worth_;
+  std::vector<float> bits_saved_;
   float start_purity_;
   Shortlist finished_{kFinishedKept};
   std::vector<int> covers_, spoils_;
@@ -181,25 +184,26 @@ class Separator {
 
 }  // namespace
 
-std::vector<Conjunction> separate(const Conditions& conditions, const Separation& goal,
+std::vector<Conjunction> separate(const Conditions& conditions, const Separation& problem,
                                   Meter& meter) {
-  const Conjunction start{{}, count(goal.wanted), count(goal.forbidden)};
+  const Conjunction start{{}, count(problem.wanted), count(problem.forbidden)};
+  assert(count_both(problem.wanted, problem.forbidden) == 0);
   if (start.spoiled == 0) return {start};
-  return Separator(conditions, goal, start, meter).run(start);
+  return Separator(conditions, problem, start, meter).run(start);
 }
 
 std::vector<Conjunction> alternatives(const Conditions& conditions, const Conjunction& known,
-                                      const Separation& goal) {
+                                      const Separation& problem) {
   constexpr int kMostPerLiteral = 3, kMostCompared = 40;
   std::vector<Conjunction> result;
   std::vector<int> covers, spoils;
   if (known.literals.empty()) return result;
-  conditions.count_within(goal.wanted & conditions.bits(known.literals), covers);
+  conditions.count_within(problem.wanted & conditions.bits(known.literals), covers);
   for (std::size_t replaced = 0; replaced < known.literals.size(); ++replaced) {
     Conjunction rest;
     for (std::size_t i = 0; i < known.literals.size(); ++i)
       if (i != replaced) rest = extended(conditions, rest, known.literals[i], 0, 0);
-    const Bits risked = goal.forbidden & conditions.bits(rest.literals);
+    const Bits risked = problem.forbidden & conditions.bits(rest.literals);
     conditions.count_within(risked, spoils);
     const int risks = count(risked);
 

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "core/hash.hpp"
-#include "search/rank/doubts.hpp"
+#include "search/rank/program_evidence.hpp"
 
 namespace arcfast::search {
 namespace {
@@ -12,7 +12,7 @@ constexpr int kMostGroups = 32, kMostEntries = 3;
 constexpr float kBitsThatHalveAVote = 8;
 // A program this far behind the shortest has no chance that is worth the time to weigh it.
 constexpr float kContendingBits = 35;
-constexpr std::size_t kMostHeard = 1 << 20;
+constexpr std::size_t kMostVoters = 1 << 20;
 constexpr int kUsualLargestSide = 30;
 // Most answers above this are far above it, so about 97% of them are right.
 constexpr float kSureProbability = 0.89f;
@@ -29,27 +29,33 @@ struct Errors {
                                : 0),
         undone(std::clamp(float(wrong_cells - 1) / changes, 0.0f, 2.0f)) {}
 
-  // Each factor is what its term costs at 1.
-  float rough_bits() const { return 8 * any + 8 * amount + 120 * spread + 80 * undone; }
+  // Estimates what the fitted weights will make of these, to decide which programs to keep.
+  float rough_bits() const {
+    constexpr float kAnyBits = 8, kDoublingBits = 8, kEveryExampleBits = 120, kAllUndoneBits = 80;
+    return kAnyBits * any + kDoublingBits * amount + kEveryExampleBits * spread +
+           kAllUndoneBits * undone;
+  }
 };
 
 }  // namespace
 
-std::vector<float> chances(std::span<const float> bits, float bits_of_none) {
-  constexpr float kBitsThatHalveAChance = 4;
+std::vector<float> probabilities_of(std::span<const float> bits, float bits_of_none) {
+  constexpr float kBitsThatHalveTheOdds = 4;
   const float least = std::min(bits_of_none, std::ranges::min(bits));
   const auto weight = [least](float own) {
-    return std::exp2((least - own) / kBitsThatHalveAChance);
+    return std::exp2((least - own) / kBitsThatHalveTheOdds);
   };
   // A little is kept back, so that rounding cannot take the sum above 1.
-  float total = weight(bits_of_none) + 1e-4f;
+  constexpr float kKeptBack = 1e-4f;
+  float total = weight(bits_of_none) + kKeptBack;
   std::vector<float> result;
   for (float own : bits) total += result.emplace_back(weight(own));
-  for (float& chance : result) chance /= total;
+  for (float& probability : result) probability /= total;
   return result;
 }
 
 bool is_sure(bool best_fits, std::span<const float> probabilities) {
+  assert(!probabilities.empty());
   const float attempted = probabilities[0] + (probabilities.size() > 1 ? probabilities[1] : 0);
   return best_fits && attempted >= kSureProbability;
 }
@@ -63,11 +69,12 @@ Ranking::Ranking(Store& store, std::span<const Grid> targets) : store_(store), t
     const Grid &input = store.input()->grid(i), &target = targets[i];
     fit_in(target);
     plain_bits_ += plain_bits(input, target);
+    // Without a grid to start from, a guess gets about half of the cells right.
     changes_ += input.same_shape(target) ? count_differences(input, target) : target.size() / 2;
   }
 }
 
-void Ranking::offer(const Node& node, float doubt, Finding found) {
+void Ranking::offer(const Node& node, float doubt, Discovery found) {
   if (!node) return;
   const int examples = store_.examples();
   int wrong_cells = 0, wrong_examples = 0;
@@ -77,15 +84,15 @@ void Ranking::offer(const Node& node, float doubt, Finding found) {
     wrong_cells += wrong;
     wrong_examples += wrong > 0;
   }
-  consider_lead(node, wrong_cells);
+  queue_for_edits(node, wrong_cells);
   const float bar = std::ssize(groups_) < kMostGroups ? std::numeric_limits<float>::infinity()
                                                       : groups_.back().rough_bits();
   float bits = doubt + Errors(wrong_cells, changes_, wrong_examples, examples).rough_bits();
   if (bits >= bar || (bits += length_of(*node)) >= bar) return;
-  if (heard_.size() > kMostHeard) heard_ = {};
+  if (voters_.size() > kMostVoters) voters_ = {};
   // Two people's programs may not be joined in one file: their names could clash.
   const auto is_start = [](const NodeData* step) { return step->leaf && step->leaf->start >= 0; };
-  if (!heard_.admit(node->key) || std::ranges::count_if(steps_of(*node), is_start) > 1) return;
+  if (!voters_.admit(node->key) || std::ranges::count_if(steps_of(*node), is_start) > 1) return;
 
   std::uint64_t predictions = 0;
   for (int i = examples; i < store_.samples(); ++i)
@@ -94,24 +101,25 @@ void Ranking::offer(const Node& node, float doubt, Finding found) {
   admit({node, found, wrong_cells, wrong_examples, bits}, predictions);
 }
 
-void Ranking::consider_lead(const Node& node, int wrong_cells) {
-  constexpr int kMostLeads = 24;
-  constexpr float kAllUndoneBits = 70, kLongestLead = 90;
+void Ranking::queue_for_edits(const Node& node, int wrong_cells) {
+  constexpr int kMostQueued = 24;
+  constexpr float kAllUndoneBits = 70, kMostQueuedBits = 90;
   float bits = kAllUndoneBits * std::sqrt(float(wrong_cells) / changes_);
-  const float bar = std::ssize(leads_) < kMostLeads ? kLongestLead : leads_.back().first;
+  const float bar =
+      std::ssize(edit_queue_) < kMostQueued ? kMostQueuedBits : edit_queue_.back().first;
   if (wrong_cells >= changes_ || bits >= bar || (bits += length_of(*node)) >= bar) return;
-  const auto twin =
-      std::ranges::find(leads_, node->hash(), [](const auto& lead) { return lead.second->hash(); });
-  if (twin == leads_.end())
-    leads_.emplace_back(bits, node);
+  const auto twin = std::ranges::find(edit_queue_, node->hash(),
+                                      [](const auto& program) { return program.second->hash(); });
+  if (twin == edit_queue_.end())
+    edit_queue_.emplace_back(bits, node);
   else if (bits < twin->first)
     *twin = {bits, node};
-  keep_lowest(leads_, kMostLeads, &std::pair<float, Node>::first);
+  keep_lowest(edit_queue_, kMostQueued, &std::pair<float, Node>::first);
 }
 
-std::vector<Node> Ranking::leads() const {
+std::vector<Node> Ranking::edit_queue() const {
   std::vector<Node> nodes;
-  for (const auto& [bits, node] : leads_) nodes.push_back(node);
+  for (const auto& [bits, node] : edit_queue_) nodes.push_back(node);
   return nodes;
 }
 
@@ -197,8 +205,8 @@ std::vector<Answer> Ranking::answers(bool all) {
                            [](const Answer& answer) { return answer.evidence.total(); });
   std::vector<float> bits;
   for (const Answer& answer : result) bits.push_back(answer.evidence.total());
-  for (int i = 0; float chance : chances(bits, none_right().total()))
-    result[i++].probability = chance;
+  for (int i = 0; float probability : probabilities_of(bits, none_right().total()))
+    result[i++].probability = probability;
   return result;
 }
 

@@ -1,4 +1,4 @@
-// Keeps the best program for each set of predictions, and gives each its chance of being right.
+// Keeps the best program for each set of predictions, and gives each its probability.
 #pragma once
 
 #include <limits>
@@ -9,22 +9,21 @@
 namespace arcfast::search {
 
 // When, and by which job, a program was found.
-struct Finding {
+struct Discovery {
   std::int64_t work = 0;
-  int step = -1, job = -1;
+  int iteration = -1, job = -1;
 };
 
 struct Answer {
   Node node;
-  Finding found;
+  Discovery found;
   bool fits;
   Evidence evidence;  // its total is in bits, and lower is better
   float probability = 0;
 };
 
-// An answer's chance falls by half with each so many bits. The chances add up to 1 with that of
-// none being right.
-std::vector<float> chances(std::span<const float> bits, float bits_of_none);
+// A softmax over the answers' bits and those of none being right.
+std::vector<float> probabilities_of(std::span<const float> bits, float bits_of_none);
 // Whether the two attempts are so likely to hold the answer that it is not worth asking elsewhere.
 bool is_sure(bool best_fits, std::span<const float> probabilities);
 
@@ -34,11 +33,11 @@ class Ranking {
 
   // Ignores a node that has the wrong size on an example. `doubt` is a first guess at the bits
   // against it that its length does not show.
-  void offer(const Node& node, float doubt, Finding found);
+  void offer(const Node& node, float doubt, Discovery found);
   // Best first. Unless `all` are asked for, those far behind the shortest are left out.
   std::vector<Answer> answers(bool all);
   // Programs that are short for what they get right, the most promising first.
-  std::vector<Node> leads() const;
+  std::vector<Node> edit_queue() const;
   // The evidence against no answer being right.
   Evidence none_right() const;
   // The length and doubt of the shortest program that fits the examples, or infinity.
@@ -47,7 +46,7 @@ class Ranking {
  private:
   struct Entry {
     Node node;
-    Finding found;
+    Discovery found;
     int wrong_cells, wrong_examples;
     float rough_bits;  // quick to find, and enough to decide what is worth weighing
     std::optional<Evidence> evidence = {};
@@ -63,7 +62,7 @@ class Ranking {
     float rough_bits() const { return entries[0].rough_bits; }
   };
 
-  void consider_lead(const Node& node, int wrong_cells);
+  void queue_for_edits(const Node& node, int wrong_cells);
   void admit(Entry entry, std::uint64_t predictions);
   void weigh_errors(int wrong_cells, int wrong_examples, Evidence& evidence) const;
   Answer weigh(Group& group);
@@ -76,8 +75,8 @@ class Ranking {
   int largest_side_ = 0;  // in the task
   float shortest_fit_ = std::numeric_limits<float>::infinity();
   std::vector<Group> groups_;  // in order of their rough bits
-  std::vector<std::pair<float, Node>> leads_;
-  Seen heard_;  // programs, each of which votes once
+  std::vector<std::pair<float, Node>> edit_queue_;
+  Seen voters_;  // programs, each of which votes once
 };
 
 }  // namespace arcfast::search

@@ -8,7 +8,7 @@
 namespace arcfast::search {
 namespace {
 
-using Motifs = Likeness::Motifs;
+using Motifs = PairSummary::Motifs;
 
 // For each set of the eight neighbours, one number for it and all its turns.
 const std::array<Cell, 256>& in_any_turn() {
@@ -47,14 +47,14 @@ Grid textures_of(const Grid& grid) {
 }
 
 // What is read from one grid.
-struct Look {
-  Look(const Grid& cells, Cell background_color)
+struct GridFacts {
+  GridFacts(const Grid& cells, Cell background_color)
       : grid(cells), background(background_color), textures(textures_of(cells)) {
     for (Cell color : grid) ++counts[color];
     for (int color = 0; color < kColors; ++color) palette |= (counts[color] > 0) << color;
     ink = grid.size() - counts[background];
     things = group_cells(grid, background, components(grid, 8, background));
-    parts = things->size();
+    objects = things->size();
     for (Member thing : *things) {
       shapes.set(thing->shape % shapes.size());
       all_solid &= thing->ink_cells == thing->box.area();
@@ -74,7 +74,7 @@ struct Look {
   Objects things;
   std::array<int, kColors> counts{};
   unsigned palette = 0;
-  int ink, parts;
+  int ink, objects;
   bool all_solid = true, has_speck = false;
   Motifs shapes, surfaces, borders;
 };
@@ -134,9 +134,9 @@ struct Pair {
   }
 
   const Grid outline_grid, strokes_grid;
-  const Look in, out, outline, strokes;
+  const GridFacts in, out, outline, strokes;
   bool changes_blank = false, changes_ink = false;
-  int untouched = 0;  // of the input's parts
+  int untouched = 0;  // of the input's objects
   Motifs contexts, transitions, fates_by_color, fates_by_kind, ends;
 };
 
@@ -169,12 +169,12 @@ const std::vector<Trait>& traits() {
       {"up-down symmetry", [](P p) -> int { return is_symmetric(p, Turn::UpDown); }},
       {"half-turn symmetry", [](P p) -> int { return is_symmetric(p, Turn::Half); }},
       {"diagonal symmetry", [](P p) -> int { return is_symmetric(p, Turn::Transpose); }},
-      {"as many parts", [](P p) -> int { return p.in.parts == p.out.parts; }},
-      {"more parts", [](P p) -> int { return p.in.parts < p.out.parts; }},
-      {"parts", [](P p) { return p.out.parts; }},
-      {"parts gained", [](P p) { return p.out.parts - p.in.parts; }},
+      {"as many objects", [](P p) -> int { return p.in.objects == p.out.objects; }},
+      {"more objects", [](P p) -> int { return p.in.objects < p.out.objects; }},
+      {"objects", [](P p) { return p.out.objects; }},
+      {"objects gained", [](P p) { return p.out.objects - p.in.objects; }},
       {"specks", [](P p) -> int { return p.out.has_speck; }},
-      {"solid parts", [](P p) -> int { return p.out.all_solid; }},
+      {"solid objects", [](P p) -> int { return p.out.all_solid; }},
       {"only known shapes", [](P p) -> int { return (p.out.shapes & ~p.in.shapes).none(); }},
       {"every shape kept", [](P p) -> int { return (p.in.shapes & ~p.out.shapes).none(); }},
       {"several colours", [](P p) -> int { return colors_in(p.out.palette) > 1; }},
@@ -191,12 +191,12 @@ const std::vector<Trait>& traits() {
       {"solid changes", [](P p) -> int { return p.outline.all_solid; }},
       {"lone changes", [](P p) -> int { return p.outline.has_speck; }},
       {"changed cells", [](P p) { return p.outline.ink; }},
-      {"changed areas", [](P p) { return p.outline.parts; }},
-      {"strokes for each part", [](P p) { return ratio(p.strokes.parts, p.in.parts); }},
-      {"untouched parts", [](P p) { return p.untouched; }},
-      {"one untouched part", [](P p) -> int { return p.untouched > 0; }},
+      {"changed areas", [](P p) { return p.outline.objects; }},
+      {"strokes for each object", [](P p) { return ratio(p.strokes.objects, p.in.objects); }},
+      {"untouched objects", [](P p) { return p.untouched; }},
+      {"one untouched object", [](P p) -> int { return p.untouched > 0; }},
       {"ink kept", [](P p) -> int { return p.out.ink == p.in.ink; }},
-      {"strokes", [](P p) { return p.strokes.parts; }},
+      {"strokes", [](P p) { return p.strokes.objects; }},
       {"stroke colours", [](P p) { return colors_in(p.strokes.palette); }},
   };
   return all;
@@ -218,12 +218,12 @@ const std::vector<Size>& sizes() {
   static const std::vector<Size> all{
       {"changes", [](P p) { return log_ratio(p.outline.ink, 0); }},
       {"changes for each cell of ink", [](P p) { return log_ratio(p.outline.ink, p.in.ink); }},
-      {"strokes for each part", [](P p) { return log_ratio(p.strokes.parts, p.in.parts); }},
-      {"parts for each part", [](P p) { return log_ratio(p.out.parts, p.in.parts); }},
-      {"untouched parts for each part",
-       [](P p) { return 2.0f * p.untouched / std::max(p.in.parts, 1); }},
-      {"cells for each stroke", [](P p) { return log_ratio(p.strokes.ink, p.strokes.parts); }},
-      {"cells for each output part", [](P p) { return log_ratio(p.out.ink, p.out.parts); }},
+      {"strokes for each object", [](P p) { return log_ratio(p.strokes.objects, p.in.objects); }},
+      {"objects for each object", [](P p) { return log_ratio(p.out.objects, p.in.objects); }},
+      {"untouched objects for each object",
+       [](P p) { return 2.0f * p.untouched / std::max(p.in.objects, 1); }},
+      {"cells for each stroke", [](P p) { return log_ratio(p.strokes.ink, p.strokes.objects); }},
+      {"cells for each output object", [](P p) { return log_ratio(p.out.ink, p.out.objects); }},
       {"cells for each cell", [](P p) { return log_ratio(p.out.grid.size(), p.in.grid.size()); }},
   };
   return all;
@@ -256,21 +256,21 @@ const std::vector<Family>& families() {
   return all;
 }
 
-Likeness likeness_of(const Grid& input, const Grid& output, Meter& meter) {
+PairSummary summary_of(const Grid& input, const Grid& output, Meter& meter) {
   meter.spend(3000 + 32 * (input.size() + output.size()));
   const Pair pair(input, output);
-  Likeness likeness{{}, {}, {}, pair.in.counts, pair.out.counts};
-  for (const Trait& trait : traits()) likeness.traits.push_back(trait.read(pair));
-  for (const Size& size : sizes()) likeness.sizes.push_back(size.read(pair));
-  for (const Family& family : families()) likeness.motifs.push_back(family.read(pair));
-  return likeness;
+  PairSummary summary{{}, {}, {}, pair.in.counts, pair.out.counts};
+  for (const Trait& trait : traits()) summary.traits.push_back(trait.read(pair));
+  for (const Size& size : sizes()) summary.sizes.push_back(size.read(pair));
+  for (const Family& family : families()) summary.motifs.push_back(family.read(pair));
+  return summary;
 }
 
 // How many motifs of one family no other example shows, and how many that all show it lacks.
-std::pair<int, int> strangeness(const Likeness& given, std::span<const Likeness> examples,
+std::pair<int, int> strangeness(const PairSummary& given, std::span<const PairSummary> examples,
                                 int family) {
   Motifs any, all = ~any;
-  for (const Likeness& example : examples) {
+  for (const PairSummary& example : examples) {
     if (&example == &given) continue;
     any |= example.motifs[family];
     all &= example.motifs[family];
@@ -278,7 +278,8 @@ std::pair<int, int> strangeness(const Likeness& given, std::span<const Likeness>
   return {(given.motifs[family] & ~any).count(), (all & any & ~given.motifs[family]).count()};
 }
 
-// A count says much where the examples, each held out in turn, have few themselves.
+// The doublings by which a count passes that of the examples, each held out in turn. It says less
+// where they have many themselves.
 float surprise(int count, float usual) {
   return std::max(0.0f, std::log2((1 + count) / (1 + usual))) / std::sqrt(1 + usual);
 }
@@ -287,14 +288,15 @@ float surprise(int count, float usual) {
 
 Regularities::Regularities(Store& store, std::span<const Grid> targets) : store_(store) {
   for (int i = 0; i < store.examples(); ++i)
-    examples_.push_back(likeness_of(store.input()->grid(i), targets[i], store.meter()));
+    examples_.push_back(summary_of(store.input()->grid(i), targets[i], store.meter()));
 }
 
 void Regularities::weigh(int sample, const Grid& prediction, Evidence& evidence) const {
-  const Likeness given = likeness_of(store_.input()->grid(sample), prediction, store_.meter());
+  const PairSummary given = summary_of(store_.input()->grid(sample), prediction, store_.meter());
   const int count = int(examples_.size());
-  // The agreement of a few examples may be chance.
-  const float support = std::min(count, 5) / 4.0f;
+  // The agreement of a few examples may be chance, so it counts in proportion to them.
+  constexpr int kUsualExamples = 4, kMostCounted = 5;
+  const float support = std::min(count, kMostCounted) / float(kUsualExamples);
   for (std::size_t i = 0; i < traits().size(); ++i) {
     const int usual = examples_[0].traits[i];
     if (given.traits[i] != usual &&
@@ -303,7 +305,7 @@ void Regularities::weigh(int sample, const Grid& prediction, Evidence& evidence)
   }
   for (std::size_t i = 0; i < sizes().size(); ++i) {
     const auto [least, most] = std::ranges::minmax_element(
-        examples_, {}, [i](const Likeness& each) { return each.sizes[i]; });
+        examples_, {}, [i](const PairSummary& each) { return each.sizes[i]; });
     // In units of the range itself, widened by one doubling.
     const float unit = 1 + most->sizes[i] - least->sizes[i];
     evidence.add(sizes()[i].below, std::max(0.0f, least->sizes[i] - given.sizes[i]) / unit);
@@ -311,7 +313,7 @@ void Regularities::weigh(int sample, const Grid& prediction, Evidence& evidence)
   }
   for (int i = 0; i < std::ssize(families()); ++i) {
     float usually_unseen = 0, usually_missing = 0;
-    for (const Likeness& example : examples_) {
+    for (const PairSummary& example : examples_) {
       const auto [unseen, missing] = strangeness(example, examples_, i);
       usually_unseen += float(unseen) / count;
       usually_missing += float(missing) / count;
@@ -323,7 +325,7 @@ void Regularities::weigh(int sample, const Grid& prediction, Evidence& evidence)
   weigh_colors(given, evidence);
 }
 
-void Regularities::weigh_colors(const Likeness& given, Evidence& evidence) const {
+void Regularities::weigh_colors(const PairSummary& given, Evidence& evidence) const {
   static const Weight kLacks("rank: lacks a colour that outputs have"),
       kKeeps("rank: keeps a colour that outputs lose"), kAlters("rank: alters a colour that stays"),
       kLeaves("rank: leaves a colour that changes");
@@ -331,16 +333,17 @@ void Regularities::weigh_colors(const Likeness& given, Evidence& evidence) const
     const auto breaks = [&](auto holds) {
       return std::ranges::all_of(examples_, holds) && !holds(given);
     };
-    evidence.add(kLacks, breaks([color](const Likeness& each) { return each.after[color] > 0; }) &&
-                             (given.before[color] > 0 || examples_[0].before[color] == 0));
+    evidence.add(kLacks,
+                 breaks([color](const PairSummary& each) { return each.after[color] > 0; }) &&
+                     (given.before[color] > 0 || examples_[0].before[color] == 0));
     if (given.before[color] == 0) continue;
-    evidence.add(kKeeps, breaks([color](const Likeness& each) {
+    evidence.add(kKeeps, breaks([color](const PairSummary& each) {
                    return each.before[color] > 0 && each.after[color] == 0;
                  }));
-    evidence.add(kAlters, breaks([color](const Likeness& each) {
+    evidence.add(kAlters, breaks([color](const PairSummary& each) {
                    return each.before[color] > 0 && each.before[color] == each.after[color];
                  }));
-    evidence.add(kLeaves, breaks([color](const Likeness& each) {
+    evidence.add(kLeaves, breaks([color](const PairSummary& each) {
                    return each.before[color] > 0 && each.before[color] != each.after[color];
                  }));
   }

@@ -10,7 +10,7 @@ namespace arcfast::search {
 
 // What can be said of an output beside its input. Each list is in the order of its table in
 // regularities.cpp.
-struct Likeness {
+struct PairSummary {
   using Motifs = std::bitset<1024>;
 
   std::vector<int> traits;
@@ -27,10 +27,10 @@ class Regularities {
   void weigh(int sample, const Grid& prediction, Evidence& evidence) const;
 
  private:
-  void weigh_colors(const Likeness& given, Evidence& evidence) const;
+  void weigh_colors(const PairSummary& given, Evidence& evidence) const;
 
   Store& store_;
-  std::vector<Likeness> examples_;
+  std::vector<PairSummary> examples_;
 };
 
 // The bits that an output takes, given its input and no program.

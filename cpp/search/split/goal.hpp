@@ -13,10 +13,10 @@ enum class Origin {
   Renamed,     // the colours numbered by their roles
   Cleared,     // without a colour that never changes
   Reduced,     // without repeated or empty lines
-  Core,        // the part of the outputs that the rest repeats
+  Core,        // the block of the outputs that the rest repeats
   Around,      // the outputs put back where they were cropped from
   Canvas,      // a grid of the outputs' sizes, to paint over
-  Part,        // a grid cut from the input, as a new input
+  Cutout,      // a grid cut from the input, as a new input
   Residual,    // a result that is not yet right, as a new input
   Start,       // the output of somebody else's program, as a new input
 };
@@ -26,6 +26,7 @@ struct Goal {
   Origin origin;
   Node root, background;
   std::vector<Grid> targets;  // one for each example
+  // Turns an answer to this goal into one to the task.
   std::function<Node(const Node&)> lift = std::identity{};
   std::vector<Grid> relevant = {};  // for each example, the cells that `lift` keeps; or empty
 

@@ -4,7 +4,7 @@
 
 #include "core/hash.hpp"
 #include "ops/objects/functions.hpp"
-#include "search/learn/anchors.hpp"
+#include "search/drawings/anchors.hpp"
 
 namespace arcfast::search {
 namespace {
@@ -64,9 +64,12 @@ std::optional<Parts> judge(const Changes& changes, const Node& things) {
   }
   const int examples = changes.store.examples();
   // Parts that fill four fifths of the grid, or mostly overlap, are no easier than the whole.
-  if (count < 2 || cells < kLeastCells * examples || 10 * cells > 8 * whole ||
+  if (count < 2 || cells < kLeastCells * examples || 5 * cells > 4 * whole ||
       3 * crowded > 2 * count)
     return {};
+  // Estimates the length of a program through these parts: their own bits, and charges for a
+  // margin, for changes elsewhere, and for idle, crowded or large parts. More parts are better
+  // evidence.
   parts.bits =
       things->cost + kMarginBits * parts.margin + kAllUndoneBits * parts.undone +
       (kAllIdleBits * idle + kAllCrowdedBits * crowded) / count + kWholeGridBits * cells / whole +

@@ -1,6 +1,6 @@
 #include "search/split/views.hpp"
 
-#include "search/learn/sizes.hpp"
+#include "search/canvases/sizes.hpp"
 
 namespace arcfast::search {
 namespace {
@@ -10,7 +10,8 @@ constexpr float kDisorderForABit = 0.01f;  // only breaks ties
 
 // How hard it is to tell which cells change from the directions in which they see ink.
 float disorder(const Goal& goal, Meter& meter) {
-  std::array<std::array<int, 2>, 512> outcomes{};
+  // A context has a bit for the cell, and two for each of four directions.
+  std::array<std::array<int, 2>, 1 << 9> outcomes{};
   for (int sample = 0; sample < std::ssize(goal.targets); ++sample) {
     const Grid &before = goal.root->grid(sample), &after = goal.targets[sample];
     if (!before.same_shape(after)) return 1;
@@ -156,7 +157,7 @@ class ViewFinder {
   void drop_lines() {
     const auto shrinks = [&](const Node& small) {
       return small && for_all(store_.samples(), [&](int i) {
-               return 10 * small->grid(i).size() <= 8 * root_->grid(i).size();
+               return 5 * small->grid(i).size() <= 4 * root_->grid(i).size();
              });
     };
     const auto keep = [&](const Node& mask) {
@@ -180,25 +181,25 @@ class ViewFinder {
 
   // Outputs that are all enlarged, tiled or mirrored from a smaller core.
   void shrink_outputs() {
-    for (Point parts : {Point{3, 3}, {2, 2}, {1, 2}, {2, 1}, {4, 4}}) {
+    for (Point blocks : {Point{3, 3}, {2, 2}, {1, 2}, {2, 1}, {4, 4}}) {
       const auto& targets = goal_.targets;
       if (!for_all(store_.examples(), [&](int i) {
-            return targets[i].height() % parts.row == 0 && targets[i].width() % parts.col == 0 &&
+            return targets[i].height() % blocks.row == 0 && targets[i].width() % blocks.col == 0 &&
                    !targets[i].same_shape(root_->grid(i));
           }))
         continue;
       const auto core = [&](bool sampled) {
         return from_outputs([&](const Grid& output, const Grid&) {
-          return generate(std::max(1, output.height() / parts.row),
-                          std::max(1, output.width() / parts.col), [&](Point p) {
-                            return sampled ? output(p.row * parts.row, p.col * parts.col)
+          return generate(std::max(1, output.height() / blocks.row),
+                          std::max(1, output.width() / blocks.col), [&](Point p) {
+                            return sampled ? output(p.row * blocks.row, p.col * blocks.col)
                                            : output[p];
                           });
         });
       };
       add(Origin::Core, root_, core(true), goal_.background,
-          [&store = store_, parts](const Node& answer) {
-            return store.make("scale"_op, {answer, parts.row});
+          [&store = store_, blocks](const Node& answer) {
+            return store.make("scale"_op, {answer, blocks.row});
           });
       const Node first = core(false);
       add(Origin::Core, root_, first, goal_.background,

@@ -45,7 +45,8 @@ Cell Plane::lowest_from(Cell floor, int words) const {
   });
 }
 
-Layout::Layout(const NodeData& like, int examples, int samples) : examples_(examples), starts_{0} {
+BitLayout::BitLayout(const NodeData& like, int examples, int samples)
+    : examples_(examples), starts_{0} {
   for (int sample = 0; sample < samples; ++sample) {
     const Grid& grid = like.grid(sample);
     sizes_.push_back(size_of(grid));
@@ -55,11 +56,11 @@ Layout::Layout(const NodeData& like, int examples, int samples) : examples_(exam
   }
 }
 
-bool Layout::fits(const NodeData& node) const {
+bool BitLayout::fits(const NodeData& node) const {
   return for_all(samples(), [&](int i) { return sizes_[i] == Measure(node.value(i)).size(); });
 }
 
-Plane Layout::plane(const NodeData& node) const {
+Plane BitLayout::plane(const NodeData& node) const {
   Plane result{std::vector<Cell>(kWordBits * words(), kNone)};
   for (int sample = 0; sample < samples(); ++sample) {
     Cell* first = result.cells.data() + bit(sample, {});
@@ -75,7 +76,7 @@ Plane Layout::plane(const NodeData& node) const {
   return result;
 }
 
-Plane Layout::coded(const NodeData& measure) const {
+Plane BitLayout::coded(const NodeData& measure) const {
   Plane result{std::vector<Cell>(kWordBits * words(), kNone)};
   std::vector<int>& numbers = result.numbers;
   const auto for_each_number = [&](auto visit) {
@@ -98,7 +99,7 @@ Plane Layout::coded(const NodeData& measure) const {
   return result;
 }
 
-Plane Layout::plane(std::span<const Grid> grids) const {
+Plane BitLayout::plane(std::span<const Grid> grids) const {
   Plane result{std::vector<Cell>(kWordBits * starts_[grids.size()], kNone)};
   for (int sample = 0; sample < std::ssize(grids); ++sample) {
     assert(size_of(grids[sample]) == sizes_[sample]);
@@ -107,14 +108,14 @@ Plane Layout::plane(std::span<const Grid> grids) const {
   return result;
 }
 
-Bits Layout::equal(const Plane& a, const Plane& b) const {
+Bits BitLayout::equal(const Plane& a, const Plane& b) const {
   assert(a.numbers.empty() && b.numbers.empty());
   return compare(
       a, std::min(a.cells.size(), b.cells.size()), everything_,
       [cells = b.cells.data()](std::size_t i, auto& bytes) { simd::load(bytes, cells + i); });
 }
 
-Bits Layout::equal(const Plane& plane, Cell code) const {
+Bits BitLayout::equal(const Plane& plane, Cell code) const {
   return compare(plane, plane.cells.size(), everything_,
                  [code]<class Bytes>(std::size_t, Bytes& bytes) { bytes = Bytes{} + code; });
 }

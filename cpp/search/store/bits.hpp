@@ -20,8 +20,14 @@ inline Bits operator|(Bits a, const Bits& b) { return combined(std::move(a), b, 
 inline Bits operator-(Bits a, const Bits& b) {
   return combined(std::move(a), b, [](Word x, Word y) { return x & ~y; });
 }
-inline bool test(const Bits& bits, int index) { return bits[index >> 6] >> (index & 63) & 1; }
-inline void set(Bits& bits, int index) { bits[index >> 6] |= Word{1} << (index & 63); }
+inline bool test(const Bits& bits, int index) {
+  assert(index >= 0 && index < kWordBits * std::ssize(bits));
+  return bits[index >> 6] >> (index & 63) & 1;
+}
+inline void set(Bits& bits, int index) {
+  assert(index >= 0 && index < kWordBits * std::ssize(bits));
+  bits[index >> 6] |= Word{1} << (index & 63);
+}
 
 // Compiles a loop once for each way that x86 has of counting bits, and runs the best.
 #ifdef __x86_64__
@@ -61,18 +67,19 @@ struct Plane {
 };
 
 // Where each sample's cells lie in a Bits. Every sample starts a new word.
-class Layout {
+class BitLayout {
  public:
-  Layout(const NodeData& like, int examples, int samples);
+  BitLayout(const NodeData& like, int examples, int samples);
 
   int samples() const { return int(sizes_.size()); }
   int examples() const { return examples_; }
   int bit(int sample, Point p) const {
+    assert(p.row >= 0 && p.row < sizes_[sample].row && p.col >= 0 && p.col < sizes_[sample].col);
     return kWordBits * starts_[sample] + p.row * sizes_[sample].col + p.col;
   }
   int words() const { return starts_.back(); }
   int example_words() const { return starts_[examples_]; }
-  std::span<const Word> part(const Bits& bits, int sample) const {
+  std::span<const Word> of_sample(const Bits& bits, int sample) const {
     return std::span(bits).subspan(starts_[sample], starts_[sample + 1] - starts_[sample]);
   }
   bool fits(const NodeData& node) const;

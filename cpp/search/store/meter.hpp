@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cassert>
 #include <cstdint>
 #include <functional>
 #include <utility>
@@ -21,7 +22,10 @@ class Meter {
         next_check_(std::min(limit_, kWorkBetweenChecks)),
         should_stop_(std::move(should_stop)) {}
 
+  // The numbers that callers pass estimate the nanoseconds of the code beside them, as a fixed cost
+  // and a cost for each item. They come from profiles, and decide only where the budget goes.
   void spend(std::int64_t units) {
+    assert(units >= 0);
     spent_ += units;
     if (spent_ > next_check_) check();
   }
@@ -66,11 +70,11 @@ class Meter {
 };
 
 // Memory that is counted on the meter for as long as its owner lives.
-class Holding {
+class MemoryCharge {
  public:
-  explicit Holding(Meter& meter) : meter_(meter) {}
-  Holding(const Holding&) = delete;
-  ~Holding() { meter_.bytes -= bytes_; }
+  explicit MemoryCharge(Meter& meter) : meter_(meter) {}
+  MemoryCharge(const MemoryCharge&) = delete;
+  ~MemoryCharge() { meter_.bytes -= bytes_; }
 
   void add(std::int64_t bytes) {
     bytes_ += bytes;

@@ -41,7 +41,7 @@ Values* Values::make(std::span<Sample> given, Meter& meter) {
     if (const auto* grid = std::get_if<Grid>(&sample.value)) bytes += grid->size();
   auto* block = static_cast<std::byte*>(::operator new(bytes));
   auto* samples = reinterpret_cast<Sample*>(block + sizeof(Values));
-  auto* values = ::new (block) Values{Holding(meter), {samples, given.size()}};
+  auto* values = ::new (block) Values{MemoryCharge(meter), {samples, given.size()}};
   values->memory.add(bytes);
   auto* cells = reinterpret_cast<Cell*>(samples + given.size());
   for (Sample& sample : given) {

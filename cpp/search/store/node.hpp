@@ -29,8 +29,11 @@ class Shared {
   }
 
   const T* get() const { return item_; }
-  const T* operator->() const { return item_; }
-  const T& operator*() const { return *item_; }
+  const T* operator->() const { return &**this; }
+  const T& operator*() const {
+    assert(item_);
+    return *item_;
+  }
   explicit operator bool() const { return item_; }
   friend bool operator==(const Shared&, const Shared&) = default;
 
@@ -53,14 +56,17 @@ struct Values {
   ~Values() { std::destroy(samples.begin(), samples.end()); }
   static void operator delete(void* block) { ::operator delete(block); }
 
-  Holding memory;
+  MemoryCharge memory;
   std::span<Sample> samples;  // just one for a literal
   // Equal for values that look alike. Objects do, even if they lie in different scenes.
   std::uint64_t hash = 0;
   std::uint64_t identity = 0;  // equal only for values that no operation can tell apart
   mutable int owners = 0;
 
-  const Sample& operator[](int sample) const { return samples[samples.size() == 1 ? 0 : sample]; }
+  const Sample& operator[](int sample) const {
+    assert(samples.size() == 1 || (sample >= 0 && sample < std::ssize(samples)));
+    return samples[samples.size() == 1 ? 0 : sample];
+  }
 };
 
 struct NodeData;

@@ -23,13 +23,15 @@ std::uint64_t hash_of_value(const Value& value) {
   return hash;
 }
 
+// The time that it takes to read a value, where a cell of a grid takes 1.
 int bulk_of(const Value& value) {
-  constexpr int kCellsForAnObject = 16;
+  constexpr int kForAWideCell = 4, kForAnObject = 16, kForAnObjectCell = 3;
   if (const auto* grid = std::get_if<Grid>(&value)) return grid->size();
-  if (const auto* wide = std::get_if<WideGrid>(&value)) return 4 * wide->size();
+  if (const auto* wide = std::get_if<WideGrid>(&value)) return kForAWideCell * wide->size();
   int cells = 0;
   if (const auto* things = std::get_if<Objects>(&value))
-    for (Member thing : **things) cells += kCellsForAnObject + 3 * int(thing->cells.size());
+    for (Member thing : **things)
+      cells += kForAnObject + kForAnObjectCell * int(thing->cells.size());
   return cells;
 }
 
