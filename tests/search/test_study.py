@@ -2,6 +2,7 @@
 
 import os
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import arcfast
 import numpy as np
@@ -48,3 +49,9 @@ def test_printed_programs_give_the_native_predictions(study):
                 compared += 1
     assert compared > 3 * len(tasks)
     print(f"{compared} programs for {len(tasks)} tasks agree.")
+
+
+def test_the_walkthrough_shows_the_program_that_wins():
+    result = arcfast.solve(arcfast.load_tasks("arc1/train:23581191")[0])
+    assert result.sure
+    assert result.programs[0] in (Path(__file__).parents[2] / "docs/walkthrough.md").read_text()
