@@ -33,36 +33,38 @@ def seconds(work, *arguments):
     return time.perf_counter() - start
 
 
-def share_of_unprotected_speed(box, sources, inputs):
+def share_of_unprotected_speed(sandbox, sources, inputs):
     def total(run):
         return sum(seconds(run, sources, grids) for grids in inputs)
 
     with redirect_stdout(None):
-        theirs, ours = np.min([(total(unprotected), total(box.run)) for _ in range(ROUNDS)], axis=0)
+        theirs, ours = np.min(
+            [(total(unprotected), total(sandbox.run)) for _ in range(ROUNDS)], axis=0
+        )
     return theirs / ours
 
 
 def reward_loop():
-    with Sandbox() as box:
-        share = share_of_unprotected_speed(box, [TRIVIAL], INPUTS * 200)
+    with Sandbox() as sandbox:
+        share = share_of_unprotected_speed(sandbox, [TRIVIAL], INPUTS * 200)
     print(f"One trivial program to a call, with a core to spare: {share:.0%} of unprotected speed")
 
 
-def each_program(box):
+def each_program(sandbox):
     shares = []
     for source in varied_programs():
         sources = [f"{source}\nserial = {n}" for n in range(COPIES)]
-        shares.append(share_of_unprotected_speed(box, sources, INPUTS))
+        shares.append(share_of_unprotected_speed(sandbox, sources, INPUTS))
     print(
         f"{len(shares)} programs, each timed alone: {sum(share >= 0.75 for share in shares)} at "
         f"75% of unprotected speed or more; median {np.median(shares):.0%}, worst {min(shares):.0%}"
     )
 
 
-def fork(box):
+def fork(sandbox):
     plain, fresh = (
         min(
-            seconds(partial(box.run, fresh=fresh), [TRIVIAL] * COPIES, INPUTS[0])
+            seconds(partial(sandbox.run, fresh=fresh), [TRIVIAL] * COPIES, INPUTS[0])
             for _ in range(ROUNDS)
         )
         for fresh in (False, True)
@@ -70,10 +72,10 @@ def fork(box):
     print(f"A fork of its own: {(fresh - plain) / COPIES * 1e3:.1f} ms more")
 
 
-def scaling(box):
+def scaling(sandbox):
     for count, side in ((500, 32), (4000, 32), (500, 128), (4000, 128)):
         grids = np.random.default_rng(0).integers(10, size=(count, side, side), dtype=np.uint8)
-        best = min(seconds(box.run, [TRIVIAL], grids) for _ in range(ROUNDS))
+        best = min(seconds(sandbox.run, [TRIVIAL], grids) for _ in range(ROUNDS))
         each = best / grids.size * 1e9
         print(f"{count} grids of {side}x{side}: {best * 1e3:.0f} ms, {each:.1f} ns a cell")
 
@@ -93,9 +95,9 @@ def converse(session):
 
 
 def open_interpreters():
-    with Sandbox() as box, ThreadPoolExecutor(INTERPRETERS) as threads:
+    with Sandbox() as sandbox, ThreadPoolExecutor(INTERPRETERS) as threads:
         tasks = load_tasks("arc1/train")[:INTERPRETERS]
-        sessions = [box.interpreter(task.examples, task.test_inputs) for task in tasks]
+        sessions = [sandbox.interpreter(task.examples, task.test_inputs) for task in tasks]
         talks, peak = [threads.submit(converse, session) for session in sessions], 0
         while wait(talks, SECONDS_BETWEEN_SAMPLES).not_done:
             peak = max(peak, memory_of_children())

@@ -13,22 +13,22 @@ TESTS = [[[1, 0, 0], [2, 3, 0]], [[4, 5]]]
 
 
 @pytest.fixture(scope="session")
-def box():
+def sandbox():
     """One worker, so that each program follows the last through the same process."""
     with Sandbox(workers=1) as sandbox:
         yield sandbox
 
 
 @pytest.fixture(scope="session")
-def hasty_box():
+def hasty_sandbox():
     with Sandbox(timeout=0.3, workers=1) as sandbox:
         yield sandbox
 
 
 @pytest.fixture
-def new_session(box):
+def new_session(sandbox):
     with ExitStack() as stack:
-        yield lambda **options: stack.enter_context(box.interpreter(EXAMPLES, TESTS, **options))
+        yield lambda **options: stack.enter_context(sandbox.interpreter(EXAMPLES, TESTS, **options))
 
 
 @pytest.fixture
@@ -38,6 +38,6 @@ def session(new_session):
 
 @pytest.fixture
 def new_processes():
-    """Lists the processes that the test has started, each parent before its worker."""
+    """Lists the processes that the test has started, each fork server before its worker."""
     others = psutil.Process().children(recursive=True)
     return lambda: [p for p in psutil.Process().children(recursive=True) if p not in others]

@@ -12,8 +12,8 @@ from tests.support.programs import ENDLESS, GRID, IDENTITY, program, result_of
 
 @pytest.fixture
 def patient_box():
-    with Sandbox(timeout=3600, workers=1) as box:
-        yield box
+    with Sandbox(timeout=3600, workers=1) as sandbox:
+        yield sandbox
 
 
 @pytest.mark.parametrize("fresh", [False, True])
@@ -27,8 +27,8 @@ def test_a_run_ends_with_its_time_and_keeps_what_was_done(patient_box, fresh):
     assert result_of(patient_box, IDENTITY) == GRID.tolist()
 
 
-def test_a_timeout_is_not_cut_short(hasty_box):
-    [[outcome]] = hasty_box.run([ENDLESS], [GRID], seconds=60)
+def test_a_timeout_is_not_cut_short(hasty_sandbox):
+    [[outcome]] = hasty_sandbox.run([ENDLESS], [GRID], seconds=60)
     assert (outcome.timed_out, outcome.cut_short) == (True, False)
 
 

@@ -43,8 +43,8 @@ things = list(map(Thing, range(10)))
         "np.ma.masked_all(grid.shape, int).data",
     ],
 )
-def test_cells_that_were_never_set_are_zero(box, expression):
-    _, [outcome] = box.run([LITTER, program(f"return {expression}")], [GRID])
+def test_cells_that_were_never_set_are_zero(sandbox, expression):
+    _, [outcome] = sandbox.run([LITTER, program(f"return {expression}")], [GRID])
     assert outcome.grid.size
     assert not outcome.grid.any()
 
@@ -74,22 +74,22 @@ def test_cells_that_were_never_set_are_zero(box, expression):
         ("deep = lambda n: n and deep(n - 1)", "[[deep(1000), np.float64(1) / 0 > 0]]"),
     ],
 )
-def test_a_result_is_the_same_in_any_company(box, top, expression):
+def test_a_result_is_the_same_in_any_company(sandbox, top, expression):
     source = program(f"return {expression}", top)
-    alone = result_of(box, source, fresh=True)
-    rows = box.stream([source, LITTER, source, LITTER, LITTER, source], [[GRID]] * 2)
+    alone = result_of(sandbox, source, fresh=True)
+    rows = sandbox.stream([source, LITTER, source, LITTER, LITTER, source], [[GRID]] * 2)
     got = [results(row)[0] for row in rows]
     assert got[0:2] + got[4:6] + got[10:] == [alone] * 6
     assert isinstance(alone, str) == expression.startswith(("{}", "(n")), alone
     assert got[2] == [[7] * 3] * 2
 
 
-def test_two_sandboxes_agree_on_the_order_of_a_set(box):
+def test_two_sandboxes_agree_on_the_order_of_a_set(sandbox):
     if subprocess.run(["setarch", "-R", "true"], capture_output=True).returncode:
         pytest.skip("this system insists on random addresses")
     source = program("return [[n % 10 for n, _ in {(n, None) for n in range(99)}]]")
     with Sandbox(timeout=1000, workers=1) as other:
-        assert result_of(other, source) == result_of(box, source)
+        assert result_of(other, source) == result_of(sandbox, source)
 
 
 @pytest.mark.parametrize(
@@ -107,25 +107,25 @@ def test_two_sandboxes_agree_on_the_order_of_a_set(box):
     ],
 )
 @pytest.mark.parametrize("fresh", [False, True])
-def test_each_task_starts_anew_and_its_grids_share_their_state(box, top, count, fresh):
+def test_each_task_starts_anew_and_its_grids_share_their_state(sandbox, top, count, fresh):
     source = program(f"{count}.append(1)\nreturn [[len({count})]]", top)
-    rows = box.stream([source] * 2, [[GRID] * 2] * 3, fresh=fresh)
+    rows = sandbox.stream([source] * 2, [[GRID] * 2] * 3, fresh=fresh)
     assert list(map(results, rows)) == [[[[1]], [[2]]]] * 6
 
 
-def test_a_name_that_is_worked_out_late_restarts_the_task_and_not_just_the_grid(box):
+def test_a_name_that_is_worked_out_late_restarts_the_task_and_not_just_the_grid(sandbox):
     body = "calls.append(1)\nif len(calls) == 2: getattr(np, 'type' + 'codes')"
     source = program(f"{body}\nreturn [[len(calls)]]", "calls = []")
-    assert results(box.run([source], [GRID] * 3)[0]) == [[[1]], [[2]], [[3]]]
+    assert results(sandbox.run([source], [GRID] * 3)[0]) == [[[1]], [[2]], [[3]]]
 
 
-def test_memory_that_a_library_keeps_for_one_program_is_not_denied_to_the_next(box):
+def test_memory_that_a_library_keeps_for_one_program_is_not_denied_to_the_next(sandbox):
     cached = "import typing\nclass A: big = np.zeros(1200 << 20, np.uint8)\ntyping.List[A]"
-    rows = box.run([program("return grid", cached)] * 3, [GRID])
+    rows = sandbox.run([program("return grid", cached)] * 3, [GRID])
     assert list(map(results, rows)) == [[GRID.tolist()]] * 3
 
 
-def test_objects_in_a_cycle_can_copy_themselves(box):
+def test_objects_in_a_cycle_can_copy_themselves(sandbox):
     top = """
 import copy
 class Node:
@@ -137,22 +137,22 @@ node = Node()
 node.next = node
 """
     source = program("twin = copy.deepcopy(node)\nreturn [[twin.next is twin]]", top)
-    assert result_of(box, source) == [[1]]
+    assert result_of(sandbox, source) == [[1]]
 
 
-def test_a_forked_copy_starts_its_own_workers(box):
+def test_a_forked_copy_starts_its_own_workers(sandbox):
     def child():
-        os._exit(result_of(box, program("return [[4]]"))[0][0])
+        os._exit(result_of(sandbox, program("return [[4]]"))[0][0])
 
-    box.run([IDENTITY], [GRID])
+    sandbox.run([IDENTITY], [GRID])
     process = multiprocessing.get_context("fork").Process(target=child)
     process.start()
     process.join()
     assert process.exitcode == 4
-    assert result_of(box, IDENTITY) == GRID.tolist()
+    assert result_of(sandbox, IDENTITY) == GRID.tolist()
 
 
-def test_thousands_of_large_grids(box):
+def test_thousands_of_large_grids(sandbox):
     grids = np.random.default_rng(0).integers(10, size=(2000, 128, 128), dtype=np.uint8)
-    [row] = box.run([program("return grid[::-1]")], grids)
+    [row] = sandbox.run([program("return grid[::-1]")], grids)
     assert np.array_equal([outcome.grid for outcome in row], grids[:, ::-1])

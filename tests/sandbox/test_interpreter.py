@@ -95,7 +95,7 @@ def test_a_replay_repeats_clocks_chance_and_searches_here_and_on_resume(session,
     assert (first.error, first.work > 0) == (None, True)
     session.run("import os; os._exit(0)")
     resumed = new_session(work=1)  # too little to find it again
-    resumed.restore(UNREPEATABLE, first.tape)
+    resumed.restore(UNREPEATABLE, first.replay_log)
     for each in (session, resumed):
         assert each.run("state, found")[:1] == first[:1]
 
@@ -128,20 +128,20 @@ def test_the_callers_time_cuts_a_cell_short(session):
 
 
 def test_closing_ends_a_running_cell_and_the_process(new_processes):
-    with Sandbox(workers=1) as box, ThreadPoolExecutor(1) as thread:
-        session = box.interpreter([], [])
+    with Sandbox(workers=1) as sandbox, ThreadPoolExecutor(1) as thread:
+        session = sandbox.interpreter([], [])
         running = thread.submit(session.run, "while True: pass", 3600)
         wait_until(lambda: len(new_processes()) == 2)
         session.close()
         assert running.result().cut_short
         assert len(new_processes()) == 1
-        left_open = box.interpreter([], [])
+        left_open = sandbox.interpreter([], [])
         left_open.run("1")
     assert new_processes() == []
 
 
 def test_a_process_that_is_killed_between_cells_costs_nothing(new_processes):
-    with Sandbox(workers=1) as box, box.interpreter([], []) as session:
+    with Sandbox(workers=1) as sandbox, sandbox.interpreter([], []) as session:
         session.run("x = 1")
         for victim in (1, 0):
             processes = new_processes()
@@ -151,16 +151,16 @@ def test_a_process_that_is_killed_between_cells_costs_nothing(new_processes):
 
 
 def test_memory_that_a_cell_has_freed_goes_back_to_the_system(new_processes):
-    with Sandbox(workers=1) as box, box.interpreter([], []) as session:
+    with Sandbox(workers=1) as sandbox, sandbox.interpreter([], []) as session:
         session.run("parts = [b'x' * 60_000 for _ in range(2000)]\nparts = parts[-1:]")
         assert new_processes()[1].memory_full_info().uss < 30 << 20
 
 
 def test_searches_take_turns_and_the_wait_is_not_the_cells_fault(monkeypatch):
-    monkeypatch.setattr("arcfast.sandbox.box._MOST_SEARCHES", 1)
+    monkeypatch.setattr("arcfast.sandbox.caller.sandbox._MOST_SEARCHES", 1)
     stall = "import sys\nsys.modules['arcfast.search'].search = lambda *_: sum(range(10**14))"
-    with Sandbox(workers=1) as box, ThreadPoolExecutor(2) as threads:
-        first, second = (box.interpreter(EXAMPLES, TESTS) for _ in range(2))
+    with Sandbox(workers=1) as sandbox, ThreadPoolExecutor(2) as threads:
+        first, second = (sandbox.interpreter(EXAMPLES, TESTS) for _ in range(2))
         first.run(stall)
         second.run("search(), search()")
         stalled = threads.submit(first.run, "search()", 3600)

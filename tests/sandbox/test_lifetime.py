@@ -11,7 +11,8 @@ import numpy as np
 import psutil
 import pytest
 from arcfast import InputError, Sandbox, _core
-from arcfast.sandbox import SandboxError, slot
+from arcfast.sandbox import SandboxError
+from arcfast.sandbox.caller import worker_set
 
 from tests.support.command import has_ended, wait_until
 from tests.support.programs import ENDLESS, GRID, IDENTITY, program, result_of, results
@@ -24,7 +25,7 @@ def marker(number, top=""):
 
 
 @pytest.mark.parametrize(("programs", "tasks"), [(1, 300), (100, 3), (7, 70), (3, 0), (0, 3)])
-def test_a_stream_keeps_its_order_across_lanes_and_batches(box, programs, tasks):
+def test_a_stream_keeps_its_order_across_lanes_and_batches(sandbox, programs, tasks):
     sources = [marker(n, LANES[n % 3] if n < 20 else "") for n in range(programs)]
     inputs = [[[[t // 100, t // 10 % 10, t % 10, g]] for g in range(t % 4)] for t in range(tasks)]
     expected = [
@@ -32,54 +33,54 @@ def test_a_stream_keeps_its_order_across_lanes_and_batches(box, programs, tasks)
         for n in range(programs)
         for grids in inputs
     ]
-    assert list(map(results, box.stream(iter(sources), inputs))) == expected
+    assert list(map(results, sandbox.stream(iter(sources), inputs))) == expected
 
 
-def test_more_results_than_a_pipe_holds(box):
+def test_more_results_than_a_pipe_holds(sandbox):
     grids = np.random.default_rng(0).integers(10, size=(500, 30, 30))
-    assert np.array_equal([outcome.grid for outcome in box.run([IDENTITY], grids)[0]], grids)
+    assert np.array_equal([outcome.grid for outcome in sandbox.run([IDENTITY], grids)[0]], grids)
 
 
-def test_a_stream_reads_its_sources_as_it_goes_and_can_be_left(box):
+def test_a_stream_reads_its_sources_as_it_goes_and_can_be_left(sandbox):
     numbers = itertools.count()
-    stream = box.stream(map(marker, numbers), [[[[0]]]])
+    stream = sandbox.stream(map(marker, numbers), [[[[0]]]])
     assert results(next(stream)) == [[[0, 0, 0]]]
     stream.close()
     assert next(numbers) < 5000
-    assert result_of(box, IDENTITY) == GRID.tolist()
+    assert result_of(sandbox, IDENTITY) == GRID.tolist()
 
 
 def test_threads_get_their_own_results():
     def run(number):
-        return list(map(results, box.run([marker(number, top) for top in LANES[:2]], [[[5]]])))
+        return list(map(results, sandbox.run([marker(number, top) for top in LANES[:2]], [[[5]]])))
 
-    with Sandbox(workers=2) as box, ThreadPoolExecutor(8) as threads:
+    with Sandbox(workers=2) as sandbox, ThreadPoolExecutor(8) as threads:
         got = list(threads.map(run, range(40)))
         assert got == [[[[[n // 10, n % 10, 5]]]] * 2 for n in range(40)]
 
 
 def test_an_interrupt_stops_the_program_and_leaves_the_sandbox_usable(new_processes):
-    with Sandbox(timeout=600, workers=1) as box:
-        box.run([IDENTITY], [GRID])
+    with Sandbox(timeout=600, workers=1) as sandbox:
+        sandbox.run([IDENTITY], [GRID])
         main = threading.main_thread().ident
         threading.Timer(0.2, signal.pthread_kill, (main, signal.SIGINT)).start()
         previous = signal.signal(signal.SIGINT, signal.default_int_handler)
         with pytest.raises(KeyboardInterrupt):
-            box.run([ENDLESS] * 500, [GRID])
+            sandbox.run([ENDLESS] * 500, [GRID])
         signal.signal(signal.SIGINT, previous)
-        assert result_of(box, IDENTITY) == GRID.tolist()
+        assert result_of(sandbox, IDENTITY) == GRID.tolist()
     assert new_processes() == []
 
 
 def test_closing_ends_the_calls_of_other_threads(new_processes):
     with ThreadPoolExecutor(1) as thread:
-        with Sandbox(timeout=600, workers=1) as box:
-            call = thread.submit(box.run, [ENDLESS], [GRID])
+        with Sandbox(timeout=600, workers=1) as sandbox:
+            call = thread.submit(sandbox.run, [ENDLESS], [GRID])
             wait_until(lambda: len(new_processes()) == 2)
         with pytest.raises(SandboxError, match="closed"):
             call.result()
     with pytest.raises(SandboxError, match="closed"):
-        box.run([IDENTITY], [GRID])
+        sandbox.run([IDENTITY], [GRID])
     assert new_processes() == []
 
 
@@ -88,48 +89,48 @@ def test_a_forgotten_sandbox_ends_its_workers(new_processes):
     wait_until(lambda: not new_processes())
 
 
-def test_a_killed_worker_or_parent_is_replaced(new_processes):
-    with Sandbox(workers=1) as box:
-        box.run([IDENTITY], [GRID])
+def test_a_killed_worker_or_fork_server_is_replaced(new_processes):
+    with Sandbox(workers=1) as sandbox:
+        sandbox.run([IDENTITY], [GRID])
         for victim in (1, 0):
             processes = new_processes()
             processes[victim].kill()
             wait_until(lambda worker=processes[1]: has_ended(worker))
-            assert result_of(box, IDENTITY) == GRID.tolist()
+            assert result_of(sandbox, IDENTITY) == GRID.tolist()
 
 
 def test_a_worker_that_has_used_up_its_cpu_time_costs_no_result(monkeypatch):
-    monkeypatch.setattr(slot, "_SPARE_CPU_SECONDS", -9)  # leaving 1 s
+    monkeypatch.setattr(worker_set, "_SPARE_CPU_SECONDS", -9)  # leaving 1 s
     busy = program(
         "end = time.process_time() + 0.4\nwhile time.process_time() < end: pass\nreturn grid",
         "import time",
     )
-    with Sandbox(timeout=10, workers=1) as box:
-        assert results(box.run([busy], [GRID] * 3)[0]) == [GRID.tolist()] * 3
+    with Sandbox(timeout=10, workers=1) as sandbox:
+        assert results(sandbox.run([busy], [GRID] * 3)[0]) == [GRID.tolist()] * 3
 
 
 @pytest.mark.parametrize("forked", [False, True], ids=["alone", "with a fork holding its sockets"])
 def test_no_worker_outlives_a_killed_caller(forked):
     script = f"""
 import os, arcfast
-box = arcfast.Sandbox(timeout=600, workers=1)
-box.run([{IDENTITY!r}], [[[0]]])
+sandbox = arcfast.Sandbox(timeout=600, workers=1)
+sandbox.run([{IDENTITY!r}], [[[0]]])
 fork = os.fork() if {forked} else -1
 if fork == 0:
     os.read(0, 1), os._exit(0)
 print(fork, flush=True)
-box.run([{ENDLESS!r}], [[[0]]])
+sandbox.run([{ENDLESS!r}], [[[0]]])
 """
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", script], **pipes) as caller:
         try:
             fork = int(caller.stdout.readline())
             family = psutil.Process(caller.pid).children(recursive=True)
-            parent, worker = (member for member in family if member.pid != fork)
+            server, worker = (member for member in family if member.pid != fork)
             wait_until(lambda: worker.status() == psutil.STATUS_RUNNING)
         finally:
             caller.kill()
-        wait_until(lambda: has_ended(parent) and has_ended(worker))
+        wait_until(lambda: has_ended(server) and has_ended(worker))
 
 
 def test_where_it_cannot_confine_it_refuses_and_says_why(monkeypatch):
@@ -138,11 +139,11 @@ def test_where_it_cannot_confine_it_refuses_and_says_why(monkeypatch):
         Sandbox()
 
 
-def test_a_parent_that_cannot_start_says_why(monkeypatch, tmp_path):
+def test_a_fork_server_that_cannot_start_says_why(monkeypatch, tmp_path):
     (tmp_path / "statistics.py").write_text("raise ImportError('broken on purpose')")
     monkeypatch.syspath_prepend(tmp_path)
-    with Sandbox(workers=1) as box, pytest.raises(SandboxError, match="broken on purpose"):
-        box.run([IDENTITY], [GRID])
+    with Sandbox(workers=1) as sandbox, pytest.raises(SandboxError, match="broken on purpose"):
+        sandbox.run([IDENTITY], [GRID])
 
 
 @pytest.mark.parametrize(
@@ -154,6 +155,6 @@ def test_bad_settings_are_named(setting):
 
 
 @pytest.mark.parametrize("sources", [IDENTITY, [b"x = 1"]])
-def test_sources_must_be_a_list_of_strings(box, sources):
+def test_sources_must_be_a_list_of_strings(sandbox, sources):
     with pytest.raises(TypeError, match="string"):
-        box.run(sources, [GRID])
+        sandbox.run(sources, [GRID])

@@ -17,8 +17,8 @@ from tests.support.programs import GRID, IDENTITY, program, result_of, results
 @given(
     arrays(np.uint8, array_shapes(min_dims=2, max_dims=2, max_side=128), elements=st.integers(0, 9))
 )
-def test_any_grid_comes_back_through_any_strides(box, grid):
-    [[outcome]] = box.run([program("return grid.T[::-1]")], [grid])
+def test_any_grid_comes_back_through_any_strides(sandbox, grid):
+    [[outcome]] = sandbox.run([program("return grid.T[::-1]")], [grid])
     assert (outcome.error, outcome.timed_out, outcome.grid.dtype) == (None, False, np.uint8)
     assert np.array_equal(outcome.grid, grid.T[::-1])
 
@@ -42,12 +42,12 @@ def test_any_grid_comes_back_through_any_strides(box, grid):
         "np.matrix(grid)",
     ],
 )
-def test_whole_numbers_in_any_form_are_a_grid(box, expression):
-    assert result_of(box, program(f"return {expression}")) == GRID.tolist()
+def test_whole_numbers_in_any_form_are_a_grid(sandbox, expression):
+    assert result_of(sandbox, program(f"return {expression}")) == GRID.tolist()
 
 
-def test_a_mask_is_zeros_and_ones(box):
-    assert result_of(box, program("return grid > 3")) == [[0, 0, 0], [1, 1, 0]]
+def test_a_mask_is_zeros_and_ones(sandbox):
+    assert result_of(sandbox, program("return grid > 3")) == [[0, 0, 0], [1, 1, 0]]
 
 
 @pytest.mark.parametrize(
@@ -79,8 +79,8 @@ def test_a_mask_is_zeros_and_ones(box):
         ("'x' * 10**6", "not a grid"),
     ],
 )
-def test_anything_else_is_an_error_that_says_why(box, expression, words):
-    [[outcome]] = box.run([program(f"return {expression}")], [GRID])
+def test_anything_else_is_an_error_that_says_why(sandbox, expression, words):
+    [[outcome]] = sandbox.run([program(f"return {expression}")], [GRID])
     assert outcome.grid is None
     assert words in outcome.error
     assert len(outcome.error) < 200
@@ -99,14 +99,14 @@ def test_anything_else_is_an_error_that_says_why(box, expression, words):
         ("", "the program defines no function transform(grid)"),
     ],
 )
-def test_errors_give_the_type_the_message_and_the_line(box, source, error):
-    got = results(box.run([source], [GRID, GRID])[0])
+def test_errors_give_the_type_the_message_and_the_line(sandbox, source, error):
+    got = results(sandbox.run([source], [GRID, GRID])[0])
     reworded = error.replace("integer division or modulo", "division")  # by Python 3.14
     assert got in ([error] * 2, [reworded] * 2)
 
 
-def test_an_error_inside_a_library_points_at_the_programs_line(box):
-    error = result_of(box, program("x = 1\nreturn np.pad(grid, -1)"))
+def test_an_error_inside_a_library_points_at_the_programs_line(sandbox):
+    error = result_of(sandbox, program("x = 1\nreturn np.pad(grid, -1)"))
     assert error.startswith("ValueError: ")
     assert error.endswith("(line 3: return np.pad(grid, -1))")
 
@@ -124,18 +124,18 @@ def test_an_error_inside_a_library_points_at_the_programs_line(box):
     ],
     ids=range(7),
 )
-def test_errors_are_short_printable_text(box, source):
-    assert 0 < len(result_of(box, source).encode()) < 1000
+def test_errors_are_short_printable_text(sandbox, source):
+    assert 0 < len(result_of(sandbox, source).encode()) < 1000
 
 
-def test_an_error_on_one_grid_spares_the_others(box):
-    [row] = box.run([program("return grid[1:2] + grid[1]")], [GRID[:1], GRID // 2, GRID[:1]])
+def test_an_error_on_one_grid_spares_the_others(sandbox):
+    [row] = sandbox.run([program("return grid[1:2] + grid[1]")], [GRID[:1], GRID // 2, GRID[:1]])
     assert [outcome.grid is None for outcome in row] == [True, False, True]
 
 
-def test_each_call_gets_its_own_signed_copy(box):
+def test_each_call_gets_its_own_signed_copy(sandbox):
     source = program("assert grid.dtype == np.int64\ngrid -= 1\nreturn grid + 2")
-    rows = box.run([source, source], [GRID, GRID.tolist()])
+    rows = sandbox.run([source, source], [GRID, GRID.tolist()])
     assert [results(row) for row in rows] == [[(GRID + 1).tolist()] * 2] * 2
 
 
@@ -151,15 +151,15 @@ def test_each_call_gets_its_own_signed_copy(box):
     ],
 )
 @pytest.mark.parametrize("fresh", [False, True])
-def test_the_dsl_and_numpy_are_at_hand(box, top, call, fresh):
+def test_the_dsl_and_numpy_are_at_hand(sandbox, top, call, fresh):
     source = program(f"return {call}(grid)", top)
-    assert result_of(box, source, fresh=fresh) == np.rot90(GRID).tolist()
+    assert result_of(sandbox, source, fresh=fresh) == np.rot90(GRID).tolist()
 
 
-def test_every_operation_is_ready_without_an_import(box):
+def test_every_operation_is_ready_without_an_import(sandbox):
     assert set(dsl.__all__).isdisjoint(dir(builtins))
     checks = "\n".join(f"assert {name} is dsl.{name}, '{name}'" for name in dsl.__all__)
-    assert result_of(box, program(f"{checks}\nreturn grid")) == GRID.tolist()
+    assert result_of(sandbox, program(f"{checks}\nreturn grid")) == GRID.tolist()
 
 
 @pytest.mark.parametrize(
@@ -184,47 +184,47 @@ def test_every_operation_is_ready_without_an_import(box):
         "größe = '\\N{DIGIT ONE}'",
     ],
 )
-def test_usual_library_code_works_without_files(box, statement):
-    assert result_of(box, program(f"{statement}\nreturn grid")) == GRID.tolist()
+def test_usual_library_code_works_without_files(sandbox, statement):
+    assert result_of(sandbox, program(f"{statement}\nreturn grid")) == GRID.tolist()
 
 
-def test_a_missing_module_is_named_with_those_on_offer(box):
-    error = result_of(box, "import cv2")
+def test_a_missing_module_is_named_with_those_on_offer(sandbox):
+    error = result_of(sandbox, "import cv2")
     assert "'cv2'" in error
     assert "scipy.ndimage" in error
 
 
-def test_a_missing_name_is_told_without_a_path(box):
-    assert "'zero' from 'numpy' (line 1" in result_of(box, "from numpy import zero")
+def test_a_missing_name_is_told_without_a_path(sandbox):
+    assert "'zero' from 'numpy' (line 1" in result_of(sandbox, "from numpy import zero")
 
 
-def test_randomness_repeats(box):
+def test_randomness_repeats(sandbox):
     source = program(
         "return [np.random.randint(10, size=20), random.choices(range(10), k=20)]", "import random"
     )
-    first = result_of(box, source)
+    first = result_of(sandbox, source)
     assert len(first) == 2
-    assert result_of(box, source) == first
-    assert list(map(results, box.stream([source], [[GRID]] * 2))) == [[first]] * 2
+    assert result_of(sandbox, source) == first
+    assert list(map(results, sandbox.stream([source], [[GRID]] * 2))) == [[first]] * 2
 
 
 @pytest.mark.parametrize("fresh", [False, True])
-def test_printing_is_kept_on_request_for_its_own_grid_and_bounded(box, fresh):
+def test_printing_is_kept_on_request_for_its_own_grid_and_bounded(sandbox, fresh):
     source = program("print(*range(grid.size))\nreturn grid[1:]")
     grids = [GRID, [[1]], np.ones((128, 128), int)]
-    [[short, failed, long]] = box.run([source], grids, printed=True, fresh=fresh)
+    [[short, failed, long]] = sandbox.run([source], grids, printed=True, fresh=fresh)
     assert (short.printed, failed.printed) == ("0 1 2 3 4 5\n", "0\n")
     assert (long.printed[:4], long.printed[-6:]) == ("0 1 ", "16383\n")
     assert len(long.printed) < 2100
-    assert box.run([source], grids, fresh=fresh)[0][0].printed == ""
+    assert sandbox.run([source], grids, fresh=fresh)[0][0].printed == ""
 
 
-def test_outcomes_carry_their_time(box):
-    [[slow], [quick]] = box.run([program("time.sleep(0.2)", "import time"), IDENTITY], [GRID])
+def test_outcomes_carry_their_time(sandbox):
+    [[slow], [quick]] = sandbox.run([program("time.sleep(0.2)", "import time"), IDENTITY], [GRID])
     assert quick.seconds < 0.2 <= slow.seconds < 5
 
 
 @pytest.mark.parametrize("grid", [[1, 2], [[1.5]], [[1], [2, 3]], "12"])
-def test_a_bad_input_is_the_callers_error(box, grid):
+def test_a_bad_input_is_the_callers_error(sandbox, grid):
     with pytest.raises(InputError, match="grid"):
-        box.run([IDENTITY], [grid])
+        sandbox.run([IDENTITY], [grid])

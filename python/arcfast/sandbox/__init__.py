@@ -2,10 +2,10 @@
 
 from arcfast._core import confinement_obstacle as obstacle
 from arcfast.sandbox.allowed import IMPORTABLE
-from arcfast.sandbox.box import Sandbox
-from arcfast.sandbox.interpreter import Cell, Interpreter, Submission
+from arcfast.sandbox.caller.interpreter import Cell, Interpreter, Submission
+from arcfast.sandbox.caller.process import SandboxError
+from arcfast.sandbox.caller.sandbox import Sandbox
 from arcfast.sandbox.pictures import grid_text, png
-from arcfast.sandbox.process import SandboxError
 from arcfast.sandbox.records import OUTPUT_CHARACTERS, Outcome
 
 __all__ = [

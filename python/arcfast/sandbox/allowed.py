@@ -23,6 +23,7 @@ STATELESS_MODULES = _STATELESS_AND_OFFERED | _words("""
     numpy.linalg numpy.ma numpy.random numpy.rec numpy.strings
 """)
 IMPORTABLE = tuple(sorted(_STATELESS_AND_OFFERED | {"decimal"}))
+IMPORTABLE_TEXT = ", ".join(name for name in IMPORTABLE if not name.startswith("_"))
 
 # Of any other module, a program that shares a worker may use only these.
 HARMLESS = {

@@ -15,19 +15,21 @@ MAX_NOTE_BYTES = 8 << 20
 PRINTED_CHARACTERS = 2000  # kept of what one call prints
 OUTPUT_CHARACTERS = 7000  # kept of what one cell prints: room to show three grids of 30x30
 MOST_PICTURES = 8  # from one cell
-ATTEMPTS = (1, 2)
+ATTEMPTS = (1, 2)  # the numbers that `submit` takes
 LINGER_MICROSECONDS = 150  # that each side stays awake for the other, around a single task
 PIPE_BYTES = 256 << 10  # room for most batches, so that the worker need not wait for the caller
+
+CUT_SHORT = "cut short: the time ran out"  # the error of a program or cell that was cancelled
 
 # Kind, height, width, bytes that follow, and the call's start and duration in nanoseconds.
 # cpp/bindings/sandbox_records.cpp has the same layout, and the order of Outcome's fields.
 HEADER = struct.Struct("<BBBIQQ")
-# The first two are outcomes, and the rest notes. ALONE stands in place of a task's outcomes.
-GRID, ERROR, ALONE, PRINTED = range(1, 5)
+# The first two are outcomes, and the rest notes. NEEDS_FORK stands in place of a task's outcomes.
+GRID, ERROR, NEEDS_FORK, PRINTED = range(1, 5)
 # From an interpreter. A picture's grid follows its note. A submission's note has the attempt's
 # digit and the source, and an outcome for each input follows it. DONE has the searches' work.
-# After SEARCH, the worker waits for its turn, and is then sent the seconds that it has left.
-PICTURE, SUBMISSION, SEARCH, SEARCHED, FAILURE, OUT_OF_MEMORY, TAPE, DONE = range(5, 13)
+# After SEARCH, the worker waits for a permit, and is then sent the seconds that it has left.
+PICTURE, SUBMISSION, SEARCH, SEARCHED, FAILURE, OUT_OF_MEMORY, REPLAY_LOG, DONE = range(5, 13)
 
 # A grid for a worker: its shape, the type of its cells, and their bytes.
 PackedGrid = tuple[tuple[int, ...], str, bytes]

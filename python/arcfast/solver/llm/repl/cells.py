@@ -65,9 +65,8 @@ class Cells:
                 [attempt, made.source, [*made.outputs, *made.predictions]]
                 for attempt, made in cell.submissions.items()
             ]
-            kept = {
-                name: getattr(cell, name) for name in ("output", "pictures", "rolled_back", "tape")
-            }
+            kept = {name: getattr(cell, name) for name in ("output", "pictures", "rolled_back")}
+            kept["tape"] = cell.replay_log  # the store's name for it
             stored = json.dumps(kept | {"submissions": submissions}, default=np.ndarray.tolist)
             context.remember(key, Entry("cell", code, stored))
             fields = json.loads(stored)

@@ -1,4 +1,4 @@
-"""In a shared worker: stops a program at a step that `lanes` could not foresee from its names.
+"""Stops a program in a shared worker at a step that `usage` could not foresee from its names.
 
 The worker just ends, and the caller runs that task again in a fork of its own.
 """
@@ -13,7 +13,7 @@ from types import ModuleType
 from typing import Any, NoReturn
 
 from arcfast.sandbox.allowed import HARMLESS, RANDOM_NAMES, STATELESS_MODULES
-from arcfast.sandbox.namespace import BUILTINS, MODULE
+from arcfast.sandbox.worker.namespace import BUILTINS, MODULE
 
 
 class _Guard:
@@ -33,7 +33,7 @@ def install() -> None:
     abc.ABCMeta.register = _register  # type: ignore[method-assign, assignment]
 
 
-def leave() -> NoReturn:
+def exit_worker() -> NoReturn:
     os._exit(0)
 
 
@@ -41,7 +41,7 @@ class _Limited(ModuleType):
     """Stands for a module that keeps state, so that importing it without using it costs nothing."""
 
     def __getattr__(self, *_: object) -> NoReturn:
-        leave()
+        exit_worker()
 
     __setattr__ = __delattr__ = __getattr__
 
@@ -65,7 +65,7 @@ def _import(
     if guard.allows is None or type(names) is list:
         return module
     if name not in STATELESS_MODULES and name not in HARMLESS and "." in name:
-        leave()
+        exit_worker()
     return _limited(module)
 
 
@@ -73,7 +73,7 @@ def _check(*paths: object) -> None:
     if guard.allows:
         names = set(".".join(map(str, paths)).split("."))
         if not (guard.allows(names) and RANDOM_NAMES.isdisjoint(names)):
-            leave()
+            exit_worker()
 
 
 def _getattr(thing: object, name: str, /, *default: object) -> Any:
@@ -92,7 +92,7 @@ def _vars(*things: object) -> dict[str, Any]:
 
 def _register(base: type, subclass: type, register: Any = abc.ABCMeta.register) -> Any:
     if guard.allows and MODULE.__name__ not in (base.__module__, subclass.__module__):
-        leave()
+        exit_worker()
     return register(base, subclass)
 
 

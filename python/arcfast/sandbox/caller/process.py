@@ -1,4 +1,4 @@
-"""The caller's handles on a parent process and on the workers that it forks."""
+"""The caller's handles on a fork server and on the workers that it forks."""
 
 import os
 import pickle
@@ -23,6 +23,8 @@ from arcfast.timing import span
 
 TICK_SECONDS = 0.02  # how late a deadline or a cancellation may be noticed
 
+Cancelled = Callable[[], bool]  # tells whether the caller has stopped waiting
+
 _ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",  # a worker cannot start a thread, and OpenBLAS would wait for it
     "OMP_NUM_THREADS": "1",
@@ -30,17 +32,17 @@ _ENVIRONMENT = {
     "PYTHONHASHSEED": "0",  # so that sets of strings keep their order from run to run
 }
 _NEEDED_TO_START = ("LD_LIBRARY_PATH", "PYTHONHOME")
-_LONGEST_MESSAGE = 4096
-_LONGEST_REST = 512  # requests without lingering
+_CONTROL_BYTES = 4096  # read at once from a worker's socket: its greeting, or its wake-ups
+_LONGEST_BACKOFF = 512  # requests that are sent without lingering, after it has failed
 _NUMBER = struct.Struct("i")  # a request or its answer: see cpp/sandbox/forks.hpp
-_ARGUMENT_DIGITS = 20  # arguments of one length leave every parent with the same heap
+_ARGUMENT_DIGITS = 20  # arguments of one length leave every fork server with the same heap
 
 
 class SandboxError(ArcfastError):
     """The sandbox itself cannot work. A program's failure is an `Outcome`, never this."""
 
 
-class Parent:
+class ForkServer:
     """Starts on first use, and again if something ends it. Threads may share it."""
 
     def __init__(
@@ -48,19 +50,19 @@ class Parent:
     ) -> None:
         self._kind, self._limits = kind, (memory, cpu_seconds)
         self._process: subprocess.Popen[bytes] | None = None
-        self._answered = False
+        self._ready = False
         self._lock, self._owner = threading.RLock(), os.getpid()
 
-    def fork(self, over: Callable[[], bool]) -> "WorkerProcess | None":
-        """A new worker, or None if `over` says so while the parent starts."""
+    def fork(self, cancelled: Cancelled) -> "WorkerProcess | None":
+        """A new worker, or None if the call is cancelled while the server starts."""
         while not self._lock.acquire(timeout=TICK_SECONDS):
-            if over():
+            if cancelled():
                 return None
         try:
-            while not over():
+            while not cancelled():
                 if not self._process:
                     self._start()
-                if self._answered or self._await_start(over):
+                if self._ready or self._await_start(cancelled):
                     with span("sandbox", "fork"):
                         if answer := self._ask(0):
                             return self._worker(*answer)
@@ -73,7 +75,7 @@ class Parent:
         if self._owner != os.getpid():
             return None  # a fork of the caller is dropping what it inherited
         with self._lock:
-            ours = self._process and self._answered
+            ours = self._process and self._ready
             answer = self._ask(pid if wait else -pid) if ours else None
         return os.waitstatus_to_exitcode(answer[0]) if answer else None
 
@@ -83,12 +85,15 @@ class Parent:
                 self._process = None
                 with self._channel, suppress(OSError):
                     self._channel.shutdown(socket.SHUT_RDWR)  # reaches it even if we were forked
-                if not self._answered:
+                if not self._ready:
                     process.kill()
                 process.communicate()
 
     def _ask(self, request: int) -> tuple[int, list[int]] | None:
-        """None if there is no answer: none was asked for, or the parent has gone."""
+        """Sends 0 to fork, a worker's id to kill it and wait, or minus that id only to kill it.
+
+        Gives the answer's number and files; None if none was asked for, or the server has gone.
+        """
         try:
             self._channel.send(_NUMBER.pack(request), socket.MSG_NOSIGNAL)
             if request < 0:
@@ -120,7 +125,7 @@ class Parent:
         environment["PYTHONPATH"] = os.pathsep.join(str(Path(p).absolute()) for p in sys.path if p)
         self._channel, theirs = socket.socketpair()
         self._channel.settimeout(None)
-        self._answered = False
+        self._ready = False
         with theirs:
             os.set_blocking(theirs.fileno(), True)
             numbers = (theirs.fileno(), os.getpid(), *self._limits)
@@ -129,7 +134,7 @@ class Parent:
             was_fixed = _core.fix_addresses(True)
             try:
                 self._process = subprocess.Popen(
-                    [sys.executable, "-P", "-m", "arcfast.sandbox.parent", *arguments],
+                    [sys.executable, "-P", "-m", "arcfast.sandbox.worker.fork_server", *arguments],
                     stdin=subprocess.DEVNULL,
                     stdout=subprocess.DEVNULL,
                     stderr=subprocess.PIPE,
@@ -141,20 +146,20 @@ class Parent:
             finally:
                 _core.fix_addresses(was_fixed)
 
-    def _await_start(self, over: Callable[[], bool]) -> bool:
-        """The parent writes one byte when it is ready."""
+    def _await_start(self, cancelled: Cancelled) -> bool:
+        """The server writes one byte when it is ready."""
         ready = select.poll()
         ready.register(self._channel, select.POLLIN)
         with span("sandbox", "start"):
             while not ready.poll(1000 * TICK_SECONDS):
-                if over():
+                if cancelled():
                     return False
-        self._answered = bool(self._channel.recv(1))
-        if not self._answered and (process := self._process):
+        self._ready = bool(self._channel.recv(1))
+        if not self._ready and (process := self._process):
             self._process = None
             self._channel.close()
-            last_words = process.communicate()[1].decode(errors="replace").strip().rpartition("\n")
-            reason = last_words[2] or f"exit status {process.returncode}"
+            stderr = process.communicate()[1].decode(errors="replace").strip()
+            reason = stderr.rpartition("\n")[2] or f"exit status {process.returncode}"
             raise SandboxError(f"the sandbox did not start: {reason}")
         return True
 
@@ -162,22 +167,22 @@ class Parent:
 class WorkerProcess:
     """One thread at a time may use it."""
 
-    def __init__(self, parent: Parent, pid: int, control: int, results: int) -> None:
-        self._parent, self._pid = parent, pid
+    def __init__(self, server: ForkServer, pid: int, control: int, results: int) -> None:
+        self._server, self._pid = server, pid
         for file in (control, results):
             os.set_inheritable(file, False)
         os.set_blocking(results, False)
         self._results = open(results, "rb", buffering=0)  # noqa: SIM115
         self._control = socket.socket(socket.AF_UNIX, socket.SOCK_STREAM, 0, control)
         self._control.settimeout(None)
-        self._bell, self._pipe = select.poll(), select.poll()
+        self._wake_ups, self._pipe = select.poll(), select.poll()
         self._pipe.register(results, select.POLLIN)
-        self._bell.register(control, select.POLLIN)
+        self._wake_ups.register(control, select.POLLIN)
         self._reader = Reader()
         self._buffer = np.empty(PIPE_BYTES, np.uint8).data  # untouched pages cost nothing
-        self._requests_to_rest, self._rest = 0, 1
+        self._skips_left, self._backoff = 0, 1
         self.alive = True
-        if (greeting := self._control.recv(_LONGEST_MESSAGE)) != b"\0":
+        if (greeting := self._control.recv(_CONTROL_BYTES)) != b"\0":
             self.kill()
             reason = greeting.decode() or "it died at once"
             raise SandboxError(f"a sandbox worker did not start: {reason}")
@@ -188,25 +193,25 @@ class WorkerProcess:
         A `short` request may be one of many, as in a reward loop. If there are cores to spare, each
         side then stays awake a moment for the other.
         """
-        self._requests_to_rest -= 1
-        linger = short and self._requests_to_rest < 0
+        self._skips_left -= 1
+        linger = short and self._skips_left < 0
         try:
             self._control.sendall(pickle.dumps((request, linger)), socket.MSG_NOSIGNAL)
         except ConnectionError:
             return  # `receive` will find that it has died
         if linger and _core.linger(self._control.fileno(), LINGER_MICROSECONDS):
-            self._rest = max(1, self._rest - 1)
+            self._backoff = max(1, self._backoff - 1)
         elif linger:  # it was in another process's way
-            self._requests_to_rest = self._rest = min(2 * self._rest, _LONGEST_REST)
+            self._skips_left = self._backoff = min(2 * self._backoff, _LONGEST_BACKOFF)
 
     def receive(self) -> list[Outcome | Note | None]:
-        """Its new records, after sleeping until it rings or for a tick. It may clear `alive`."""
+        """Its new records, after sleeping until it wakes us or for a tick. It may clear `alive`."""
         wait = 1000 * TICK_SECONDS
-        if self._reader.pending:  # a record that is larger than the pipe; the worker cannot ring
+        if self._reader.pending:  # the worker is blocked on a record that is larger than the pipe
             self._pipe.poll(wait)
             wait = 0
         try:
-            if self._bell.poll(wait) and not self._control.recv(_LONGEST_MESSAGE):
+            if self._wake_ups.poll(wait) and not self._control.recv(_CONTROL_BYTES):
                 self.alive = False
         except ConnectionError:
             self.alive = False
@@ -214,7 +219,7 @@ class WorkerProcess:
 
     def has_died(self) -> bool:
         """For an idle worker."""
-        return any(events & select.POLLHUP for _, events in self._bell.poll(0))
+        return any(events & select.POLLHUP for _, events in self._wake_ups.poll(0))
 
     def kill(self, wait: bool = False) -> int | None:
         """Gives its exit code, if that is waited for and known."""
@@ -222,7 +227,7 @@ class WorkerProcess:
         if self._results.closed:
             return None
         with self._control, self._results:
-            return self._parent.kill(self._pid, wait)
+            return self._server.kill(self._pid, wait)
 
 
 def cause_of_death(code: int | None) -> str:

@@ -2,19 +2,26 @@
 
 import signal
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from enum import Enum, auto
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from arcfast import timing
-from arcfast.sandbox.process import WorkerProcess, cause_of_death
-from arcfast.sandbox.records import ALONE, PRINTED, PRINTED_CHARACTERS, Outcome, PackedGrid
-from arcfast.sandbox.slot import Slot
+from arcfast.sandbox.caller.process import Cancelled, WorkerProcess, cause_of_death
+from arcfast.sandbox.caller.worker_set import WorkerSet
+from arcfast.sandbox.records import (
+    CUT_SHORT,
+    NEEDS_FORK,
+    PRINTED,
+    PRINTED_CHARACTERS,
+    Outcome,
+    PackedGrid,
+)
 
 # A program that hangs on one grid mostly hangs on all, so the next get less time, and then none.
 _SHARE_AFTER_TIMEOUT = 0.1
-_LEAST_AFTER_TIMEOUT = 0.1
+_LEAST_AFTER_TIMEOUT = 0.1  # seconds
 _MOST_TIMEOUTS_IN_A_ROW = 4
 # A program that ends its worker on every grid would otherwise be sent all the rest each time.
 _GRIDS_AFTER_A_FAILURE = 32
@@ -24,18 +31,23 @@ class Options(NamedTuple):
     timeout: float
     fresh: bool
     printed: bool
-    over: Callable[[], bool]  # whether the caller has stopped waiting
+    cancelled: Cancelled
 
 
 class _End(Enum):
+    """How a request to a worker ended."""
+
     FINISHED = auto()
     FAILED = auto()  # and the failure is the outcome of the grid that it came on
     DIED = auto()
-    OVER = auto()
+    CANCELLED = auto()
 
 
 class Batch:
-    """One thread runs it, while another may take its rows."""
+    """A row is the outcomes of one program on the grids of one task.
+
+    One thread runs the batch, while another may take its rows.
+    """
 
     def __init__(
         self, sources: Sequence[str], tasks: Sequence[list[PackedGrid]], options: Options
@@ -45,7 +57,7 @@ class Batch:
         self._rows: list[list[Outcome]] = [[] for _ in self._sizes]  # by program, then task
         self._taken = 0
 
-    def run(self, slot: Slot) -> None:
+    def run(self, workers: WorkerSet) -> None:
         recording, options = timing.is_recording(), self._options
         start, cpu = (time.time(), time.thread_time()) if recording else (0, 0)
         if not options.fresh:
@@ -54,10 +66,10 @@ class Batch:
                 routes["scipy" in source].append(program)
             for scipy in (False, True):
                 if routes[scipy]:
-                    self._share(slot, scipy, routes[scipy])
+                    self._run_shared(workers, scipy, routes[scipy])
         for index, row in enumerate(self._rows):
-            while len(row) < self._sizes[index] and not options.over():
-                self._fork(slot, index)
+            while len(row) < self._sizes[index] and not options.cancelled():
+                self._run_in_fork(workers, index)
         if recording:
             self._record(start, time.thread_time() - cpu)
 
@@ -74,11 +86,11 @@ class Batch:
         rows = self.take()
         for index in range(self._taken, len(self._rows)):
             row = self._rows[index].copy()
-            missing = Outcome(None, "cut short: the time ran out", False, 0.0, time.time(), True)
+            missing = Outcome(None, CUT_SHORT, False, 0.0, time.time(), cut_short=True)
             rows.append(row + [missing] * (self._sizes[index] - len(row)))
         return rows
 
-    def _share(self, slot: Slot, scipy: bool, programs: list[int]) -> None:
+    def _run_shared(self, workers: WorkerSet, scipy: bool, programs: list[int]) -> None:
         """Leaves a row unfinished where its program needs a fork, or has ended the worker."""
         options, stride = self._options, len(self._tasks)
         tasks = list(filter(None, self._tasks))
@@ -89,8 +101,8 @@ class Batch:
                 if size := self._sizes[index]:
                     rows.append((self._rows[index], size))
         done, suspect = 0, None
-        while done < len(rows) and not options.over():
-            if not (worker := slot.shared(scipy, options.over)):
+        while done < len(rows) and not options.cancelled():
+            if not (worker := workers.shared(scipy, options.cancelled)):
                 return
             program, skip = divmod(done, len(tasks))
             request = (sources[program:], tasks, skip, False, options.printed)
@@ -105,7 +117,7 @@ class Batch:
                     done = (program + 1) * len(tasks)
                 suspect = program
 
-    def _fork(self, slot: Slot, index: int) -> None:
+    def _run_in_fork(self, workers: WorkerSet, index: int) -> None:
         """Gives the row at least one more outcome, as a rule all of them."""
         program, place = divmod(index, len(self._tasks))
         source, row, options = self._sources[program], self._rows[index], self._options
@@ -114,11 +126,11 @@ class Batch:
             row += [skipped] * (self._sizes[index] - len(row))
             return
         grids = self._tasks[place][len(row) : len(row) + _GRIDS_AFTER_A_FAILURE if row else None]
-        if not (worker := slot.fresh("scipy" in source, options.over)):
+        if not (worker := workers.fresh("scipy" in source, options.cancelled)):
             return
         try:
             request = ([source], [grids], 0, True, options.printed)
-            self._exchange(worker, request, [(row, len(row) + len(grids))], alone=True)
+            self._exchange(worker, request, [(row, len(row) + len(grids))], fresh=True)
         finally:
             worker.kill()
 
@@ -127,20 +139,20 @@ class Batch:
         worker: WorkerProcess,
         request: tuple[object, ...],
         wanted: list[tuple[list[Outcome], int]],
-        alone: bool = False,
+        fresh: bool = False,
     ) -> tuple[_End, int]:
         """Fills each wanted row to its size. Gives how that ended, and how many rows it passed."""
         end = None
         try:
-            worker.send(request, short=len(wanted) == 1 and not alone)
-            end, passed = self._follow(worker, wanted, alone)
+            worker.send(request, short=len(wanted) == 1 and not fresh)
+            end, passed = self._follow(worker, wanted, fresh)
             return end, passed
         finally:
             if end is not _End.FINISHED:
                 worker.kill()
 
     def _follow(
-        self, worker: WorkerProcess, wanted: list[tuple[list[Outcome], int]], alone: bool
+        self, worker: WorkerProcess, wanted: list[tuple[list[Outcome], int]], fresh: bool
     ) -> tuple[_End, int]:
         passed, (row, size) = 0, wanted[0]
         since, printed = time.monotonic(), ""
@@ -155,7 +167,7 @@ class Batch:
                 elif record and record[0] == PRINTED:
                     printed = f"{printed}{record[1]}"[: 2 * PRINTED_CHARACTERS]
                     continue
-                elif alone or not record or record[0] != ALONE:
+                elif fresh or not record or record[0] != NEEDS_FORK:
                     row.append(_failure("the program wrote to the sandbox's own channel", 0))
                     return _End.FAILED, passed
                 progress, passed = True, passed + 1
@@ -168,18 +180,18 @@ class Batch:
             since = now if progress else since
             if not worker.alive:
                 # At SIGXCPU, earlier grids have used up the worker's time; this one starts again.
-                if alone and (code := worker.kill(wait=True)) != -signal.SIGXCPU:
+                if fresh and (code := worker.kill(wait=True)) != -signal.SIGXCPU:
                     cause = f"the program {cause_of_death(code)}"
                     row.append(_failure(cause, now - since, printed=printed))
                 return _End.DIED, passed
-            if now - since > (limit := self._limit(row)):
+            if now - since > (limit := self._timeout_of_next(row)):
                 cause = f"timeout: timed out after {limit:g} s"
                 row.append(_failure(cause, now - since, True, printed))
                 return _End.FAILED, passed
-            if self._options.over():
-                return _End.OVER, passed
+            if self._options.cancelled():
+                return _End.CANCELLED, passed
 
-    def _limit(self, row: list[Outcome]) -> float:
+    def _timeout_of_next(self, row: list[Outcome]) -> float:
         timeout = self._options.timeout
         if not _timeouts_at_end(row):
             return timeout

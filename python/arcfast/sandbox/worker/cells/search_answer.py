@@ -1,4 +1,4 @@
-"""In the worker: a program that `search` found, as a function."""
+"""A program that `search` found, as a function."""
 
 from functools import cached_property
 from typing import Any
@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from arcfast.joining import without_start
-from arcfast.sandbox.namespace import BUILTINS, MODULE
+from arcfast.sandbox.worker.namespace import BUILTINS, MODULE
 
 
-class Found:
+class SearchAnswer:
     """Call it on a grid. `source` is its Python, `fits` says whether it reproduces every example,
     and `probability` is the chance that its outputs on the test inputs are right."""
 

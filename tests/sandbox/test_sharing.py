@@ -7,15 +7,15 @@ from arcfast.bench.sandbox import unprotected, varied_programs
 from tests.support.programs import GRID, IDENTITY, result_of, results
 
 
-def forks(box, sources, tasks=1, **options):
+def forks(sandbox, sources, tasks=1, **options):
     for _ in range(2):  # the last test may have left a worker that is just ending
-        box.run([IDENTITY, "import scipy\n" + IDENTITY], [GRID])
-    _, spans = timing.collect(lambda: list(box.stream(sources, [[GRID]] * tasks, **options)))
+        sandbox.run([IDENTITY, "import scipy\n" + IDENTITY], [GRID])
+    _, spans = timing.collect(lambda: list(sandbox.stream(sources, [[GRID]] * tasks, **options)))
     return sum(span.name == "fork" for span in spans)
 
 
-def shares(box, top):
-    return not forks(box, [f"{top}\n{IDENTITY}"] * 2)
+def shares(sandbox, top):
+    return not forks(sandbox, [f"{top}\n{IDENTITY}"] * 2)
 
 
 @pytest.mark.parametrize(
@@ -58,9 +58,9 @@ def shares(box, top):
     ],
     ids=lambda top: top[-40:],
 )
-def test_ordinary_code_shares(box, top):
-    assert result_of(box, f"{top}\n{IDENTITY}") == GRID.tolist()
-    assert shares(box, top)
+def test_ordinary_code_shares(sandbox, top):
+    assert result_of(sandbox, f"{top}\n{IDENTITY}") == GRID.tolist()
+    assert shares(sandbox, top)
 
 
 @pytest.mark.parametrize(
@@ -103,19 +103,19 @@ def test_ordinary_code_shares(box, top):
     ],
     ids=lambda top: top[-40:],
 )
-def test_anything_that_could_change_the_worker_does_not(box, top):
-    assert not shares(box, top)
+def test_anything_that_could_change_the_worker_does_not(sandbox, top):
+    assert not shares(sandbox, top)
 
 
-def test_the_benchmarks_programs_share_and_give_what_plain_python_gives(box):
+def test_the_benchmarks_programs_share_and_give_what_plain_python_gives(sandbox):
     sources = [source for source in varied_programs() if "random" not in source]
-    assert forks(box, sources) == 0
-    got = [results(row) for row in box.run(sources, [GRID])]
+    assert forks(sandbox, sources) == 0
+    got = [results(row) for row in sandbox.run(sources, [GRID])]
     assert got == [[grid.tolist()] for [grid] in unprotected(sources, [GRID])]
 
 
-def test_the_others_cost_one_fork_for_each_task(box):
-    assert forks(box, [IDENTITY] * 50, tasks=3) == 0
-    assert forks(box, [IDENTITY, "exec('')\n" + IDENTITY] * 3, tasks=2) == 6
-    assert forks(box, ["import os\nos.sep\n" + IDENTITY, IDENTITY], tasks=20) == 20 + 2
-    assert forks(box, [IDENTITY] * 3, fresh=True) == 3
+def test_the_others_cost_one_fork_for_each_task(sandbox):
+    assert forks(sandbox, [IDENTITY] * 50, tasks=3) == 0
+    assert forks(sandbox, [IDENTITY, "exec('')\n" + IDENTITY] * 3, tasks=2) == 6
+    assert forks(sandbox, ["import os\nos.sep\n" + IDENTITY, IDENTITY], tasks=20) == 20 + 2
+    assert forks(sandbox, [IDENTITY] * 3, fresh=True) == 3

@@ -1,4 +1,4 @@
-"""In the worker: the source of the cells so far, for error messages and stand-alone programs."""
+"""The source of the cells so far, for error messages and stand-alone programs."""
 
 import ast
 import linecache
@@ -7,7 +7,7 @@ import traceback
 from collections.abc import Iterator
 from types import CodeType
 
-from arcfast.sandbox.results import Invalid, describe, line_of
+from arcfast.sandbox.worker.results import ContractError, describe, line_of
 
 _MOST_CALLERS = 3
 
@@ -31,7 +31,7 @@ class History:
         if isinstance(error, SyntaxError):
             places.append((error.filename or "", error.lineno or 1, "<module>"))
         ours = [place for place in reversed(places) if place[0] in self._sources]
-        if not ours or isinstance(error, Invalid):
+        if not ours or isinstance(error, ContractError):
             return describe(error)
         # A comprehension is a call from its own line, and recursion repeats one.
         lines = list({place[:2]: place for place in ours}.values())[: 1 + _MOST_CALLERS]
@@ -42,8 +42,8 @@ class History:
         """The definition that was compiled to this code, and its cell's source."""
         source = self._sources[code.co_filename]
         nodes = [node for node in ast.walk(ast.parse(source)) if _defines(node, code)]
-        found = [node for node in nodes if isinstance(node, ast.FunctionDef | ast.Lambda)]
-        return found[-1], source  # the innermost
+        functions = [node for node in nodes if isinstance(node, ast.FunctionDef | ast.Lambda)]
+        return functions[-1], source  # the innermost
 
     def classes(self, name: str) -> Iterator[tuple[ast.ClassDef, str]]:
         """The definitions of classes with this name, latest first."""

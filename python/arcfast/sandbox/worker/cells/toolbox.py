@@ -1,21 +1,15 @@
-"""In the worker: the functions that an interpreter starts with. Their docstrings are `help`."""
+"""The functions that an interpreter starts with. Their docstrings are `help`."""
 
-import inspect
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from arcfast import _core, dsl
 from arcfast import search as native
-from arcfast.operations import OPERATIONS
-from arcfast.sandbox.allowed import DSL_NAMES, IMPORTABLE
-from arcfast.sandbox.channel import Channel
-from arcfast.sandbox.found import Found
-from arcfast.sandbox.history import history
-from arcfast.sandbox.namespace import BUILTINS, NAMESPACE
+from arcfast.sandbox.allowed import DSL_NAMES, IMPORTABLE_TEXT
 from arcfast.sandbox.pictures import grid_text
 from arcfast.sandbox.records import (
     ATTEMPTS,
@@ -26,30 +20,30 @@ from arcfast.sandbox.records import (
     SUBMISSION,
     note,
 )
-from arcfast.sandbox.results import Invalid, checked, error_record, grid_record
-from arcfast.sandbox.standalone import Unwritable, standalone
-from arcfast.sandbox.tape import tape
-from arcfast.tasks import MAX_SIDE, Grid
+from arcfast.sandbox.worker.cells.arguments import (
+    Example,
+    as_table,
+    grid_argument,
+    grids_in,
+    pair_argument,
+)
+from arcfast.sandbox.worker.cells.descriptions import print_description
+from arcfast.sandbox.worker.cells.history import history
+from arcfast.sandbox.worker.cells.replay_log import replay_log
+from arcfast.sandbox.worker.cells.search_answer import SearchAnswer
+from arcfast.sandbox.worker.cells.standalone import Unwritable, standalone
+from arcfast.sandbox.worker.channel import Channel
+from arcfast.sandbox.worker.results import ContractError, as_grid, error_record, grid_record
+from arcfast.tasks import Grid
 
-_FAILURES_TOLD = 6
-_WRONG_CELLS_TOLD = 30
+# A model pays for every line that it reads.
+_LISTED_FAILURES = 6
+_LISTED_CELLS = 30
 _MOST_ANSWERS = 5  # a model prints them all, and later ones are coincidences
 _LEAST_PROBABILITY = 0.01  # below it, a miss that is not the best answer is a coincidence too
 _SEARCH_SHARE = 0.8  # of the cell's remaining time, so that the cell can still use the answers
 
 Function = Callable[[Any], Any]
-
-
-class _Pair(NamedTuple):
-    input: NDArray[np.int64]
-    output: NDArray[np.int64]
-
-
-class Example(_Pair):
-    """Also indexed by "input" and "output", as in a task's file."""
-
-    def __getitem__(self, key: Any) -> Any:
-        return getattr(self, key) if isinstance(key, str) else super().__getitem__(key)
 
 
 class Toolbox:
@@ -78,22 +72,11 @@ class Toolbox:
         """Describes a function or an operation, with all its choices. Alone, it lists the names."""
         if name is None:
             print("Defined:", ", ".join([*self.names(), "np", "dsl"]))
-            print("Importable:", ", ".join(m for m in IMPORTABLE if not m.startswith("_")))
+            print("Importable:", IMPORTABLE_TEXT)
         if name is None or name is dsl or (isinstance(name, str) and name == "dsl"):
-            return print("Operations, also in dsl:", ", ".join(DSL_NAMES))
-        thing: Any = _look_up(name) if isinstance(name, str) else name
-        if operation := next((each for each in OPERATIONS if each.function is thing), None):
-            print(operation.signature)
+            print("Operations, also in dsl:", ", ".join(DSL_NAMES))
         else:
-            with suppress(AttributeError, TypeError, ValueError):
-                parameters = inspect.signature(thing).parameters.values()
-                plain = (str(each.replace(annotation=each.empty)) for each in parameters)
-                print(f"{thing.__name__}({', '.join(plain)})")
-        print(inspect.getdoc(thing) or "It has no description.")
-        kind = thing if isinstance(thing, type) else type(thing)
-        if kind in (dsl.Object, dsl.Objects):
-            print(*_attributes(kind), sep="\n")
-        return None
+            print_description(name)
 
     def show(self, *grids: Any, **named: Any) -> None:
         """Prints grids with row and column numbers, and draws them. It takes masks, lists of
@@ -102,7 +85,7 @@ class Toolbox:
             if isinstance(value, str):
                 print(value)
                 continue
-            for title, grid in _grids_in(value, caption):
+            for title, grid in grids_in(value, caption):
                 print(f"{title} {grid.shape[0]}x{grid.shape[1]}".lstrip())
                 print(grid_text(grid))
                 self._draw(grid)
@@ -110,58 +93,54 @@ class Toolbox:
     def check(self, function: Function) -> bool:
         """Runs a function on the examples and reports the wrong cells. True if all are right."""
         outputs = _outputs(function, self._inputs)
-        faults = [
+        wrong = [
             (f"examples[{index}]", got, wanted)
             for index, (got, (_, wanted)) in enumerate(zip(outputs, self._examples, strict=False))
             if not np.array_equal(got, wanted)
         ]
-        print(f"{len(self._examples) - len(faults)} of {len(self._examples)} examples are right.")
-        told = [
+        print(f"{len(self._examples) - len(wrong)} of {len(self._examples)} examples are right.")
+        listed = [
             (place, got if isinstance(got, str) else _difference(got, wanted))
-            for place, got, wanted in faults[:_FAILURES_TOLD]
+            for place, got, wanted in wrong[:_LISTED_FAILURES]
         ]
-        _tell(told + self._test_failures(outputs)[:_FAILURES_TOLD])
-        return not faults
+        _print_failures(listed + self._test_failures(outputs)[:_LISTED_FAILURES])
+        return not wrong
 
     def search(
         self,
         examples: Iterable[Sequence[Any]] | None = None,
         test_inputs: Iterable[Any] | None = None,
         start: Function | Iterable[Function] = (),
-    ) -> list[Found]:
+    ) -> list[SearchAnswer]:
         """Searches the DSL for programs that turn each input into its output, on any pairs; by
         default the task's. Gives functions, best first, each with .source, .fits (it reproduces
         every pair) and .probability. `start` takes your functions, which the search may finish or
         use as a part."""
         given = self._examples if examples is None else examples
-        pairs = [_as_pair(pair, f"examples[{n}]") for n, pair in enumerate(given)]
+        pairs = [pair_argument(pair, f"examples[{n}]") for n, pair in enumerate(given)]
         if not pairs:
             raise ValueError("search needs at least one (input, output) pair")
         if test_inputs is None:
             test_inputs = self._tests if examples is None else ()
-        tests = [_as_grid(grid, f"test_inputs[{n}]") for n, grid in enumerate(test_inputs)]
+        tests = [grid_argument(grid, f"test_inputs[{n}]") for n, grid in enumerate(test_inputs)]
         tests = tests or [pairs[0][0]]  # the search needs one
-        inputs, starts, unwritten = [*(pair[0] for pair in pairs), *tests], [], {}
-        for index, function in enumerate([start] if callable(start) else start):
-            outputs = [None if isinstance(o, str) else o for o in _outputs(function, inputs)]
-            try:
-                source = standalone(function)
-            except Unwritable:
-                unwritten[f"start{index}"] = function
-                source = f"def transform(grid):\n    return start{index}(grid)\n"
-            starts.append(native.Start(source, outputs))
+        starts, unwritten = _as_starts(start, [*(pair[0] for pair in pairs), *tests])
 
         def run() -> list[tuple[str, bool, float]]:
-            with self._turn_to_search() as left:
+            with self._search_permit() as left:
                 seconds = max(0.0, left) * _SEARCH_SHARE
-                found = native.search(pairs, tests, self._most_work, seconds, self._without, starts)
-            self.work += found.work
-            best, *rest = [(a.source, _fits(a.grids, pairs), a.probability) for a in found.answers]
+                work, without = self._most_work, self._without
+                result = native.search(pairs, tests, work, seconds, without, starts)
+            self.work += result.work
+            best, *rest = ((a.source, _fits(a.grids, pairs), a.probability) for a in result.answers)
             kept = [(text, fits, p) for text, fits, p in rest if fits or p >= _LEAST_PROBABILITY]
             return [best, *kept][:_MOST_ANSWERS]
 
-        answers = tape.once("search", run)
-        return [Found(source, fits, chance, unwritten) for source, fits, chance in answers]
+        answers = replay_log.once("search", run)
+        return [
+            SearchAnswer(source, fits, probability, unwritten)
+            for source, fits, probability in answers
+        ]
 
     def submit(self, answer: Any, attempt: int = 1) -> None:
         """Gives your answer: a function, or a list with a grid for each test input. There are
@@ -180,13 +159,15 @@ class Toolbox:
             pairs = zip(outputs, self._examples, strict=False)
             right = sum(np.array_equal(got, example.output) for got, example in pairs)
             print(f"Submitted as attempt {attempt}. {right} of {count} examples are right.")
-            _tell(self._test_failures(outputs)[:_FAILURES_TOLD])
+            _print_failures(self._test_failures(outputs)[:_LISTED_FAILURES])
         else:
             outputs = [*["no program"] * count, *self._as_answers(answer)]
             print(f"Submitted as attempt {attempt}.")
-        if not tape.replaying:
+        if not replay_log.replaying:
             records = (
-                error_record(Invalid(each), "") if isinstance(each, str) else grid_record(each, 0)
+                error_record(ContractError(each), "")
+                if isinstance(each, str)
+                else grid_record(each, 0)
                 for each in outputs
             )
             self._channel.send(note(SUBMISSION, f"{int(attempt)}{source}"))
@@ -198,29 +179,31 @@ class Toolbox:
         return [*(example.input for example in self._examples), *self._tests]
 
     @contextmanager
-    def _turn_to_search(self) -> Iterator[float]:
+    def _search_permit(self) -> Iterator[float]:
         """Gives the seconds that the cell has left by then."""
         self._channel.send(note(SEARCH))
-        self._channel.ring()
+        self._channel.wake_caller()
         try:
             yield self._channel.receive()[0]
         finally:
             _core.release_free_memory()
             self._channel.send(note(SEARCHED))
-            self._channel.ring()
+            self._channel.wake_caller()
 
     def _as_answers(self, answer: Any) -> list[Grid]:
-        grids = [answer] if _as_table(answer) is not None else answer
+        grids = [answer] if as_table(answer) is not None else answer
         if not isinstance(grids, list | tuple | np.ndarray) or len(grids) != len(self._tests):
             raise ValueError(
                 f"submit takes a function, or a list of {len(self._tests)} grids: one for each "
                 "test input"
             )
-        return [_as_grid(grid, f"the grid for test_inputs[{n}]") for n, grid in enumerate(grids)]
+        return [
+            grid_argument(grid, f"the grid for test_inputs[{n}]") for n, grid in enumerate(grids)
+        ]
 
     def _draw(self, grid: NDArray[Any]) -> None:
-        if self._pictures < MOST_PICTURES and not tape.replaying:
-            with suppress(Invalid):  # labels and measures have no colours
+        if self._pictures < MOST_PICTURES and not replay_log.replaying:
+            with suppress(ContractError):  # labels and measures have no colours
                 self._channel.send(note(PICTURE) + grid_record(grid, 0))
                 self._pictures += 1
 
@@ -229,32 +212,13 @@ class Toolbox:
         return [(f"test_inputs[{n}]", got) for n, got in tests if isinstance(got, str)]
 
 
-def _tell(failures: Iterable[tuple[str, str]]) -> None:
-    """Each place and what went wrong there. Places with the same fault share a line."""
+def _print_failures(failures: Iterable[tuple[str, str]]) -> None:
+    """Each place and what went wrong there. Places with the same failure share a line."""
     places: dict[str, list[str]] = {}
-    for place, fault in failures:
-        places.setdefault(fault, []).append(place)
-    for fault, where in places.items():
-        print(f"{', '.join(where)}: {fault}")
-
-
-def _attributes(kind: type) -> Iterator[str]:
-    for name, attribute in vars(kind).items():
-        if not name.startswith("_"):
-            summary = (inspect.getdoc(attribute) or "").partition("\n")[0]
-            yield f"  .{name}  {summary}".rstrip()
-
-
-def _look_up(path: str) -> Any:
-    """An operation comes before a variable that has taken its name."""
-    first, *rest = path.split(".")
-    scope = next((names for names in (BUILTINS, NAMESPACE, vars(dsl)) if first in names), None)
-    if scope is None:
-        raise NameError(f"there is no {first!r}; help() lists the names")
-    thing = scope[first]
-    for name in rest:
-        thing = getattr(thing, name)
-    return thing
+    for place, failure in failures:
+        places.setdefault(failure, []).append(place)
+    for failure, where in places.items():
+        print(f"{', '.join(where)}: {failure}")
 
 
 def _outputs(function: Function, inputs: Iterable[NDArray[Any]]) -> list[Grid | str]:
@@ -266,7 +230,7 @@ def _outputs(function: Function, inputs: Iterable[NDArray[Any]]) -> list[Grid | 
     outputs: list[Grid | str] = []
     for grid in inputs:
         try:
-            outputs.append(checked(function(grid.astype(np.int64))))
+            outputs.append(as_grid(function(grid.astype(np.int64))))
         except MemoryError:
             raise
         except Exception as error:
@@ -274,19 +238,20 @@ def _outputs(function: Function, inputs: Iterable[NDArray[Any]]) -> list[Grid | 
     return outputs
 
 
-def _as_grid(value: Any, place: str) -> Grid:
-    try:
-        return checked(value)
-    except Invalid as reason:
-        problem = str(reason).replace("transform returned", "it is").replace("the result", "it")
-        raise ValueError(f"{place}: {problem}") from None
-
-
-def _as_pair(pair: Any, place: str) -> tuple[Grid, Grid]:
-    sides = (pair["input"], pair["output"]) if isinstance(pair, dict) else pair
-    if not isinstance(sides, tuple | list) or len(sides) != 2:
-        raise ValueError(f"{place} must be an (input, output) pair")
-    return _as_grid(sides[0], f"{place}'s input"), _as_grid(sides[1], f"{place}'s output")
+def _as_starts(
+    given: Function | Iterable[Function], inputs: Sequence[Grid]
+) -> tuple[list[native.Start], dict[str, Function]]:
+    """Also gives the functions that have no source, by the names that their starts call them."""
+    starts, unwritten = [], {}
+    for index, function in enumerate([given] if callable(given) else given):
+        outputs = [None if isinstance(o, str) else o for o in _outputs(function, inputs)]
+        try:
+            source = standalone(function)
+        except Unwritable:
+            unwritten[f"start{index}"] = function
+            source = f"def transform(grid):\n    return start{index}(grid)\n"
+        starts.append(native.Start(source, outputs))
+    return starts, unwritten
 
 
 def _fits(grids: Sequence[Grid | None], pairs: Sequence[tuple[Grid, Grid]]) -> bool:
@@ -294,38 +259,11 @@ def _fits(grids: Sequence[Grid | None], pairs: Sequence[tuple[Grid, Grid]]) -> b
     return all(got is not None and np.array_equal(got, wanted) for got, (_, wanted) in both)
 
 
-def _as_table(value: Any) -> NDArray[Any] | None:
-    """The value as a 2-D array of numbers, if it is one."""
-    with suppress(ValueError):
-        if (array := np.asarray(value)).ndim == 2 and array.dtype.kind in "biuf":
-            return array
-    return None
-
-
-def _grids_in(value: Any, title: str) -> Iterator[tuple[str, NDArray[Any]]]:
-    if isinstance(value, Example):
-        value = value._asdict()
-    if isinstance(value, dsl.Object):
-        yield title, value.mask
-    elif isinstance(value, dict):
-        for key, item in value.items():
-            yield from _grids_in(item, f"{title} {key}".lstrip())
-    elif not isinstance(value, dsl.Objects) and (table := _as_table(value)) is not None:
-        if not table.size or max(table.shape) > MAX_SIDE:
-            raise ValueError(f"show needs sides from 1 to {MAX_SIDE}, not the shape {table.shape}")
-        yield title, table
-    elif isinstance(value, list | tuple | dsl.Objects) or np.ndim(value):
-        for index, item in enumerate(value):
-            yield from _grids_in(item, f"{title}[{index}]")
-    else:
-        raise TypeError("show takes 2-D grids, or lists of them; use print for anything else")
-
-
 def _difference(got: Grid, wanted: NDArray[np.int64]) -> str:
     if got.shape != wanted.shape:
         return "the result is {}x{}, but should be {}x{}".format(*got.shape, *wanted.shape)
     wrong = np.argwhere(got != wanted).tolist()
-    told = (f"({r},{c}) {got[r, c]}>{wanted[r, c]}" for r, c in wrong[:_WRONG_CELLS_TOLD])
-    more = ", ..." * (len(wrong) > _WRONG_CELLS_TOLD)
+    listed = (f"({r},{c}) {got[r, c]}>{wanted[r, c]}" for r, c in wrong[:_LISTED_CELLS])
+    more = ", ..." * (len(wrong) > _LISTED_CELLS)
     count = f"{len(wrong)} wrong cell{'s' * (len(wrong) > 1)}"
-    return f"{count}, as (row,column) yours>right: {', '.join(told)}{more}"
+    return f"{count}, as (row,column) yours>right: {', '.join(listed)}{more}"

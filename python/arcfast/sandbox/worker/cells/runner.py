@@ -10,22 +10,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arcfast import _core, dsl
-from arcfast.sandbox.channel import Channel, printout
-from arcfast.sandbox.history import history
-from arcfast.sandbox.namespace import BUILTINS, NAMESPACE, RECURSION_LIMIT
 from arcfast.sandbox.records import (
     DONE,
     FAILURE,
     MAX_NOTE_BYTES,
     OUT_OF_MEMORY,
     OUTPUT_CHARACTERS,
-    TAPE,
+    REPLAY_LOG,
     PackedGrid,
     note,
 )
-from arcfast.sandbox.results import without_addresses
-from arcfast.sandbox.tape import tape
-from arcfast.sandbox.toolbox import Example, Toolbox
+from arcfast.sandbox.worker.cells.arguments import Example
+from arcfast.sandbox.worker.cells.history import history
+from arcfast.sandbox.worker.cells.replay_log import replay_log
+from arcfast.sandbox.worker.cells.toolbox import Toolbox
+from arcfast.sandbox.worker.channel import Channel, printout
+from arcfast.sandbox.worker.namespace import BUILTINS, NAMESPACE, RECURSION_LIMIT
+from arcfast.sandbox.worker.results import without_addresses
 
 _LONG_CELL_SECONDS = 0.002  # a shorter one cannot have used much memory
 _SPARE_BYTES = 1 << 20  # freed when the memory runs out, so that the worker can still say so
@@ -41,24 +42,24 @@ def serve(channel: Channel) -> None:
     NAMESPACE.update({name: BUILTINS[name] for name in tools.names()}, np=np, dsl=dsl)
     # Whole grids, a row to a line, and 3 for np.int64(3).
     np.set_printoptions(threshold=OUTPUT_CHARACTERS, linewidth=OUTPUT_CHARACTERS, legacy="1.25")
-    tape.take_over_clocks()
+    replay_log.take_over_clocks()
     BUILTINS["print"] = print  # which calls __str__ in a replay too, as it did at first
     spare = [bytes(_SPARE_BYTES)]
     while True:
         channel.send(note(DONE, str(tools.work)))
-        channel.ring()
+        channel.wake_caller()
         code, recorded = channel.receive()
-        tape.begin(recorded)
+        replay_log.begin(recorded)
         tools.begin()
-        printout.begin(None if tape.replaying else channel, OUTPUT_CHARACTERS)
+        printout.begin(None if replay_log.replaying else channel, OUTPUT_CHARACTERS)
         sys.stdout = sys.stderr = printout
         start = monotonic()
         notes = _run(code, spare)
         if monotonic() - start > _LONG_CELL_SECONDS:
             _core.release_free_memory()
         printout.finish()
-        if not tape.replaying and 0 < len(text := tape.text()) <= MAX_NOTE_BYTES:
-            notes.append(note(TAPE, text))
+        if not replay_log.replaying and 0 < len(text := replay_log.text()) <= MAX_NOTE_BYTES:
+            notes.append(note(REPLAY_LOG, text))
         for each in notes:
             channel.send(each)
 

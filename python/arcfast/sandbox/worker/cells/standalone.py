@@ -1,4 +1,4 @@
-"""In the worker: writes a function from the cells as a program that stands alone.
+"""Writes a function from the cells as a program that stands alone.
 
 Functions and classes keep their text. Any other value that they use is written as it is now, so the
 program repeats none of the work that made it.
@@ -23,10 +23,10 @@ import numpy as np
 
 from arcfast import dsl
 from arcfast.sandbox.allowed import DSL_NAMES
-from arcfast.sandbox.found import Found
-from arcfast.sandbox.history import first_line, history
-from arcfast.sandbox.namespace import BUILTINS, MODULE, NAMESPACE
 from arcfast.sandbox.records import MAX_PROGRAM_BYTES
+from arcfast.sandbox.worker.cells.history import first_line, history
+from arcfast.sandbox.worker.cells.search_answer import SearchAnswer
+from arcfast.sandbox.worker.namespace import BUILTINS, MODULE, NAMESPACE
 
 _DISPLAYS = ("show", "check", "help")  # a program has nobody to show things to
 _ENTRY = re.compile(r"(?<![\w.])transform\b")
@@ -38,7 +38,7 @@ class Unwritable(Exception):
 
 def standalone(function: Callable[..., Any]) -> str:
     """A file that defines `transform`. Whether it behaves as the function does is unchecked."""
-    if isinstance(function, Found):
+    if isinstance(function, SearchAnswer):
         return function.source
     writer = _Writer()
     try:
@@ -65,16 +65,20 @@ class _Writer:
         self._made: dict[int, tuple[str, object]] = {}  # by id, with the value to keep it unique
 
     def finish(self) -> None:
-        findings = set()
+        answer_lists = set()
         while self._later:
             name = self._later.popleft()
             value = NAMESPACE.get(name)
-            if isinstance(value, list) and value and all(isinstance(v, Found) for v in value):
-                findings.add(name)
+            if (
+                isinstance(value, list)
+                and value
+                and all(isinstance(v, SearchAnswer) for v in value)
+            ):
+                answer_lists.add(name)
             else:
                 self._global(name)
         # Of a search's answers, `found[0](grid)` needs only one.
-        for name in sorted(findings - self._written):
+        for name in sorted(answer_lists - self._written):
             uses = re.findall(rf"(?<![\w.]){name}\b(?:\[(\d+)\])?", "\n".join(self.parts))
             answers = NAMESPACE[name]
             if all(uses):
@@ -151,7 +155,7 @@ class _Writer:
 
     def _make(self, value: Any) -> str:
         """Writes statements that build the value, and gives the name that they leave it in."""
-        if isinstance(value, Found):
+        if isinstance(value, SearchAnswer):
             body = re.sub(r"(?m)^from \S+ import (\*|annotations)$", "", value.source)
             return self._factory("found", f"{ast.unparse(ast.parse(body))}\nreturn transform")
         if isinstance(value, _lru_cache_wrapper):
@@ -294,8 +298,6 @@ def _globals_read(text: str, local: tuple[str, ...]) -> Iterator[tuple[str, bool
     for code in codes:
         codes += (constant for constant in code.co_consts if isinstance(constant, CodeType))
         for step in dis.get_instructions(code):
-            if step.opname in ("LOAD_GLOBAL", "LOAD_NAME") and step.argval not in (
-                *local,
-                "__name__",
-            ):
+            is_read = step.opname in ("LOAD_GLOBAL", "LOAD_NAME")
+            if is_read and step.argval not in (*local, "__name__"):
                 yield step.argval, not code.co_flags & inspect.CO_OPTIMIZED

@@ -1,4 +1,4 @@
-"""In the worker: the module that programs and cells run in, and what makes it repeatable."""
+"""The module that programs and cells run in, and what makes it repeatable."""
 
 import builtins
 import functools
@@ -12,7 +12,7 @@ import numpy as np
 
 from arcfast import _core, dsl
 from arcfast.sandbox.allowed import DSL_NAMES
-from arcfast.sandbox.channel import printout
+from arcfast.sandbox.worker.channel import printout
 
 MODULE = ModuleType("program")
 NAMESPACE = vars(MODULE)
@@ -27,7 +27,7 @@ _seed = random.Random.seed
 
 
 def prepare() -> None:
-    """Once, in the parent."""
+    """Once, in the fork server."""
     sys.modules[MODULE.__name__] = MODULE  # a dataclass looks its module up
     _core.zero_new_arrays()
     _core.number_definitions(NAMESPACE)

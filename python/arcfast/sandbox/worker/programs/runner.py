@@ -11,54 +11,57 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arcfast import _core
-from arcfast.sandbox import namespace
 from arcfast.sandbox.allowed import RANDOM_NAMES
-from arcfast.sandbox.channel import Channel, printout
-from arcfast.sandbox.guards import guard, leave
-from arcfast.sandbox.lanes import Usage
-from arcfast.sandbox.namespace import NAMESPACE
-from arcfast.sandbox.records import ALONE, PRINTED_CHARACTERS, PackedGrid, note
-from arcfast.sandbox.results import FILENAME, Invalid, error_record, grid_record
+from arcfast.sandbox.records import NEEDS_FORK, PRINTED_CHARACTERS, PackedGrid, note
+from arcfast.sandbox.worker import namespace
+from arcfast.sandbox.worker.channel import Channel, printout
+from arcfast.sandbox.worker.namespace import NAMESPACE
+from arcfast.sandbox.worker.programs.guards import exit_worker, guard
+from arcfast.sandbox.worker.programs.usage import Usage
+from arcfast.sandbox.worker.results import FILENAME, ContractError, error_record, grid_record
 
-_NEEDS_A_FORK = note(ALONE)
+_NEEDS_FORK_NOTE = note(NEEDS_FORK)
 _TASKS_BETWEEN_FULL_COLLECTIONS = 64
 
 Grids = Sequence[NDArray[Any]]
 
 
-class Worker:
+class Runner:
     def __init__(self, channel: Channel) -> None:
         self._channel = channel
-        self._collections = 0
+        self._young_collections = 0
 
     def run(
         self,
         sources: list[str],
         packed: list[list[PackedGrid]],
         skip: int,
-        alone: bool,
+        fresh: bool,
         printing: bool,
     ) -> None:
-        """Each program on each task, but for the first program's first `skip` tasks."""
+        """Each program on each task, but for the first program's first `skip` tasks.
+
+        A `fresh` worker gets one program and one task and then ends, so it needs no checks.
+        """
         tasks = [[np.ndarray(*grid) for grid in task] for task in packed]
         if printing != printout.kept:
             printout.begin(self._channel if printing else None, PRINTED_CHARACTERS)
         for source in sources:
-            self._run_program(source, tasks[skip:] if skip else tasks, alone)
+            self._run_program(source, tasks[skip:] if skip else tasks, fresh)
             skip = 0
-        self._channel.ring()
+        self._channel.wake_caller()
 
-    def _run_program(self, source: str, tasks: Sequence[Grids], alone: bool) -> None:
+    def _run_program(self, source: str, tasks: Sequence[Grids], fresh: bool) -> None:
         started, send = time_ns(), self._channel.send
         try:
             code = compile(source, FILENAME, "exec", dont_inherit=True)
         except Exception as error:
             return send(_failures(error, source, started, sum(map(len, tasks))))
-        if alone:
+        if fresh:
             return send(self._run_task(code, source, tasks[0], started))
         usage = Usage(code, source)
         if not usage.may_share:
-            return send(_NEEDS_A_FORK * len(tasks))
+            return send(_NEEDS_FORK_NOTE * len(tasks))
         guard.allows = usage.allows
         for grids in tasks:
             if not RANDOM_NAMES.isdisjoint(usage.names):
@@ -70,7 +73,7 @@ class Worker:
             changed = _core.watched_changed()
             send(last)
             if changed:
-                leave()
+                exit_worker()
             started = time_ns()
         return None
 
@@ -80,7 +83,7 @@ class Worker:
             exec(code, NAMESPACE)
             transform = NAMESPACE.get("transform")
             if not callable(transform):
-                raise Invalid("the program defines no function transform(grid)")
+                raise ContractError("the program defines no function transform(grid)")
         except BaseException as error:
             return _failures(error, source, started, len(grids))
         record = b""
@@ -98,16 +101,16 @@ class Worker:
 
     def _tidy(self) -> None:
         namespace.clear()
-        # Unless Python has itself moved some on, the program's objects are all still young.
-        moved = gc.get_count()[2] != self._collections
-        full = moved or self._collections == _TASKS_BETWEEN_FULL_COLLECTIONS
+        # The program's objects are all in the young generations, unless Python has promoted some.
+        promoted = gc.get_count()[2] != self._young_collections
+        full = promoted or self._young_collections == _TASKS_BETWEEN_FULL_COLLECTIONS
         gc.collect(2 if full else 1)
-        self._collections = 0 if full else self._collections + 1
+        self._young_collections = 0 if full else self._young_collections + 1
 
 
 def _failures(error: BaseException, source: str, started: int, grids: int) -> bytes:
     if guard.allows and isinstance(error, MemoryError):
-        leave()  # earlier programs may have left it less memory than a new worker has
+        exit_worker()  # earlier programs may have left it less memory than a new worker has
     if printout.kept:
         printout.finish()
     return error_record(error, source, started) + error_record(error, source) * (grids - 1)

@@ -10,7 +10,7 @@ from types import CodeType
 
 from arcfast import _core
 from arcfast.sandbox.allowed import REFLECTIVE, SPECIAL_NAMES
-from arcfast.sandbox.reach import hazards
+from arcfast.sandbox.worker.programs.hazards import hazardous_names
 
 _PATTERN = "<pattern>"  # among the names of a program that matches on classes
 _SPECIAL = re.compile(r"(?<!\S)__\S+__(?!\S)")
@@ -34,7 +34,7 @@ class Usage:
 
     def allows(self, names: set[str]) -> bool:
         """Whether none of the names leads this program to state that would outlive it."""
-        return hazards(self._modules).isdisjoint(names) and _are_plain(names)
+        return hazardous_names(self._modules).isdisjoint(names) and _are_plain(names)
 
     def _allows_by_text(self, source: str) -> bool:
         """A closer look: a module's name is harmless as a variable, or as a field of `self`."""

@@ -1,4 +1,4 @@
-"""In the worker: its line to the caller, and the stream that `print` writes to."""
+"""A worker's connection to the caller, and the stream that `print` writes to."""
 
 import io
 import os
@@ -8,9 +8,9 @@ from typing import Any
 from arcfast import _core
 from arcfast.sandbox.records import LINGER_MICROSECONDS, PRINTED, note
 
-# The caller sleeps until the bell rings, since waking it for each result would cost more than a
-# short program. It also rings before the pipe can fill, even one of the least usual size.
-_BELL_BYTES = 32 << 10
+# The caller sleeps until it is woken, since waking it for each result would cost more than a
+# short program. It is also woken before the pipe can fill, even one of the least usual size.
+_WAKE_BYTES = 32 << 10
 
 
 class Channel:
@@ -27,11 +27,11 @@ class Channel:
 
     def send(self, records: bytes) -> None:
         self._unannounced += len(records)
-        if self._unannounced > _BELL_BYTES:
-            self.ring()
+        if self._unannounced > _WAKE_BYTES:
+            self.wake_caller()
         os.write(self._results, records)
 
-    def ring(self) -> None:
+    def wake_caller(self) -> None:
         self._unannounced = 0
         os.write(self._control, b"\0")
 
@@ -46,7 +46,7 @@ class Printout(io.TextIOBase):
     def begin(self, channel: Channel | None, characters: int) -> None:
         """With no channel, everything is discarded."""
         self._channel, self._characters, self.kept = channel, characters, bool(channel)
-        self._tail_size = characters // 3
+        self._tail_size = characters // 3  # the start says more, as a rule
         self._room, self._tail, self._after_head = characters - self._tail_size, "", 0
 
     def write(self, text: str, /) -> int:

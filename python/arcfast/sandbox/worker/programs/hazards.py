@@ -11,23 +11,24 @@ from arcfast.sandbox.allowed import HARMLESS, STATEFUL, STATELESS_MODULES
 
 _IMPORT_LISTS_KEPT = 256
 _MUTABLE = ("__setitem__", "__iadd__", "__ior__", "__next__")
+_IMMUTABLE_TYPE = 1 << 8  # Py_TPFLAGS_IMMUTABLETYPE
 _VALUES = (str, bytes, int, float, complex, tuple, frozenset, type)
 
 
 @lru_cache(_IMPORT_LISTS_KEPT)
-def hazards(imports: tuple[str, ...]) -> frozenset[str]:
+def hazardous_names(imports: tuple[str, ...]) -> frozenset[str]:
     """The names by which a program with these imports could reach state that lasts."""
     # `guards` sees to the other modules. An import of a package may lead to any module in it.
     packages = {name.partition(".")[0] for name in ("numpy", "arcfast", *imports)}
     waiting = [name for name in STATELESS_MODULES if name.partition(".")[0] in packages]
-    seen, found = set(), set(STATEFUL)
+    seen, hazards = set(), set(STATEFUL)
     for name in waiting:
         if name in sys.modules and name not in seen:
             seen.add(name)
             names, inner = _hazards_within(name)
-            found |= names
+            hazards |= names
             waiting += inner
-    return frozenset(found)
+    return frozenset(hazards)
 
 
 def attribute_dicts() -> list[dict[str, Any]]:
@@ -35,9 +36,7 @@ def attribute_dicts() -> list[dict[str, Any]]:
     things: list[object] = [*sys.modules.values()]
     for name in STATELESS_MODULES & sys.modules.keys():
         things += (thing for _, thing in _walk(sys.modules[name]))
-    return list(
-        {id(found): found for found in map(_attributes, things) if found is not None}.values()
-    )
+    return list({id(each): each for each in map(_attributes, things) if each is not None}.values())
 
 
 def move_slots_to_dicts(module: ModuleType) -> None:
@@ -55,18 +54,18 @@ def _hazards_within(name: str) -> tuple[set[str], list[str]]:
     """Also gives the modules that a program may go on to from this one."""
     module, onward = sys.modules[name], []
     if name in STATELESS_MODULES:
-        found = {key for key in vars(module) if key.startswith("_") and key != "_"}
-        found |= {key for key, thing in _walk(module) if _is_mutable(thing)}
+        hazards = {key for key in vars(module) if key.startswith("_") and key != "_"}
+        hazards |= {key for key, thing in _walk(module) if _is_mutable(thing)}
     else:
-        found = vars(module).keys() - HARMLESS[name]
+        hazards = vars(module).keys() - HARMLESS[name]
     for key, thing in vars(module).items():
         if isinstance(thing, ModuleType):
             inner = thing.__name__
             if inner in STATELESS_MODULES or (inner in HARMLESS and inner == f"{name}.{key}"):
                 onward.append(inner)
             elif key not in HARMLESS.get(name, ()):
-                found.add(key)
-    return {key for key in found if not key.startswith("__")}, onward
+                hazards.add(key)
+    return {key for key in hazards if not key.startswith("__")}, onward
 
 
 def _walk(module: ModuleType) -> Iterator[tuple[str, object]]:
@@ -88,8 +87,7 @@ def _walk(module: ModuleType) -> Iterator[tuple[str, object]]:
 def _attributes(thing: object) -> dict[str, Any] | None:
     """The dict that an assignment to one of its attributes would change."""
     if isinstance(thing, type):
-        immutable = 1 << 8  # Py_TPFLAGS_IMMUTABLETYPE
-        return None if thing.__flags__ & immutable else gc.get_referents(vars(thing))[0]
+        return None if thing.__flags__ & _IMMUTABLE_TYPE else gc.get_referents(vars(thing))[0]
     return getattr(thing, "__dict__", None) if type(thing).__dictoffset__ else None
 
 

@@ -1,4 +1,4 @@
-"""The public face of the sandbox: splits work into batches and shares them among the workers."""
+"""`Sandbox`, which splits work into batches and shares them among the workers."""
 
 import math
 import os
@@ -6,32 +6,31 @@ import threading
 import time
 import weakref
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, suppress
 from contextvars import copy_context
 from itertools import islice
 from operator import length_hint
-from queue import Empty, SimpleQueue
 from typing import Any, Self
 
 from numpy.typing import ArrayLike
 
 from arcfast import _core
 from arcfast.errors import InputError
-from arcfast.sandbox.batch import Batch, Options
-from arcfast.sandbox.interpreter import Interpreter
-from arcfast.sandbox.process import TICK_SECONDS, Parent, SandboxError
+from arcfast.sandbox.caller.batch import Batch, Options
+from arcfast.sandbox.caller.interpreter import Host, Interpreter
+from arcfast.sandbox.caller.pool import Pool
+from arcfast.sandbox.caller.process import TICK_SECONDS, Cancelled, ForkServer, SandboxError
 from arcfast.sandbox.records import Outcome, PackedGrid, pack_input
-from arcfast.sandbox.slot import Slot
 from arcfast.search import WORK_PER_EFFORT
 
 _LARGEST_BATCH = 128  # evaluations, each of one program on one task
 _MOST_BATCH_BYTES = 2 << 20  # of the inputs of those evaluations, unless one alone has more
 _BATCHES_PER_WORKER = 2  # at least, where the work allows, so that slow programs spread out
 _BATCHES_AHEAD = 16  # per worker; it bounds what `stream` holds while its reader or a batch lags
-_LONGEST_TIMEOUT = 86_400
-_SECONDS_TO_GIVE_BACK = 5
+_SOURCES_IF_UNKNOWN = _LARGEST_BATCH**2  # so that a generator gets full batches
+_LONGEST_TIMEOUT = 24 * 3600
 _LEAST_MEMORY = 512 << 20  # Python and its libraries take some 300 MB of address space
 _CONVERSATION_CPU_SECONDS = 4 * 3600  # a backstop for when the caller is suspended
 _MOST_SEARCHES = 4  # at once, in all the interpreters, since each takes hundreds of megabytes
@@ -80,18 +79,17 @@ class Sandbox:
         outcome that is still missing is marked `cut_short`.
         """
         tasks = [list(map(pack_input, grids))]
-        programs = _checked(sources)
+        programs = _as_programs(sources)
         if len(programs) > 1 and self.workers > 1:
             with closing(self._stream(programs, tasks, fresh, printed, seconds, stop)) as rows:
                 return list(rows)
         # With nothing to do side by side, a thread would only add the time of handing over.
-        options = Options(self.timeout, fresh, printed, self._limit(seconds, stop))
+        options = Options(self.timeout, fresh, printed, self._cancellation(seconds, stop))
+        shares = self._split(programs, tasks, fresh) if len(programs) > 1 else [(programs, tasks)]
         outcomes = []
-        for share in (
-            self._split(programs, tasks, fresh) if len(programs) > 1 else [(programs, tasks)]
-        ):
+        for share in shares:
             batch = Batch(*share, options)
-            self._run_batch(batch, options.over)
+            self._pool.run(batch, options.cancelled)
             outcomes += batch.take_all()
         self._check_open()
         return outcomes
@@ -128,17 +126,14 @@ class Sandbox:
         `work` bounds each call of `search` in it, and `without` names parts of the search to skip.
         """
         self._check_open()
-        parts = (self._cells, self._search_turns, self._run_fresh, self._limit)
-        return Interpreter(*parts, examples, test_inputs, work, without)
+        host = Host(self._cell_server, self._search_permits, self._run_fresh, self._cancellation)
+        return Interpreter(host, examples, test_inputs, work, without)
 
     def close(self) -> None:
         """Ends the workers and interpreters. Calls in other threads raise `SandboxError`."""
         self._closed = True
         self._threads.shutdown()
-        with self._closing, suppress(Empty):
-            while self._slots_open:  # other threads give theirs back within a tick or so
-                self._tickets.get(timeout=_SECONDS_TO_GIVE_BACK)
-                self._slots_open -= 1
+        self._pool.drain()
         self._end_workers()
 
     def __enter__(self) -> Self:
@@ -151,33 +146,28 @@ class Sandbox:
         return Sandbox, (self.timeout, self.workers, self.memory)
 
     def _set_up(self) -> None:
-        slots = [Slot(self.timeout, self.memory) for _ in range(self.workers)]
-        # The slot that was used last is taken first, so the others start only when needed.
-        self._idle = slots.copy()
-        self._tickets: SimpleQueue[None] = SimpleQueue()  # one for each idle slot
-        for _ in slots:
-            self._tickets.put(None)
-        self._slots_open, self._closing = len(slots), threading.Lock()
-        self._cells = Parent("cells", self.memory, _CONVERSATION_CPU_SECONDS)
+        self._pool = Pool(self.workers, self.timeout, self.memory)
+        self._cell_server = ForkServer("cells", self.memory, _CONVERSATION_CPU_SECONDS)
         cores = len(os.sched_getaffinity(0))
-        self._search_turns = threading.Semaphore(min(cores, _MOST_SEARCHES))
+        self._search_permits = threading.Semaphore(min(cores, _MOST_SEARCHES))
         self._threads = ThreadPoolExecutor(self.workers, thread_name_prefix="arcfast-sandbox")
-        self._end_workers = weakref.finalize(self, _close_all, [*slots, self._cells], os.getpid())
+        owned = (self._pool, self._cell_server)
+        self._end_workers = weakref.finalize(self, _close_all, owned, os.getpid())
 
     def _check_open(self) -> None:
         if self._closed:
             raise SandboxError("the sandbox was closed")
 
-    def _limit(self, seconds: float, stop: threading.Event | None) -> Callable[[], bool]:
-        """Tells whether a call that starts now should end."""
+    def _cancellation(self, seconds: float, stop: threading.Event | None) -> Cancelled:
+        """For a call that starts now: a function that tells whether it should end."""
         end = time.monotonic() + seconds
         return lambda: self._closed or time.monotonic() >= end or bool(stop and stop.is_set())
 
     def _run_fresh(
-        self, source: str, grids: list[PackedGrid], over: Callable[[], bool]
+        self, source: str, grids: list[PackedGrid], cancelled: Cancelled
     ) -> list[Outcome]:
-        batch = Batch([source], [grids], Options(self.timeout, True, False, over))
-        self._run_batch(batch, over)
+        batch = Batch([source], [grids], Options(self.timeout, True, False, cancelled))
+        self._pool.run(batch, cancelled)
         return batch.take_all()[0]
 
     def _stream(
@@ -189,33 +179,33 @@ class Sandbox:
         seconds: float,
         stop: threading.Event | None,
     ) -> Generator[list[Outcome], None, None]:
-        abandoned, limit = False, self._limit(seconds, stop)
+        abandoned, expired = False, self._cancellation(seconds, stop)
 
-        def over() -> bool:
+        def cancelled() -> bool:
             nonlocal abandoned
-            abandoned = abandoned or limit()
+            abandoned = abandoned or expired()
             return abandoned
 
-        options = Options(self.timeout, fresh, printed, over)
+        options = Options(self.timeout, fresh, printed, cancelled)
         pending: deque[tuple[Batch, Future[None]]] = deque()
         most = _BATCHES_AHEAD * self.workers
         try:
             for share in self._split(sources, tasks, fresh):
                 self._check_open()
                 batch = Batch(*share, options)
-                running = self._threads.submit(copy_context().run, self._run_batch, batch, over)
+                running = self._threads.submit(copy_context().run, self._pool.run, batch, cancelled)
                 pending.append((batch, running))
                 while len(pending) > most or (pending and pending[0][1].done()):
-                    yield from self._rows(*pending.popleft(), over)
+                    yield from self._rows(*pending.popleft(), cancelled)
             while pending:
-                yield from self._rows(*pending.popleft(), over)
+                yield from self._rows(*pending.popleft(), cancelled)
         finally:
             abandoned = True
 
     def _rows(
-        self, batch: Batch, running: Future[None], over: Callable[[], bool]
+        self, batch: Batch, running: Future[None], cancelled: Cancelled
     ) -> Iterator[list[Outcome]]:
-        while not over():
+        while not cancelled():
             with suppress(TimeoutError):
                 running.result(TICK_SECONDS)
                 break
@@ -227,34 +217,19 @@ class Sandbox:
         self, sources: Iterable[str], tasks: list[list[PackedGrid]], fresh: bool
     ) -> Iterator[tuple[list[str], list[list[PackedGrid]]]]:
         """Many programs on all the tasks, or one program on some of them."""
-        evaluations = length_hint(sources, _LARGEST_BATCH**2) * len(tasks)
-        even = (
-            evaluations // (_BATCHES_PER_WORKER * self.workers) if self.workers > 1 else evaluations
-        )
+        evaluations = length_hint(sources, _SOURCES_IF_UNKNOWN) * len(tasks)
+        least_batches = _BATCHES_PER_WORKER * self.workers if self.workers > 1 else 1
+        even = evaluations // least_batches
         largest = max((sum(len(cells) for *_, cells in task) for task in tasks), default=0)
         fitting = _MOST_BATCH_BYTES // max(1, largest)
         size = 1 if fresh else max(1, min(_LARGEST_BATCH, even, fitting))
         remaining = iter(sources)
         while tasks and (programs := list(islice(remaining, max(1, size // len(tasks))))):
             for first in range(0, len(tasks), size):
-                yield _checked(programs), tasks[first : first + size]
-
-    def _run_batch(self, batch: Batch, over: Callable[[], bool]) -> None:
-        while not over():
-            try:
-                self._tickets.get(timeout=TICK_SECONDS)
-            except Empty:
-                continue
-            slot = self._idle.pop()
-            try:
-                return batch.run(slot)
-            finally:
-                self._idle.append(slot)
-                self._tickets.put(None)
-        return None
+                yield _as_programs(programs), tasks[first : first + size]
 
 
-def _checked(sources: Iterable[str]) -> list[str]:
+def _as_programs(sources: Iterable[str]) -> list[str]:
     if isinstance(sources, str):
         raise TypeError(_ONE_STRING)
     programs = list(sources)
@@ -264,7 +239,7 @@ def _checked(sources: Iterable[str]) -> list[str]:
     return programs
 
 
-def _close_all(owned: list[Slot | Parent], owner: int) -> None:
+def _close_all(owned: Iterable[Pool | ForkServer], owner: int) -> None:
     if os.getpid() == owner:
         for each in owned:
             each.close()

@@ -14,22 +14,22 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from arcfast.sandbox.process import (
+from arcfast.sandbox.caller.cell_records import CellRecords
+from arcfast.sandbox.caller.process import (
     TICK_SECONDS,
-    Parent,
+    Cancelled,
+    ForkServer,
     SandboxError,
     WorkerProcess,
     cause_of_death,
 )
-from arcfast.sandbox.records import Outcome, PackedGrid, pack_input
-from arcfast.sandbox.reply import Reply
+from arcfast.sandbox.records import CUT_SHORT, Outcome, PackedGrid, pack_input
 from arcfast.tasks import Grid
 
 CELL_SECONDS = 90
 _REPLAY_ALLOWANCE = 3  # times a cell's limit, since the machine may be busier than it was
+_QUOTED_CHARACTERS = 80  # of a cell's first line, to name the cell
 _UNDONE = "The cell was undone: every variable is as it was before it."
-
-Over = Callable[[], bool]
 
 
 class Submission(NamedTuple):
@@ -49,13 +49,24 @@ class Cell(NamedTuple):
     cut_short: bool  # by the caller's time, which says nothing of the cell
     work: int  # of its searches
     seconds: float
-    tape: str  # what `restore` needs to replay it exactly
+    replay_log: str  # what `restore` needs to replay it exactly
+
+
+class Host(NamedTuple):
+    """What an interpreter uses of the sandbox that made it."""
+
+    server: ForkServer
+    search_permits: threading.Semaphore
+    run_fresh: Callable[[str, list[PackedGrid], Cancelled], list[Outcome]]
+    cancellation: Callable[[float, threading.Event | None], Cancelled]
 
 
 class _Kept(NamedTuple):
+    """A cell that a new worker must replay."""
+
     code: str
     timeout: float
-    tape: str
+    replay_log: str
 
 
 class Interpreter:
@@ -63,21 +74,17 @@ class Interpreter:
 
     def __init__(
         self,
-        parent: Parent,
-        search_turns: threading.Semaphore,
-        run_fresh: Callable[[str, list[PackedGrid], Over], list[Outcome]],
-        limit: Callable[[float, threading.Event | None], Over],
+        host: Host,
         examples: Iterable[Sequence[ArrayLike]],
         test_inputs: Iterable[ArrayLike],
         work: int,
         without: Iterable[str],
     ) -> None:
-        self._parent, self._run_fresh, self._limit = parent, run_fresh, limit
-        self._search_turns = search_turns
+        self._host = host
         pairs = [(pack_input(given), pack_input(wanted)) for given, wanted in examples]
         tests = [pack_input(grid) for grid in test_inputs]
         self._opening = (pairs, tests, int(work), list(without))
-        self._inputs, self._examples = [*(pair[0] for pair in pairs), *tests], len(pairs)
+        self._inputs, self._example_count = [*(pair[0] for pair in pairs), *tests], len(pairs)
         self._kept: list[_Kept] = []
         self._replayed = 0  # how many of those the worker has run
         self._workers: list[WorkerProcess] = []  # at most one, in a list that the finalizer shares
@@ -95,37 +102,42 @@ class Interpreter:
         cut short; that bounds a replay and the check of a submitted program too."""
         if not isinstance(code, str):
             raise TypeError("a cell must be a string of Python source")
-        start, limit = time.monotonic(), self._limit(seconds, stop)
+        start, expired = time.monotonic(), self._host.cancellation(seconds, stop)
 
-        def over() -> bool:
-            return self._closed or limit()
+        def cancelled() -> bool:
+            return self._closed or expired()
 
         with self._lock:
-            remarks = self._catch_up(over)
-            reply = self._exchange((code, None), timeout, over, start + seconds)
-            if not reply.spoiled:
-                self._kept.append(_Kept(code, timeout, reply.tape))
+            remarks = self._catch_up(cancelled)
+            records = self._exchange((code, None), timeout, cancelled, start + seconds)
+            if not records.rolled_back:
+                self._kept.append(_Kept(code, timeout, records.replay_log))
                 self._replayed += 1
         submissions = {
-            attempt: self._confirm(*submitted, over, remarks)
-            for attempt, submitted in reply.submitted.items()
+            attempt: self._confirm(*submitted, cancelled, remarks)
+            for attempt, submitted in records.submitted.items()
         }
-        parts = (reply.printed.rstrip("\n"), reply.error, reply.spoiled and _UNDONE, *remarks)
+        parts = (
+            records.printed.rstrip("\n"),
+            records.error,
+            records.rolled_back and _UNDONE,
+            *remarks,
+        )
         return Cell(
             output="\n".join(part for part in parts if part),
-            pictures=reply.pictures,
+            pictures=records.pictures,
             submissions=submissions,
-            error=reply.error,
-            rolled_back=reply.spoiled,
-            cut_short=reply.cut_short,
-            work=reply.work,
+            error=records.error,
+            rolled_back=records.rolled_back,
+            cut_short=records.cut_short,
+            work=records.work,
             seconds=time.monotonic() - start,
-            tape=reply.tape,
+            replay_log=records.replay_log,
         )
 
-    def restore(self, code: str, tape: str = "", timeout: float = CELL_SECONDS) -> None:
+    def restore(self, code: str, replay_log: str = "", timeout: float = CELL_SECONDS) -> None:
         """Adds a cell that ran before, in another interpreter. The next `run` replays it."""
-        self._kept.append(_Kept(code, timeout, tape))
+        self._kept.append(_Kept(code, timeout, replay_log))
 
     def close(self) -> None:
         self._closed = True
@@ -138,94 +150,104 @@ class Interpreter:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _catch_up(self, over: Over) -> list[str]:
-        """Leaves a worker with the kept cells' state, unless it is `over`. Says what was lost."""
+    def _catch_up(self, cancelled: Cancelled) -> list[str]:
+        """Leaves a worker with the kept cells' state, unless cancelled. Says what was lost."""
         remarks = []
         if self._workers and self._workers[0].has_died():
             _kill(self._workers)
-        while not over():
+        while not cancelled():
             if not self._workers:
-                self._open(over)
+                self._open(cancelled)
             elif self._replayed == len(self._kept):
                 break
             else:
-                code, timeout, tape = self._kept[self._replayed]
-                reply = self._exchange((code, tape), timeout * _REPLAY_ALLOWANCE, over)
-                if not reply.spoiled:
+                code, timeout, replay_log = self._kept[self._replayed]
+                records = self._exchange((code, replay_log), timeout * _REPLAY_ALLOWANCE, cancelled)
+                if not records.rolled_back:
                     self._replayed += 1
-                elif not reply.cut_short:
+                elif not records.cut_short:
                     del self._kept[self._replayed]
-                    first_line = code.strip().partition("\n")[0][:80]
+                    first_line = code.strip().partition("\n")[0][:_QUOTED_CHARACTERS]
                     remarks.append(f"An earlier cell's variables are lost: {first_line}")
         return remarks
 
-    def _open(self, over: Over) -> None:
-        if worker := self._parent.fork(over):
+    def _open(self, cancelled: Cancelled) -> None:
+        if worker := self._host.server.fork(cancelled):
             self._workers.append(worker)
             self._replayed = 0
-            reply = self._exchange(self._opening, math.inf, over)
-            if reply.spoiled and not reply.cut_short:
+            records = self._exchange(self._opening, math.inf, cancelled)
+            if records.rolled_back and not records.cut_short:
                 raise SandboxError("an interpreter did not start: the task may not fit its memory")
 
     def _exchange(
-        self, request: tuple[object, ...], timeout: float, over: Over, last: float = math.inf
-    ) -> Reply:
-        """`last` is when the caller's time ends, by the monotonic clock."""
-        reply = Reply(len(self._inputs))
+        self,
+        request: tuple[object, ...],
+        timeout: float,
+        cancelled: Cancelled,
+        deadline: float = math.inf,
+    ) -> CellRecords:
+        """`deadline` is when the caller's time ends, by the monotonic clock."""
+        records = CellRecords(len(self._inputs))
         try:
-            if not over():
+            if not cancelled():
                 self._workers[0].send(request)
-                self._follow(self._workers[0], reply, timeout, over, last)
-            if not reply.done:
-                reply.cut_short = True
-                reply.spoil("cut short: the time ran out")
+                self._follow(self._workers[0], records, timeout, cancelled, deadline)
+            if not records.done:
+                records.cut_short = True
+                records.roll_back(CUT_SHORT)
         finally:
-            if reply.spoiled or not reply.done:
+            if records.rolled_back or not records.done:
                 _kill(self._workers, wait=self._closed)
-        return reply
+        return records
 
     def _follow(
-        self, worker: WorkerProcess, reply: Reply, timeout: float, over: Over, last: float
+        self,
+        worker: WorkerProcess,
+        records: CellRecords,
+        timeout: float,
+        cancelled: Cancelled,
+        deadline: float,
     ) -> None:
-        end, turns, has_turn = time.monotonic() + timeout, 0, False
+        end = time.monotonic() + timeout
+        permits, permitted, holds_permit = self._host.search_permits, 0, False
         try:
             while True:
                 for record in worker.receive():
-                    if not reply.done:
-                        reply.add(record)
-                if reply.done or over():
+                    if not records.done:
+                        records.add(record)
+                if records.done or cancelled():
                     return None
                 if not worker.alive:
-                    return reply.spoil(f"the cell {cause_of_death(worker.kill(wait=True))}")
+                    return records.roll_back(f"the cell {cause_of_death(worker.kill(wait=True))}")
                 if (left := end - time.monotonic()) < 0:
-                    return reply.spoil(f"timeout: the cell timed out after {timeout:g} s")
-                if has_turn and reply.searched >= turns:
-                    has_turn = False
-                    self._search_turns.release()
-                if reply.searches > turns and not has_turn:
-                    while not (has_turn := self._search_turns.acquire(timeout=TICK_SECONDS)):
-                        if over():
+                    return records.roll_back(f"timeout: the cell timed out after {timeout:g} s")
+                if holds_permit and records.searches_ended >= permitted:
+                    holds_permit = False
+                    permits.release()
+                if records.searches_asked > permitted and not holds_permit:
+                    while not (holds_permit := permits.acquire(timeout=TICK_SECONDS)):
+                        if cancelled():
                             return None
-                    turns, end = (
-                        reply.searches,
-                        time.monotonic() + left,
-                    )  # the wait is not its fault
-                    worker.send((min(end, last) - time.monotonic(),))
+                    permitted = records.searches_asked
+                    end = time.monotonic() + left  # the wait does not count against the cell
+                    worker.send((min(end, deadline) - time.monotonic(),))
         finally:
-            if has_turn:
-                self._search_turns.release()
+            if holds_permit:
+                permits.release()
 
     def _confirm(
-        self, source: str, grids: list[Grid | None], over: Over, remarks: list[str]
+        self, source: str, grids: list[Grid | None], cancelled: Cancelled, remarks: list[str]
     ) -> Submission:
-        outcomes = self._run_fresh(source, self._inputs, over) if source else []
+        outcomes = self._host.run_fresh(source, self._inputs, cancelled) if source else []
         for outcome, grid in zip(outcomes, grids, strict=False):
             if not np.array_equal(outcome.grid, grid):  # type: ignore[arg-type]
                 why = outcome.error or "it gives other grids"
                 remarks.append(f"The function fails on its own ({why}); its grids still count.")
                 source = ""
                 break
-        return Submission(source or None, grids[: self._examples], grids[self._examples :])
+        return Submission(
+            source or None, grids[: self._example_count], grids[self._example_count :]
+        )
 
 
 def _kill(workers: list[WorkerProcess], wait: bool = False) -> None:

@@ -1,4 +1,4 @@
-"""In the worker: records what a cell could not work out again, so that a replay repeats it."""
+"""Records what a cell could not work out again, so that a replay repeats it."""
 
 import json
 import time
@@ -6,13 +6,13 @@ from collections.abc import Callable
 from typing import Any
 
 _CLOCKS = ("time", "monotonic", "perf_counter", "process_time")
-# A loop that polls a clock would fill the tape. So past this many readings, each new one waits a
+# A loop that polls a clock would fill the log. So past this many readings, each new one waits a
 # step longer than the last: 90 s of polling makes some 4,000.
 _EXACT_READINGS = 100
 _STEP_NANOSECONDS = 10_000
 
 
-class Tape:
+class ReplayLog:
     def __init__(self) -> None:
         self.begin(None)
 
@@ -60,4 +60,4 @@ class Tape:
         return {f"{name}_ns": nanoseconds, name: lambda: nanoseconds() / 1e9}
 
 
-tape = Tape()
+replay_log = ReplayLog()

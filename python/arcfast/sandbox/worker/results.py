@@ -1,4 +1,4 @@
-"""In the worker: checks what a program returned, and words what went wrong for its author."""
+"""Checks what a program returned, and describes what went wrong to its author."""
 
 import numbers
 import re
@@ -26,25 +26,27 @@ _HINTS: dict[type, str] = {
 }
 
 
-class Invalid(Exception):
+class ContractError(Exception):
     """The program breaks the contract of `transform`; the message is the whole explanation."""
 
 
-def checked(result: Any) -> Grid:
+def as_grid(result: Any) -> Grid:
     """The result as a grid, whatever its form."""
     array = _as_array(result)
     height, width = array.shape
     if not (0 < height <= MAX_SIDE and 0 < width <= MAX_SIDE):
-        raise Invalid(f"the result is {height}x{width}; each side must be from 1 to {MAX_SIDE}")
+        raise ContractError(
+            f"the result is {height}x{width}; each side must be from 1 to {MAX_SIDE}"
+        )
     if array.dtype.kind in "biuf":
         grid = array.astype(np.uint8)
         if grid.max() < _COLORS and (grid == array).all():
             return grid
-    return _checked_slowly(array)
+    return _as_grid_cell_by_cell(array)
 
 
 def grid_record(result: Any, started: int) -> bytes:
-    record = _core.grid_record(result, started) or _core.grid_record(checked(result), started)
+    record = _core.grid_record(result, started) or _core.grid_record(as_grid(result), started)
     assert record
     return record
 
@@ -52,17 +54,16 @@ def grid_record(result: Any, started: int) -> bytes:
 def error_record(error: BaseException, source: str, started: int | None = None) -> bytes:
     """The error's type and message, and the program's line that it came from."""
     now, text = time_ns(), describe(error)
-    if not isinstance(error, Invalid) and (number := _line_number(error)):
+    if not isinstance(error, ContractError) and (number := _line_number(error)):
         text += f" (line {number}: {line_of(source, number)})"
-    payload = (
-        text.encode(errors="backslashreplace")[:MAX_ERROR_BYTES] or b"an error with no message"
-    )
+    payload = (text or "an error with no message").encode(errors="backslashreplace")
+    payload = payload[:MAX_ERROR_BYTES]
     started = started or now
     return HEADER.pack(ERROR, 0, 0, len(payload), started, abs(now - started)) + payload
 
 
 def describe(error: BaseException) -> str:
-    if isinstance(error, Invalid):
+    if isinstance(error, ContractError):
         return str(error)
     message = ""
     with suppress(BaseException):  # a program's own exception may fail even at this
@@ -86,25 +87,26 @@ def without_addresses(text: str) -> str:
 
 def _as_array(result: Any) -> NDArray[Any]:
     if not isinstance(result, np.ndarray | list | tuple):
-        raise Invalid(f"transform returned {_brief(result)}, not a grid")
+        raise ContractError(f"transform returned {_brief(result)}, not a grid")
     try:
         array = np.asarray(result)
     except ValueError:
-        raise Invalid("the result is ragged: its rows must be equally long, of numbers") from None
+        raise ContractError(
+            "the result is ragged: its rows must be equally long, of numbers"
+        ) from None
     if array.ndim != 2:
-        raise Invalid(f"the result is {array.ndim}-D, of shape {array.shape}; a grid is 2-D")
+        raise ContractError(f"the result is {array.ndim}-D, of shape {array.shape}; a grid is 2-D")
     return array
 
 
-def _checked_slowly(grid: NDArray[Any]) -> Grid:
+def _as_grid_cell_by_cell(grid: NDArray[Any]) -> Grid:
     """For arrays of objects, and to name the cell that is no colour."""
     values = grid.ravel().tolist()
     for index, value in enumerate(values):
-        if not isinstance(value, int | float | np.integer | np.floating) or value not in range(
-            _COLORS
-        ):
+        is_number = isinstance(value, int | float | np.integer | np.floating)
+        if not is_number or value not in range(_COLORS):
             row, column = divmod(index, grid.shape[1])
-            raise Invalid(
+            raise ContractError(
                 f"the result has {_brief(value)} at row {row}, column {column}; "
                 "every cell must be a whole number (an integer) in the range 0-9"
             )
