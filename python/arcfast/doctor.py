@@ -9,7 +9,7 @@ from typing import NamedTuple
 from arcfast import Sandbox, kernels
 from arcfast.errors import ArcfastError
 from arcfast.models import Embedder, Model, ModelSettings, SpendMeter, Usage
-from arcfast.solver.llm.run_models import NO_TASK, cast_of, embedder_of
+from arcfast.solver.llm.run_models import NO_TASK, embedder_of, models_by_role
 from arcfast.solver.settings import Settings
 
 # Gigabytes of memory, and a model whose 4-bit weights leave room in them for a long window.
@@ -32,7 +32,7 @@ class Finding(NamedTuple):
 def examine(settings: Settings) -> Iterator[Finding]:
     """Touches the network only for the models that the settings name, and spends nothing."""
     checks: dict[str, Callable[[], str]] = {"vectors": _vectors, "sandbox": _sandbox}
-    for role, chosen in cast_of(settings).items():
+    for role, chosen in models_by_role(settings).items():
         checks[role] = partial(_model, chosen)
     if embedding := embedder_of(settings):
         checks["embedder"] = partial(_embedder, embedding)

@@ -15,9 +15,9 @@ class Landscape:
 
     def propose(self, requests):
         self.steps.append(requests)
-        return [self.brood(request) for request in requests]
+        return [self.group(request) for request in requests]
 
-    def brood(self, request):
+    def group(self, request):
         random = np.random.default_rng(zlib.crc32(repr(request).encode()))
         centre = np.mean(request.parents, axis=0) if request.parents else np.zeros(4)
         return [tuple(row) for row in (centre + random.normal(size=(request.count, 4))).tolist()]
@@ -67,11 +67,11 @@ def test_other_moves_stay_within_the_particles_brood(move):
     # With no pull and no speed, the target is the particle's own position.
     result = Landscape().run(move=move, iterations=1, c1=0, c2=0)
     for index, particle in enumerate(result.particles):
-        brood = result.members[6 + 5 * index : 11 + 5 * index]
+        group = result.members[6 + 5 * index : 11 + 5 * index]
         here = np.array(particle.path[0].candidate)
-        nearness = [here @ member.candidate / np.linalg.norm(member.candidate) for member in brood]
-        scores = [member.score for member in brood]
-        assert particle.position is brood[np.argmax(nearness if move == "own" else scores)]
+        nearness = [here @ member.candidate / np.linalg.norm(member.candidate) for member in group]
+        scores = [member.score for member in group]
+        assert particle.position is group[np.argmax(nearness if move == "own" else scores)]
         assert particle.best.score >= max(scores)
 
 

@@ -1,7 +1,7 @@
 import pytest
 from arcfast import programs
 from arcfast.solver.evaluation.measures import correctness, penalty, simplicity
-from arcfast.solver.settings import FitnessSettings
+from arcfast.solver.settings import FitnessSection
 
 
 @pytest.mark.parametrize(
@@ -18,7 +18,7 @@ from arcfast.solver.settings import FitnessSettings
     ids=range(7),
 )
 def test_penalty(code, expected):
-    assert penalty(code, FitnessSettings()) == pytest.approx(expected)
+    assert penalty(code, FitnessSection()) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(

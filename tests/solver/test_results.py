@@ -8,7 +8,7 @@ import pytest
 from arcfast.search import Answer, Findings
 from arcfast.solver import Draft, load_settings, solve_task
 from arcfast.solver.budget import limits_of
-from arcfast.solver.native.search import Searched, admit_answers
+from arcfast.solver.native.search import SearchRun, admit_answers
 from arcfast.solver.ranking import FIT, Vote, explain, predict
 from arcfast.tasks import Example, Puzzle, Task
 
@@ -71,13 +71,13 @@ def test_there_is_always_a_program(strategy):
 
 def test_the_searchs_answers_are_dated_by_the_work_done_when_they_were_found():
     context = context_for(MIRROR)
-    context.budget.excuse(-100)
+    context.budget.exclude_wait(-100)
     grids = [example.input for example in MIRROR.examples] + list(MIRROR.test_inputs)
     answers = [
         Answer(arcfast.programs.parse(text), 9, 0.1, work, None, grids)
         for text, work in [("grid", 750), ("flip(flip(grid))", 250)]
     ]
-    searched = Searched(Findings(answers, False, False, 1, 1000, {}), [], began=1, seconds=8)
+    searched = SearchRun(Findings(answers, False, False, 1, 1000, {}), [], began=1, seconds=8)
     assert [c.seconds for c in admit_answers(context, searched)] == [7, 3]
 
 

@@ -5,7 +5,7 @@ import pytest
 from arcfast import programs
 from arcfast.errors import InputError
 from arcfast.solver import StopReason
-from arcfast.solver.strategies.ensemble import vote
+from arcfast.solver.strategies.ensemble import vote_on_cells
 
 from tests.support.puzzles import MemoryJournal, Scripted, answers_first, make_puzzle, source
 
@@ -55,7 +55,7 @@ def test_a_call_limit_cuts_a_step_short_and_keeps_its_replies():
     assert answers_first(result, MIRROR, np.fliplr)
 
 
-def test_particles_without_a_usable_reply_start_from_their_roles_programs():
+def test_particles_without_a_usable_reply_start_from_their_fallback_programs():
     result = Scripted().solve(make_puzzle(lambda grid: np.rot90(grid, 2)), strategy="swarm")
     assert (result.best.origin, result.fits, len(result.candidates)) == ("fallback", True, 6)
 
@@ -99,10 +99,10 @@ def test_evolution_on_a_task_that_the_identity_fits():
 
 def test_votes_choose_a_shape_then_each_cell():
     a, b, c, tall = (np.array(g) for g in ([[1, 2, 3]], [[4, 5, 6]], [[7, 5, 3]], [[1], [1]]))
-    assert vote([(tall, 1), (a, 0.5), (b, 0.5), (c, 0.5)]).tolist() == [[1, 5, 3]]
-    assert vote([(b, 0.5), (a, 1)]).tolist() == a.tolist()
-    assert vote([(tall, 1), (a, 1)]).tolist() == tall.tolist()
-    assert vote([]) is None
+    assert vote_on_cells([(tall, 1), (a, 0.5), (b, 0.5), (c, 0.5)]).tolist() == [[1, 5, 3]]
+    assert vote_on_cells([(b, 0.5), (a, 1)]).tolist() == a.tolist()
+    assert vote_on_cells([(tall, 1), (a, 1)]).tolist() == tall.tolist()
+    assert vote_on_cells([]) is None
 
 
 def test_an_ensemble_outvotes_its_first_fit():

@@ -6,7 +6,7 @@ from collections.abc import Hashable
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from arcfast.optimize.optimizer import Member, Search, Seed
+from arcfast.optimize.optimizer import Member, Optimizer, Seed
 from arcfast.optimize.problem import Lesson, Problem, Request, T
 from arcfast.optimize.settings import EvolveSettings
 
@@ -27,7 +27,9 @@ def log_weights(
     return weights
 
 
-class Evolution(Search[T]):
+class Evolution(Optimizer[T]):
+    """Each step draws parents, asks for their children, and adds those to the population."""
+
     def __init__(
         self, problem: Problem[T], settings: EvolveSettings | None = None, seed: Seed = 0
     ) -> None:
@@ -38,7 +40,7 @@ class Evolution(Search[T]):
         self._children: defaultdict[int, list[int]] = defaultdict(list)  # by primary parent
         self._scores = np.empty(0)
         self._child_counts = np.empty(0, int)
-        self._fertile = np.empty(0, int)  # the ids of those that may be parents
+        self._eligible = np.empty(0, int)  # the ids of those that may be parents
         self._join(self._admit([problem.start], [()])[0])
 
     @property
@@ -46,67 +48,67 @@ class Evolution(Search[T]):
         return (
             self.iteration >= self.settings.iterations
             or len(self.solutions) >= self.settings.solutions
-            or not len(self._fertile)
+            or not len(self._eligible)
         )
 
     def step(self) -> None:
-        families = self._draw_families()
-        broods = self._propose([self._request(family) for family in families])
+        parent_sets = self._draw_parents()
+        groups = self._propose([self._request(parents) for parents in parent_sets])
         if self.settings.verify:
-            broods = [
-                [child for child in brood if self.problem.differs(child, family[0].candidate)]
-                for brood, family in zip(broods, families, strict=True)
+            groups = [
+                [child for child in group if self.problem.differs(child, parents[0].candidate)]
+                for group, parents in zip(groups, parent_sets, strict=True)
             ]
-        self._join([child for brood in self._admit(broods, families) for child in brood])
+        self._join([child for group in self._admit(groups, parent_sets) for child in group])
         self.iteration += 1
 
     def _join(self, newcomers: list[Member[T]]) -> None:
         self._scores = np.append(self._scores, [member.score for member in newcomers])
         self._child_counts = np.append(self._child_counts, np.zeros(len(newcomers), int))
-        fertile = [
+        eligible = [
             member.id
             for member in newcomers
             if member.evaluation.viable
             and (member.evaluation.cases is None or member.evaluation.cases)
         ]
-        self._fertile = np.append(self._fertile, np.array(fertile, int))
+        self._eligible = np.append(self._eligible, np.array(eligible, int))
         for member in newcomers:
             if member.parents:
                 self._children[member.parents[0]].append(member.id)
                 self._child_counts[member.parents[0]] += 1
 
-    def _draw_families(self) -> list[list[Member[T]]]:
+    def _draw_parents(self) -> list[list[Member[T]]]:
         """One parent for each mutation, several for each crossover."""
         settings = self.settings
         midpoint = settings.midpoint
         if midpoint is None:
             midpoint = float(np.percentile(self._scores, settings.percentile))
-        scores, children = self._scores[self._fertile], self._child_counts[self._fertile]
+        scores, children = self._scores[self._eligible], self._child_counts[self._eligible]
         mutating, crossing = (
             log_weights(scores, children, midpoint, settings.sharpness, novelty)
             for novelty in (settings.novelty, settings.crossover_novelty)
         )
-        can_cross = len(self._fertile) >= settings.crossover_parents
-        families = []
+        can_cross = len(self._eligible) >= settings.crossover_parents
+        parent_sets = []
         for _ in range(settings.parents):
-            families.append(self._draw(mutating, 1))
+            parent_sets.append(self._draw(mutating, 1))
             if can_cross and self._random.random() < settings.crossover:
-                families.append(self._draw(crossing, settings.crossover_parents))
-        return families
+                parent_sets.append(self._draw(crossing, settings.crossover_parents))
+        return parent_sets
 
     def _draw(self, weights: NDArray[np.float64], count: int) -> list[Member[T]]:
         """Distinct members by their log weights. Gumbel noise cannot underflow as weights can."""
         keys = weights + self._random.gumbel(size=len(weights))
-        return [self.members[index] for index in self._fertile[np.argsort(-keys)[:count]]]
+        return [self.members[index] for index in self._eligible[np.argsort(-keys)[:count]]]
 
-    def _request(self, family: list[Member[T]]) -> Request[T]:
-        parents = tuple(member.candidate for member in family)
-        count, cases = self.settings.children, self._cases(family[0])
-        if len(family) > 1:
-            return Request("cross", parents, count, cases=cases)
+    def _request(self, parents: list[Member[T]]) -> Request[T]:
+        candidates = tuple(member.candidate for member in parents)
+        count, cases = self.settings.children, self._cases(parents[0])
+        if len(parents) > 1:
+            return Request("cross", candidates, count, cases=cases)
         radical = self._random.random() < self.settings.radical
-        lessons = self._lessons(family[0])
-        return Request("mutate", parents, count, radical=radical, lessons=lessons, cases=cases)
+        lessons = self._lessons(parents[0])
+        return Request("mutate", candidates, count, radical=radical, lessons=lessons, cases=cases)
 
     def _cases(self, parent: Member[T]) -> tuple[Hashable, ...]:
         """Some of its cases, all of one kind. A commoner kind is drawn more often."""

@@ -15,7 +15,7 @@ Seed: TypeAlias = "int | np.random.Generator"  # quoted, as numpy.random is slow
 
 @dataclass(frozen=True, eq=False)
 class Member(Generic[T]):
-    id: int  # its place in `Search.members`
+    id: int  # its place in `Optimizer.members`
     candidate: T
     evaluation: Evaluation
     parents: tuple[int, ...]  # their ids, the primary first
@@ -25,18 +25,18 @@ class Member(Generic[T]):
         return self.evaluation.score
 
     @property
-    def rank(self) -> tuple[bool, float]:
-        """A solution beats any score."""
+    def merit(self) -> tuple[bool, float]:
+        """The order of members: by score, but a solution beats any score."""
         return self.evaluation.solved, self.evaluation.score
 
 
 def fittest(members: Iterable[Member[T]]) -> Member[T]:
     """The earliest of the best."""
-    return max(members, key=lambda member: member.rank)
+    return max(members, key=lambda member: member.merit)
 
 
-class Search(ABC, Generic[T]):
-    """A search in progress. Between steps it can be pickled, if its problem can, and resumed."""
+class Optimizer(ABC, Generic[T]):
+    """A loop in progress. Between steps it can be pickled, if its problem can, and resumed."""
 
     def __init__(self, problem: Problem[T], seed: Seed) -> None:
         self.problem = problem
@@ -65,31 +65,33 @@ class Search(ABC, Generic[T]):
         return self
 
     def _propose(self, requests: Sequence[Request[T]]) -> Sequence[Sequence[T]]:
-        broods = self.problem.propose(requests) if requests else []
-        if len(broods) != len(requests):
-            raise ValueError(f"the proposer gave {len(broods)} lists for {len(requests)} requests")
-        return broods
+        groups = self.problem.propose(requests) if requests else []
+        if len(groups) != len(requests):
+            raise ValueError(f"the proposer gave {len(groups)} lists for {len(requests)} requests")
+        return groups
 
     def _admit(
-        self, broods: Sequence[Sequence[T]], parents: Sequence[Sequence[Member[T]]]
+        self, groups: Sequence[Sequence[T]], parent_sets: Sequence[Sequence[Member[T]]]
     ) -> list[list[Member[T]]]:
-        """Evaluates every brood in one batch, and makes members of them."""
-        candidates = [candidate for brood in broods for candidate in brood]
-        verdicts = self.problem.evaluate(candidates) if candidates else []
-        if len(verdicts) != len(candidates):
+        """Evaluates the groups, one for each request, in one batch, and makes members of them."""
+        candidates = [candidate for group in groups for candidate in group]
+        evaluations = self.problem.evaluate(candidates) if candidates else []
+        if len(evaluations) != len(candidates):
             raise ValueError(
-                f"the evaluator gave {len(verdicts)} scores for {len(candidates)} candidates"
+                f"the evaluator gave {len(evaluations)} scores for {len(candidates)} candidates"
             )
-        pending = iter(verdicts)
+        pending = iter(evaluations)
         return [
-            [self._add(candidate, next(pending), family) for candidate in brood]
-            for brood, family in zip(broods, parents, strict=True)
+            [self._add(candidate, next(pending), parents) for candidate in group]
+            for group, parents in zip(groups, parent_sets, strict=True)
         ]
 
     def _add(
-        self, candidate: T, verdict: Evaluation | float, parents: Sequence[Member[T]]
+        self, candidate: T, evaluated: Evaluation | float, parents: Sequence[Member[T]]
     ) -> Member[T]:
-        evaluation = verdict if isinstance(verdict, Evaluation) else Evaluation(float(verdict))
+        evaluation = (
+            evaluated if isinstance(evaluated, Evaluation) else Evaluation(float(evaluated))
+        )
         if not math.isfinite(evaluation.score):
             raise ValueError(f"{candidate!r} scored {evaluation.score}; scores must be finite")
         lineage = tuple(dict.fromkeys(parent.id for parent in parents))
@@ -97,6 +99,6 @@ class Search(ABC, Generic[T]):
         self.members.append(member)
         if evaluation.solved:
             self.solutions.append(member)
-        if self._best is None or member.rank > self._best.rank:
+        if self._best is None or member.merit > self._best.merit:
             self._best = member
         return member

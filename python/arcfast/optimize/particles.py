@@ -9,14 +9,14 @@ from typing import Generic
 import numpy as np
 from numpy.typing import NDArray
 
-from arcfast.optimize.optimizer import Member, Search, Seed, fittest
+from arcfast.optimize.optimizer import Member, Optimizer, Seed, fittest
 from arcfast.optimize.problem import Aim, Problem, Request, T
 from arcfast.optimize.pso import pso_step
 from arcfast.optimize.settings import SwarmSettings
 from arcfast.optimize.space import Space
 
-_LEAST_GAIN = 1e-6
-_FAILURES_KEPT = 5
+_LEAST_GAIN = 1e-6  # in the best score, below which an iteration counts as stalled
+_FAILURES_KEPT = 5  # for each particle to avoid, as published
 
 
 def swarm(problem: Problem[T], settings: SwarmSettings | None = None, seed: Seed = 0) -> "Swarm[T]":
@@ -33,21 +33,21 @@ class Particle(Generic[T]):
     path: list[Member[T]]
     best: Member[T]
     previous: Member[T]  # its velocity is the step from here to where it is
-    stalled: int = 0
+    stalled: int = 0  # moves in a row with no new best
     failures: deque[T] = field(default_factory=lambda: deque(maxlen=_FAILURES_KEPT))
 
     @property
     def position(self) -> Member[T]:
         return self.path[-1]
 
-    def move(self, to: Member[T], brood: Sequence[Member[T]]) -> None:
+    def move(self, to: Member[T], group: Sequence[Member[T]]) -> None:
         """Every candidate that it proposed can become its best, visited or not."""
         self.previous = self.position
         self.path.append(to)
-        best = fittest([self.best, *brood, to])
+        best = fittest([self.best, *group, to])
         self.stalled = self.stalled + 1 if best is self.best else 0
         self.best = best
-        self.failures.extend(member.candidate for member in brood if member.rank < best.rank)
+        self.failures.extend(member.candidate for member in group if member.merit < best.merit)
 
     def restart(self, at: Member[T]) -> None:
         self.path.append(at)
@@ -55,7 +55,9 @@ class Particle(Generic[T]):
         self.stalled = 0
 
 
-class Swarm(Search[T]):
+class Swarm(Optimizer[T]):
+    """Each step restarts the particles that are stuck, and then moves them all."""
+
     def __init__(
         self, problem: Problem[T], settings: SwarmSettings | None = None, seed: Seed = 0
     ) -> None:
@@ -64,7 +66,7 @@ class Swarm(Search[T]):
         self.particles: list[Particle[T]] = []
         self._space = Space(problem.embed) if problem.embed else None
         self._stalled = 0
-        self._launch()
+        self._initialise()
 
     @property
     def done(self) -> bool:
@@ -75,7 +77,7 @@ class Swarm(Search[T]):
             self._recover()
         self._restart([particle for particle in self.particles if self._stuck(particle)])
         if not self.solutions:
-            self._fly()
+            self._move()
         self.iteration += 1
 
     def paths(self) -> list[list[tuple[Member[T], float, float]]]:
@@ -86,45 +88,45 @@ class Swarm(Search[T]):
         points = zip(visited, *self._space.project(visited).T.tolist(), strict=True)
         return [list(islice(points, len(particle.path))) for particle in self.particles]
 
-    def _launch(self) -> None:
+    def _initialise(self) -> None:
         """The first candidates take up to half of the particles; the others start fresh."""
-        given = self._settle([self.problem.start], [()])[0]
+        given = self._admit([self.problem.start], [()])[0]
         if self.solutions:
             return
         count = self.settings.particles
-        seated = [[member] for member in given[: max(1, count // 2)]]
+        placed = [[member] for member in given[: max(1, count // 2)]]
         fresh: list[Request[T]] = [
-            Request("fresh", particle=index) for index in range(len(seated), count)
+            Request("fresh", particle=index) for index in range(len(placed), count)
         ]
-        for index, brood in enumerate(seated + self._breed(fresh, [()] * len(fresh))):
-            first = fittest(brood) if brood else self.best
+        for index, group in enumerate(placed + self._propose_and_admit(fresh, [()] * len(fresh))):
+            first = fittest(group) if group else self.best
             self.particles.append(Particle(index, [first], first, first))
 
-    def _fly(self) -> None:
+    def _move(self) -> None:
         leader = self.best
-        families = [(particle.position, particle.best, leader) for particle in self.particles]
+        parent_sets = [(particle.position, particle.best, leader) for particle in self.particles]
         requests = [
-            self._request("blend", particle, family, self.settings.candidates)
-            for particle, family in zip(self.particles, families, strict=True)
+            self._request("blend", particle, parents, self.settings.candidates)
+            for particle, parents in zip(self.particles, parent_sets, strict=True)
         ]
-        broods = self._breed(requests, families)
-        destinations = self._destinations(broods, leader)
-        for particle, brood, to in zip(self.particles, broods, destinations, strict=True):
-            particle.move(to or particle.best, brood)
+        groups = self._propose_and_admit(requests, parent_sets)
+        destinations = self._destinations(groups, leader)
+        for particle, group, to in zip(self.particles, groups, destinations, strict=True):
+            particle.move(to or particle.best, group)
         self._stalled = 0 if self.best.score - leader.score >= _LEAST_GAIN else self._stalled + 1
 
     def _destinations(
-        self, broods: list[list[Member[T]]], leader: Member[T]
+        self, groups: list[list[Member[T]]], leader: Member[T]
     ) -> list[Member[T] | None]:
         space = self._space
         if space is None or self.settings.move == "fittest":
-            return [fittest(brood) if brood else None for brood in broods]
+            return [fittest(group) if group else None for group in groups]
         targets = self._targets(space, leader)
         if self.settings.move == "nearest":
             return space.nearest(targets, [particle.path for particle in self.particles])
         return [
-            space.nearest_of(target, brood) if brood else None
-            for target, brood in zip(targets, broods, strict=True)
+            space.nearest_of(target, group) if group else None
+            for target, group in zip(targets, groups, strict=True)
         ]
 
     def _targets(self, space: Space[T], leader: Member[T]) -> NDArray[np.float32]:
@@ -140,20 +142,20 @@ class Swarm(Search[T]):
     def _stuck(self, particle: Particle[T]) -> bool:
         return (
             particle.stalled >= self.settings.particle_patience
-            and particle.best.rank < self.best.rank
+            and particle.best.merit < self.best.merit
         )
 
     def _recover(self) -> None:
         """Crosses the two best particles. The child replaces the worst, or the worst restarts."""
         self._stalled = 0
-        ranked = sorted(self.particles, key=lambda particle: particle.best.rank, reverse=True)
+        ranked = sorted(self.particles, key=lambda particle: particle.best.merit, reverse=True)
         worst = ranked[-1]
-        family = list(dict.fromkeys(particle.best for particle in ranked))[:2]
-        requests = [self._request("cross", worst, family)] if len(family) == 2 else []
-        children = [
-            child for brood in self._breed(requests, [family] * len(requests)) for child in brood
-        ]
-        if children and fittest(children).rank > worst.best.rank:
+        parents = list(dict.fromkeys(particle.best for particle in ranked))[:2]
+        children: list[Member[T]] = []
+        if len(parents) == 2:
+            request = self._request("cross", worst, parents)
+            [children] = self._propose_and_admit([request], [parents])
+        if children and fittest(children).merit > worst.best.merit:
             worst.restart(fittest(children))
         else:
             self._restart([worst])
@@ -171,25 +173,26 @@ class Swarm(Search[T]):
             )
             for particle in particles
         ]
-        broods = self._breed(requests, [()] * len(requests))
-        for particle, brood in zip(particles, broods, strict=True):
-            particle.restart(fittest(brood) if brood else particle.best)
+        groups = self._propose_and_admit(requests, [()] * len(requests))
+        for particle, group in zip(particles, groups, strict=True):
+            particle.restart(fittest(group) if group else particle.best)
 
     def _request(
-        self, aim: Aim, particle: Particle[T], family: Sequence[Member[T]], count: int = 1
+        self, aim: Aim, particle: Particle[T], parents: Sequence[Member[T]], count: int = 1
     ) -> Request[T]:
-        parents = tuple(member.candidate for member in family)
-        return Request(aim, parents, count, particle.index, avoid=tuple(particle.failures))
+        candidates = tuple(member.candidate for member in parents)
+        return Request(aim, candidates, count, particle.index, avoid=tuple(particle.failures))
 
-    def _breed(
-        self, requests: Sequence[Request[T]], families: Sequence[Sequence[Member[T]]]
+    def _propose_and_admit(
+        self, requests: Sequence[Request[T]], parent_sets: Sequence[Sequence[Member[T]]]
     ) -> list[list[Member[T]]]:
-        return self._settle(self._propose(requests), families)
+        return self._admit(self._propose(requests), parent_sets)
 
-    def _settle(
-        self, candidates: Sequence[Sequence[T]], families: Sequence[Sequence[Member[T]]]
+    def _admit(
+        self, groups: Sequence[Sequence[T]], parent_sets: Sequence[Sequence[Member[T]]]
     ) -> list[list[Member[T]]]:
-        broods = self._admit(candidates, families)
+        """Also gives each new member a position."""
+        admitted = super()._admit(groups, parent_sets)
         if self._space:
-            self._space.add([member for brood in broods for member in brood])
-        return broods
+            self._space.add([member for group in admitted for member in group])
+        return admitted

@@ -59,7 +59,7 @@ class Evaluation:
     score: float  # higher is better
     solved: bool = False  # counts towards ending the search
     viable: bool = True  # may be a parent in evolution
-    cases: Sequence[Case] | None = None  # for mutations to work on; with none left, no parent
+    cases: Sequence[Case] | None = None  # for mutations to work on; if empty, it is no parent
     holdout: Sequence[Case] = ()  # kept for the caller, never shown to a proposer
 
 

@@ -1,5 +1,6 @@
-"""Where a swarm's candidates stand, and which of them a particle is steered to."""
+"""The positions of a swarm's members, and which of them is nearest to a target."""
 
+import math
 from collections.abc import Callable, Collection, Sequence
 from typing import Generic
 
@@ -16,14 +17,14 @@ _AXIS_SAMPLES = 64
 
 
 class Space(Generic[T]):
-    """Members with equal embeddings share a place, and the fittest of them stands for it."""
+    """Members with equal embeddings share a place, which the fittest of them represents."""
 
     def __init__(self, embed: Callable[[Sequence[T]], ArrayLike]) -> None:
         self._embed = embed
         self._archive: Archive | None = None
         self._places: dict[bytes, int] = {}  # by vector
         self._place_of: dict[int, int] = {}  # by member
-        self._residents: list[Member[T]] = []  # by place
+        self._representatives: list[Member[T]] = []  # by place
 
     @property
     def archive(self) -> Archive:
@@ -40,13 +41,13 @@ class Space(Generic[T]):
             self._archive = Archive(rows.shape[1])
         new = []
         for index, (member, row) in enumerate(zip(members, rows, strict=True)):
-            place = self._places.setdefault(row.tobytes(), len(self._residents))
+            place = self._places.setdefault(row.tobytes(), len(self._representatives))
             self._place_of[member.id] = place
-            if place == len(self._residents):
-                self._residents.append(member)
+            if place == len(self._representatives):
+                self._representatives.append(member)
                 new.append(index)
             else:
-                self._residents[place] = fittest([self._residents[place], member])
+                self._representatives[place] = fittest([self._representatives[place], member])
         with span("index", "add"):
             self._archive.add(rows[new])
 
@@ -56,11 +57,11 @@ class Space(Generic[T]):
     def nearest(
         self, targets: NDArray[np.float32], visited: Sequence[Collection[Member[T]]]
     ) -> list[Member[T] | None]:
-        """For each target, who stands nearest it outside the places visited."""
+        """For each target, the nearest member outside the places visited."""
         barred = [{self._place_of[member.id] for member in members} for members in visited]
         with span("index", "nearest"):
             places = self.archive.nearest(targets, barred)
-        return [None if place is None else self._residents[place] for place in places]
+        return [None if place is None else self._representatives[place] for place in places]
 
     def nearest_of(self, target: NDArray[np.float32], members: Sequence[Member[T]]) -> Member[T]:
         return members[int(np.argmax(self.vectors(members) @ target))]
@@ -69,6 +70,6 @@ class Space(Generic[T]):
         """Their (x, y) on the two axes along which they spread most."""
         points = self.vectors(members)
         points -= points.mean(axis=0)
-        sample = points[:: -(-len(points) // _AXIS_SAMPLES)]
+        sample = points[:: math.ceil(len(points) / _AXIS_SAMPLES)]
         axes = np.linalg.svd(sample, full_matrices=False).Vh[:2]
         return np.pad(points @ axes.T, ((0, 0), (0, 2 - len(axes))))

@@ -1,5 +1,7 @@
-"""What a task may spend: time, model calls and native work. A limit stops a search, and never
-shapes it."""
+"""What a task may spend: time, model calls and native work.
+
+A limit only stops a strategy and never changes its choices, so a higher one continues the same run.
+"""
 
 import math
 import threading
@@ -45,9 +47,9 @@ class Budget:
         share: float | None = None,
         interrupt: threading.Event | None = None,
         *,
-        free: bool = False,
+        search_only: bool = False,
     ) -> None:
-        """`share` is the task's part of a run's deadline. If `free`, it is not for model calls."""
+        """The arguments are those of `solve_task`."""
         self.calls = 0
         self.evaluations = 0
         self.stopped: StopReason | None = None
@@ -56,7 +58,7 @@ class Budget:
         self._started = time.monotonic()
         self._time = settings.time or math.inf
         self._share_ends = math.inf if share is None else self._started + share
-        self._interrupt, self._free = interrupt, free
+        self._interrupt, self._search_only = interrupt, search_only
         self._alone = searches_alone(settings)
 
     @property
@@ -76,11 +78,11 @@ class Budget:
         """Seconds for the native search, which leaves half to whatever follows it."""
         if self._alone:
             return self.remaining()
-        if self._free:
+        if self._search_only:  # the model gets another share of the deadline later
             return min(self.remaining(), self._time / 2)
         return self.remaining() / 2
 
-    def excuse(self, seconds: float) -> None:
+    def exclude_wait(self, seconds: float) -> None:
         """Takes a wait behind other tasks out of `--time`. A deadline does not move."""
         self._started += seconds
 
@@ -95,6 +97,7 @@ class Budget:
         return StopReason.TIME if own else StopReason.DEADLINE
 
     def stop(self, reason: StopReason, detail: str = "") -> None:
+        """Only the first reason is kept."""
         if self.stopped is None:
             self.stopped, self.detail = reason, detail
 
@@ -111,6 +114,7 @@ class Budget:
         self.stop(StopReason.INTERRUPTED if early else self.time_reason)
 
     def allows_step(self) -> bool:
+        """Whether new work may begin."""
         return not self.out_of_time() and self.stopped is None
 
     def grant_calls(self, wanted: int) -> int:
@@ -118,7 +122,7 @@ class Budget:
 
         Add those that are made to `calls`. With none left, the task is stopped.
         """
-        if self._free:
+        if self._search_only:
             self.stop(StopReason.DEADLINE)
         limit = self.limits[StopReason.CALLS]
         if limit is not None and self.calls >= limit:
@@ -128,10 +132,9 @@ class Budget:
         return wanted if limit is None else min(wanted, int(limit) - self.calls)
 
     def take_evaluations(self, wanted: int) -> bool:
-        """Whether that many native programs may be tried. The last brood may overshoot."""
-        if self.allows_step() and self.evaluations >= (
-            self.limits[StopReason.EVALUATIONS] or math.inf
-        ):
+        """Whether that many native programs may be tried. The last may overshoot the limit."""
+        limit = self.limits[StopReason.EVALUATIONS] or math.inf
+        if self.allows_step() and self.evaluations >= limit:
             self.stop(StopReason.EVALUATIONS)
         if self.stopped is None:
             self.evaluations += wanted

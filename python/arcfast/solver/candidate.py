@@ -3,13 +3,21 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from arcfast import _core
 from arcfast.tasks import Grid
 
 # A native tree, or Python source that defines `transform(grid)`.
 Program: TypeAlias = _core.Program | str
+
+
+class Merit(NamedTuple):
+    """The order of programs, where there is no evidence beyond the examples; higher is better."""
+
+    exact_pairs: int
+    complete: bool
+    fitness: float
 
 
 @dataclass(frozen=True)
@@ -29,7 +37,7 @@ class Candidate(Draft):
     """A program with what it does on a task. Where it fails on an input, the grid is None."""
 
     id: int  # its place in `Result.candidates`
-    step: int
+    step: int  # of the strategy, when it was found
     seconds: float  # from the task's start until it was found
     outputs: tuple[Grid | None, ...]  # for each example
     predictions: tuple[Grid | None, ...]  # for each test input
@@ -47,6 +55,7 @@ class Candidate(Draft):
 
     @property
     def exact_pairs(self) -> int:
+        """How many examples it gets right."""
         return self.pair_accuracy.count(1.0)
 
     @property
@@ -66,6 +75,7 @@ class Candidate(Draft):
 
     @property
     def raw_fitness(self) -> float:
+        """Before the penalty."""
         return sum(self.pair_fitness) / len(self.pair_fitness)
 
     @property
@@ -74,13 +84,15 @@ class Candidate(Draft):
 
     @property
     def objective(self) -> float:
-        """What `swarm` and `single` climb: fitness, with every fit lifted above every miss."""
+        """What `swarm` and `single` climb: fitness, with every fit lifted above every miss.
+
+        It is not `merit`, since a search must be free to lose an example on its way to a fit.
+        """
         return self.fitness + self.fits
 
     @property
-    def merit(self) -> tuple[int, bool, float]:
-        """The order of programs, wherever a strategy has no evidence beyond the examples."""
-        return self.exact_pairs, self.complete, self.fitness
+    def merit(self) -> Merit:
+        return Merit(self.exact_pairs, self.complete, self.fitness)
 
 
 def by_merit(candidates: Iterable[Candidate]) -> list[Candidate]:

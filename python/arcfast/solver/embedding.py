@@ -15,7 +15,7 @@ from arcfast.solver.protocols import Entry
 from arcfast.solver.roles import Models
 from arcfast.timing import span
 
-_BEHAVIOUR_DIMENSIONS = 768
+_BEHAVIOUR_DIMENSIONS = 768  # as many as the published swarm's text embedding has
 
 
 class Positions:

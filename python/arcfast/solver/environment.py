@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import wait
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from arcfast.solver.budget import Budget
@@ -11,42 +12,41 @@ from arcfast.tasks import Puzzle
 
 T = TypeVar("T")
 
-_POLL_SECONDS = 0.05
-# A job ends itself with the task's time. This is for its answer to arrive.
+POLL_SECONDS = 0.05  # how soon a wait notices an interrupt
+# A job stops itself when the task's time ends, and its result gets this long to arrive.
 _TRAVEL_SECONDS = 1.0
 
 
-class Workplace:
-    """Threads may share it."""
+@dataclass(eq=False)
+class Environment:
+    """The part of a `Context` that evaluation needs. Threads may share it."""
 
-    def __init__(
-        self,
-        task: Puzzle,
-        settings: Settings,
-        budget: Budget,
-        journal: Journal | None = None,
-        executor: Executor | None = None,
-    ) -> None:
-        self.task, self.settings, self.budget, self.journal = task, settings, budget, journal
-        self._executor = executor
+    task: Puzzle
+    settings: Settings
+    budget: Budget
+    journal: Journal | None = None
+    executor: Executor | None = None
 
-    def compute(self, job: Callable[..., T], *arguments: Any, patient: bool = False) -> T | None:
+    def compute(
+        self, job: Callable[..., T], *arguments: Any, wait_for_worker: bool = False
+    ) -> T | None:
         """Runs CPU work on the executor, or here if there is none.
 
-        Gives None, with the budget stopped, if the task is interrupted first; or, unless
-        `patient`, if its time ends while the job is still behind those of other tasks.
+        Gives None, with the budget stopped, if the task is interrupted first. Unless
+        `wait_for_worker` is set, so it does if the time ends while the job is still queued.
         """
-        if self._executor is None:
+        if self.executor is None:
             return job(*arguments)
-        future, overdue = self._executor.submit(job, *arguments), 0.0
-        while wait([future], _POLL_SECONDS).not_done:
-            overdue += 0 if patient or self.budget.remaining() else _POLL_SECONDS
+        future, overdue = self.executor.submit(job, *arguments), 0.0
+        while wait([future], POLL_SECONDS).not_done:
+            overdue += 0 if wait_for_worker or self.budget.remaining() else POLL_SECONDS
             if self.budget.interrupted or overdue > _TRAVEL_SECONDS:
                 self.budget.out_of_time()
                 return None
         return future.result()
 
     def peek(self, key: str) -> Entry | None:
+        """The journal's entry, whatever its request."""
         return self.journal.read(key) if self.journal is not None else None
 
     def recall(self, key: str, request: str) -> str | None:

@@ -1,7 +1,7 @@
 """From a strategy's conclusion to ranked predictions, with their probabilities.
 
-A conclusion is a list of weighted votes. A grid's probability is the weight of the votes for it,
-over the weight of all the votes and of the doubt that any is right.
+A conclusion holds weighted votes, and a weight for the chance that none is right: the doubt. A
+grid's probability is the weight of the votes for it, over that of all the votes and the doubt.
 """
 
 import math
@@ -16,23 +16,26 @@ from arcfast.solver.result import Prediction, StopReason, Waypoint
 from arcfast.tasks import Grid, Puzzle
 from arcfast.tasks.grids import same_grid
 
-# Weights beside a doubt of 1. They put the evidence in order, and are not fitted to any data.
+# The weights of votes, beside a doubt of 1. They put the evidence in order, and fit no data.
 FIT = 3.0
 STATED = 0.5  # a model's own answer, which the examples do not confirm
 MISS = 0.05
 _LEAST_DOUBT = 1e-3  # keeps odds finite
-MOST_PREDICTIONS = 10
-AGREEMENT = "more independent evidence agrees with its predictions"
-SHORTER = "the search prefers the shorter description, wrong cells and doubts included"
+_MOST_PREDICTIONS = 10  # for each test input
+# Values of `Conclusion.basis` that several strategies share.
+BASIS_AGREEMENT = "more independent evidence agrees with its predictions"
+BASIS_SHORTER = "the search prefers the shorter description, wrong cells and doubts included"
 
 GridKey = tuple[tuple[int, ...], bytes]
 PredictionsKey = tuple[GridKey | None, ...]
 
 
 class Vote(NamedTuple):
+    """Evidence that these grids are the answers."""
+
     grids: Sequence[Grid | None]  # for each test input
     weight: float
-    author: Candidate | None = None
+    author: Candidate | None = None  # the program that gives them, if any
 
 
 @dataclass(frozen=True)
@@ -51,18 +54,20 @@ class Conclusion:
     @classmethod
     def of(cls, found: bool) -> "Conclusion":
         """For a strategy that has no order of its own."""
-        return cls(ending(found))
+        return cls(reason_for(found))
 
     def rank(self, candidates: Iterable[Candidate]) -> list[Candidate]:
+        """The leaders, and then the rest of `candidates` by merit."""
         return list(dict.fromkeys([*self.leaders, *by_merit(candidates)]))
 
 
-def ending(found: bool) -> StopReason:
+def reason_for(found: bool) -> StopReason:
+    """Why a strategy ended by itself: it found what it looked for, or it used all its rounds."""
     return StopReason.FIT if found else StopReason.EXHAUSTED
 
 
 def fits_first(candidates: Iterable[Candidate]) -> list[Candidate]:
-    """Otherwise in the order given."""
+    """Without repeats, the fits before the misses, and otherwise in the order given."""
     return sorted(dict.fromkeys(candidates), key=lambda candidate: not candidate.fits)
 
 
@@ -83,16 +88,19 @@ def predictions_key(grids: Sequence[Grid | None]) -> PredictionsKey:
 
 
 def odds(probabilities: Sequence[float]) -> list[float]:
-    """Each against the chance that none is right. Unlike probabilities, odds can be compared from
-    one search to another."""
+    """Each probability over the chance that none is right.
+
+    Unlike probabilities, odds can be compared from one search to another.
+    """
     doubt = max(_LEAST_DOUBT, 1 - sum(probabilities))
     return [probability / doubt for probability in probabilities]
 
 
 def votes_by_rank(task: Puzzle, ranked: Iterable[Candidate]) -> list[Vote]:
-    """For programs that are not independent: each new set of predictions has half the last's say.
+    """For programs that are not independent: each new set of predictions has half the weight.
 
-    So no number of weaker programs outvotes a better one.
+    So no number of weaker programs outvotes a better one. A miss that only gives back the test
+    inputs has no vote.
     """
     votes: dict[PredictionsKey, Vote] = {}
     for candidate in ranked:
@@ -101,26 +109,27 @@ def votes_by_rank(task: Puzzle, ranked: Iterable[Candidate]) -> list[Vote]:
         if key not in votes and any(key) and not idle:
             weight = (FIT if candidate.fits else MISS) / 2 ** len(votes)
             votes[key] = Vote(candidate.predictions, weight, candidate)
-            if len(votes) == MOST_PREDICTIONS:
+            if len(votes) == _MOST_PREDICTIONS:
                 break
     return list(votes.values())
 
 
-def by_backing(votes: Sequence[Vote]) -> list[Candidate]:
+def by_votes(votes: Sequence[Vote]) -> list[Candidate]:
     """The votes' authors, by the weight behind their predictions, and then by merit."""
     tallies = [_tally(votes, test) for test in range(len(votes[0].grids))] if votes else []
 
-    def backing(candidate: Candidate) -> float:
+    def support(candidate: Candidate) -> float:
         pairs = zip(tallies, candidate.predictions, strict=True)
         return sum(tally[grid_key(grid)] for tally, grid in pairs if grid is not None)
 
     authors = dict.fromkeys(vote.author for vote in votes if vote.author)
-    return sorted(by_merit(authors), key=backing, reverse=True)
+    return sorted(by_merit(authors), key=support, reverse=True)
 
 
 def predict(
     task: Puzzle, ranked: Sequence[Candidate], votes: Sequence[Vote], doubt: float = 1.0
 ) -> list[list[Prediction]]:
+    """For each test input, at least two grids. `ranked` gives their programs, and any spares."""
     total = doubt + sum(vote.weight for vote in votes)
     return [_predict(task, test, ranked, votes, total) for test in range(len(task.test_inputs))]
 
@@ -156,8 +165,8 @@ def _predict(
 ) -> list[Prediction]:
     weights = _tally(votes, test)
     grids = {grid_key(grid): grid for vote in votes if (grid := vote.grids[test]) is not None}
-    keys = sorted(weights, key=weights.__getitem__, reverse=True)[:MOST_PREDICTIONS]
-    # Two attempts are always due. The unchanged input is the least likely of the guesses.
+    keys = sorted(weights, key=weights.__getitem__, reverse=True)[:_MOST_PREDICTIONS]
+    # Two attempts are always due, so guesses fill the list. The unchanged input is a poor one.
     given = task.test_inputs[test]
     others = (candidate.predictions[test] for candidate in ranked)
     spares = (grid for grid in others if grid is not None and not same_grid(grid, given))

@@ -28,7 +28,7 @@ class StopReason(StrEnum):
 
 
 class Waypoint(NamedTuple):
-    """Where a particle stood, on the two principal axes of the swarm's positions."""
+    """A position of a particle, on the two principal axes of the swarm's positions."""
 
     candidate: int
     x: float

@@ -1,4 +1,7 @@
-"""Who a strategy turns to: a proposer of programs, a judge, and a run's models."""
+"""The interfaces through which a strategy gets programs and opinions.
+
+`native/` implements a proposer without a model, and `llm/` implements them all with one.
+"""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
@@ -9,14 +12,23 @@ from numpy.typing import NDArray
 from arcfast.optimize.problem import Request
 from arcfast.solver.candidate import Candidate, Draft
 from arcfast.solver.context import Context
-from arcfast.solver.settings import Proposing
+from arcfast.solver.settings import ProposerKind
 from arcfast.tasks import Grid
 
-# Particle i specialises in ROLES[i % 6].
-ROLES = ("geometric", "color", "pattern", "object", "abstractor", "hybrid")
+# Makes a better program of a near miss without a model, if it can.
+Repair = Callable[[Candidate], Draft | None]
+
+_SPECIALITIES = ("geometric", "color", "pattern", "object", "abstractor", "hybrid")
+
+
+def speciality_of(particle: int | None) -> str | None:
+    """The kind of rule that a particle of the swarm looks for first."""
+    return None if particle is None else _SPECIALITIES[particle % len(_SPECIALITIES)]
 
 
 class Proposer(Protocol):
+    """Makes programs, and has them scored."""
+
     @property
     def spent(self) -> bool:
         """Whether it will propose no more, as when the budget is stopped. Every loop ends then."""
@@ -34,6 +46,8 @@ class Proposer(Protocol):
 
 
 class Judge(Protocol):
+    """Rates outputs for the test inputs, which the examples cannot check."""
+
     def transfer(self, candidates: Sequence[Candidate]) -> list[float]:
         """How well each carries over to the test inputs, from 0 to 1; 0 if unreadable."""
 
@@ -46,15 +60,21 @@ class Verdict(NamedTuple):
     reasons: str
 
 
-class Team(Protocol):
+class Agents(Protocol):
     """The five agents. Each method is one call; the `agents` strategy decides who speaks next."""
 
     def hypothesize(self, dropped: Sequence[str], criticism: str) -> list[str]: ...
 
     def code(
-        self, rule: str, earlier: Sequence[Candidate], advice: str, attempt: int, *, repeated: bool
+        self,
+        rule: str,
+        earlier: Sequence[Candidate],
+        advice: str,
+        requests_made: int,
+        *,
+        repeated: bool,
     ) -> Draft | None:
-        """`attempt` counts this rule's programs from 0."""
+        """`requests_made` counts the earlier calls for this rule."""
 
     def criticize(self, rule: str, candidate: Candidate) -> Verdict:
         """`repair` or `rethink`."""
@@ -77,21 +97,21 @@ class Attempt(NamedTuple):
         return self.author is not None and self.author.fits
 
 
-class Panel(Protocol):
+class ReplRunner(Protocol):
     """Independent conversations with a model that has an interpreter."""
 
     @property
     def has_tools(self) -> bool:
         """Without them, the model writes programs and is told what they do."""
 
-    def convene(
+    def converse(
         self,
         requests: Sequence[Request[Candidate]],
-        mend: Callable[[Candidate], Draft | None] | None = None,
+        repair: Repair | None = None,
     ) -> list[list[Attempt]]:
-        """Holds one for each request, at once. Each gives up to two attempts, the likelier first.
+        """Runs one for each request, at once. Each gives up to two attempts, the likelier first.
 
-        `mend` gets a program that the model has left wrong, before the next call.
+        `repair` is given a program that the model has left wrong, before the next call.
         """
 
 
@@ -99,12 +119,12 @@ class Models(Protocol):
     """A run's language and embedding models, shared by its tasks."""
 
     def proposer(
-        self, context: Context, how: Proposing = "prompt", *, stronger: bool = False
+        self, context: Context, how: ProposerKind = "prompt", *, stronger: bool = False
     ) -> Proposer: ...
 
-    def panel(self, context: Context, *, stronger: bool = False) -> Panel: ...
+    def repl(self, context: Context, *, stronger: bool = False) -> ReplRunner: ...
 
-    def team(self, context: Context) -> Team: ...
+    def agents(self, context: Context) -> Agents: ...
 
     def judge(self, context: Context) -> Judge: ...
 
@@ -113,7 +133,7 @@ class Models(Protocol):
 
 
 class Roles(NamedTuple):
-    """A strategy that runs another may hand it other roles. Without a model, they are native."""
+    """What a strategy may call on; empty without a model. One that runs another may change it."""
 
     models: Models | None = None
     judge: Judge | None = None

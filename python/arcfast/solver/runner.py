@@ -17,7 +17,7 @@ from arcfast.solver.strategies import load_strategy
 from arcfast.tasks import Puzzle
 
 ALL_UNUSABLE = "no reply held a usable program"
-_STARTS_SHARE = 0.25  # of a time limit, so that a start program that loops leaves the rest
+_STARTS_FRACTION = 0.25  # of a time limit, so that a start program that loops leaves the rest
 _RESUMABLE = (StopReason.COST, StopReason.SUSPENDED, StopReason.INTERRUPTED)
 
 
@@ -32,29 +32,41 @@ def solve_task(
     carried: Sequence[Program] = (),
     share: float | None = None,
     interrupt: threading.Event | None = None,
-    free: bool = False,
+    search_only: bool = False,
     searches: dict[str, Any] | None = None,
 ) -> Result:
     """Solves one task.
 
-    `start` holds the user's programs to begin from, by name, and `carried` those of an earlier go.
-    `share` is the task's part of a run's deadline, in seconds; if `free`, it ends at the first
-    model call. Setting `interrupt` ends every wait. `searches` is as in `Context`.
+    Args:
+        task: The examples and the test inputs.
+        settings: The strategy, its parameters and its limits.
+        journal: Where replies are stored, and replayed from when the task is resumed.
+        executor: Where CPU work runs; by default, in this thread.
+        models: The run's models, if the settings name any.
+        start: The user's programs to begin from, by name.
+        carried: More such programs, kept from a journal that could not be replayed.
+        share: The task's part of a run's deadline, in seconds.
+        interrupt: Setting it ends every wait.
+        search_only: Whether to stop, as at a deadline, before the first call to a model.
+        searches: Keeps finished native searches for a later call on the same task.
     """
     if settings.needs_models and models is None:
         raise ValueError("the settings name a model, but no models were given")
     strategy = load_strategy(settings.strategy)
-    budget = Budget(settings, share, interrupt, free=free)
-    context = Context(task, settings, budget, journal, executor, searches)
+    budget = Budget(settings, share, interrupt, search_only=search_only)
+    context = Context(
+        task, settings, budget, journal, executor, {} if searches is None else searches
+    )
     start = start or {}
     drafts = [Draft(program, "start") for program in (*start.values(), *carried)]
-    given = context.evaluate(drafts, _STARTS_SHARE) if drafts else []
+    given = context.evaluate(drafts, _STARTS_FRACTION) if drafts else []
     roles = Roles(models, models.judge(context) if models and settings.model else None)
     conclusion = strategy(context, roles, [c for c in dict.fromkeys(given) if c.runs])
     return _answer(context, conclusion, list(_failures(dict(zip(start, given, strict=False)))))
 
 
 def _answer(context: Context, conclusion: Conclusion, warnings: Sequence[str]) -> Result:
+    """Ranks the predictions. If no program gave any grid, the identity stands in."""
     if not any(candidate.runs for candidate in context.candidates):
         context.evaluate([Draft(_core.Program(), "fallback")])
     ranked = sorted(conclusion.rank(context.candidates), key=lambda candidate: not candidate.runs)
@@ -66,7 +78,7 @@ def _answer(context: Context, conclusion: Conclusion, warnings: Sequence[str]) -
         ranked.sort(key=lambda candidate: candidate.id != first)
         basis = "its predictions have the most votes"
     authors = {attempt.author for ranking in predictions for attempt in ranking[:2]}
-    reason, detail = _ending(context, conclusion)
+    reason, detail = _stop_reason(context, conclusion)
     return Result(
         task_id=context.task.id,
         predictions=predictions,
@@ -85,7 +97,8 @@ def _answer(context: Context, conclusion: Conclusion, warnings: Sequence[str]) -
     )
 
 
-def _ending(context: Context, conclusion: Conclusion) -> tuple[StopReason, str]:
+def _stop_reason(context: Context, conclusion: Conclusion) -> tuple[StopReason, str]:
+    """With its detail. A task that got only unusable replies is unfinished, not missed."""
     reason, replies = context.budget.stopped or conclusion.reason, context.replies
     if replies and not replies["usable"] and reason not in (StopReason.FIT, *_RESUMABLE):
         causes = ", ".join(f"{n} {cause.replace('_', ' ')}" for cause, n in replies.most_common())
@@ -94,6 +107,7 @@ def _ending(context: Context, conclusion: Conclusion) -> tuple[StopReason, str]:
 
 
 def _failures(given: Mapping[str, Candidate]) -> Iterator[str]:
+    """A warning for each start program that failed on some input."""
     for name, candidate in given.items():
         if errors := list(filter(None, candidate.errors)):
             where = f"{len(errors)} of {len(candidate.errors)} inputs"

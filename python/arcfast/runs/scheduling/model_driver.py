@@ -79,7 +79,7 @@ class ModelDriver:
                 carried=journal.carried(),
                 share=ends and max(0.0, ends - time.monotonic()),
                 interrupt=interrupt,
-                free=turn.free,
+                search_only=turn.free,
                 searches=searches,
             )
 

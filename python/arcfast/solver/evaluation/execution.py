@@ -13,7 +13,7 @@ import numpy as np
 
 from arcfast import _core
 from arcfast.solver.candidate import Program
-from arcfast.solver.environment import Workplace
+from arcfast.solver.environment import Environment
 from arcfast.solver.protocols import Entry
 from arcfast.tasks import Grid, Puzzle
 
@@ -23,11 +23,12 @@ if TYPE_CHECKING:
 # For each example and then each test input: a grid, or the error in its place.
 Outcomes = list[Grid | str]
 
-# Under a time limit programs take turns, each longer than the last, so that one that loops keeps
-# neither its neighbours nor another task from running.
-_FIRST_TURN = 0.25
-_TURN_GROWTH = 4
-_LEAST_SHARE = 1.0  # seconds, since the sandbox may have to start first
+# Under a time limit each program gets a slice of time, and those that need more get a longer one in
+# the next round. So one that loops keeps neither its neighbours nor another task from running.
+_FIRST_SLICE = 0.25  # seconds
+_SLICE_GROWTH = 4
+_LEAST_SECONDS = 1.0  # for a batch, since the sandbox may have to start first
+_UNFINISHED = "it had not finished when its time ran out"
 
 
 def all_inputs(task: Puzzle) -> list[Grid]:
@@ -44,59 +45,64 @@ def native_outcomes(grids: Sequence[Grid | None]) -> Outcomes:
 
 
 def run_programs(
-    place: Workplace, programs: Sequence[Program], share: float = 1
+    environment: Environment, programs: Sequence[Program], fraction: float = 1
 ) -> dict[Program, Outcomes]:
-    """Python may take `share` of the task's remaining time."""
+    """Python may take `fraction` of the task's remaining time."""
     outcomes: dict[Program, Outcomes] = {}
     if trees := [program for program in programs if not isinstance(program, str)]:
-        rows = _core.run_programs(trees, all_inputs(place.task), threads=1)
+        rows = _core.run_programs(trees, all_inputs(environment.task), threads=1)
         outcomes.update(zip(trees, map(native_outcomes, rows), strict=True))
     if sources := [program for program in programs if isinstance(program, str)]:
-        outcomes.update(_run_sources(place, sources, share).items())
+        outcomes.update(_run_sources(environment, sources, fraction).items())
     return outcomes
 
 
-def _run_sources(place: Workplace, sources: Sequence[str], share: float) -> dict[str, Outcomes]:
+def _run_sources(
+    environment: Environment, sources: Sequence[str], fraction: float
+) -> dict[str, Outcomes]:
     """Outcomes are journalled, since timeouts and a program's own randomness do not repeat."""
     keys = {source: source_key("outcome", source) for source in sources}
-    stored = {source: place.recall(key, "") for source, key in keys.items()}
+    stored = {source: environment.recall(key, "") for source, key in keys.items()}
     outcomes = {source: _decode(reply) for source, reply in stored.items() if reply is not None}
-    seconds = place.budget.for_scoring()
-    seconds = max(share * seconds, min(_LEAST_SHARE, seconds / 2))
+    seconds = environment.budget.for_scoring()
+    seconds = max(fraction * seconds, min(_LEAST_SECONDS, seconds / 2))
     ends = time.time() + seconds  # by the clock that machines share
-    turn = _FIRST_TURN if math.isfinite(ends) else math.inf
-    timeout = place.settings.sandbox.timeout
+    time_slice = _FIRST_SLICE if math.isfinite(ends) else math.inf
+    timeout = environment.settings.sandbox.timeout
     while (waiting := [source for source in keys if source not in outcomes]) and time.time() < ends:
-        if (rows := place.compute(sandbox_job, waiting, place.task, timeout, turn, ends)) is None:
+        if (
+            rows := environment.compute(
+                sandbox_job, waiting, environment.task, timeout, time_slice, ends
+            )
+        ) is None:
             break
         for source, row in zip(waiting, rows, strict=True):
             if row is not None:
-                place.remember(keys[source], Entry("outcome", "", _encode(row)))
+                environment.remember(keys[source], Entry("outcome", "", _encode(row)))
                 outcomes[source] = row
-        turn *= _TURN_GROWTH
+        time_slice *= _SLICE_GROWTH
     for source in waiting:
-        outcomes[source] = ["it had not finished when its time ran out"] * len(
-            all_inputs(place.task)
-        )
-        # If the task ends here, more time may finish the program. If not, the rest depends on this.
-        if place.budget.out_of_time() or share == 1:
-            place.budget.run_out()
+        outcomes[source] = [_UNFINISHED] * len(all_inputs(environment.task))
+        # If the task ends here, a resume may finish the program, so nothing is stored. If it goes
+        # on, its later steps depend on this failure, and a replay must see it too.
+        if environment.budget.out_of_time() or fraction == 1:
+            environment.budget.run_out()
         else:
-            place.remember(keys[source], Entry("outcome", "", _encode(outcomes[source])))
+            environment.remember(keys[source], Entry("outcome", "", _encode(outcomes[source])))
     return outcomes
 
 
 def sandbox_job(
-    sources: Sequence[str], task: Puzzle, timeout: float, turn: float, ends: float
+    sources: Sequence[str], task: Puzzle, timeout: float, time_slice: float, ends: float
 ) -> list[Outcomes | None]:
-    """None for a program that needs more than `turn` seconds, or is not done when the time `ends`.
+    """Each program's outcomes; None if it needs over `time_slice` seconds, or runs past `ends`.
 
     Programs that fit are run again in a fresh fork, and that run is the one that counts.
     """
     sandbox, inputs = shared_sandbox(timeout), all_inputs(task)
 
     def run(batch: Sequence[str], *, fresh: bool) -> list[Outcomes | None]:
-        seconds = max(0.0, min(turn, ends - time.time()))
+        seconds = max(0.0, min(time_slice, ends - time.time()))
         return [
             None
             if any(item.cut_short for item in row)
@@ -105,7 +111,7 @@ def sandbox_job(
         ]
 
     rows = []
-    for batch in [[source] for source in sources] if math.isfinite(turn) else [sources]:
+    for batch in [[source] for source in sources] if math.isfinite(time_slice) else [sources]:
         for source, row in zip(batch, run(batch, fresh=False), strict=True):
             rows += run([source], fresh=True) if row and _fits(row, task) else [row]
     return rows

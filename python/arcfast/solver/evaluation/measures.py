@@ -1,4 +1,4 @@
-"""The published measures beside fitness: the complexity penalty, correctness, simplicity."""
+"""Measures of a program beside its fitness: penalty, correctness, simplicity, and nearness."""
 
 import ast
 import re
@@ -11,18 +11,20 @@ from statistics import fmean
 import numpy as np
 
 from arcfast.solver.candidate import Candidate, Program
-from arcfast.solver.settings import FitnessSettings
+from arcfast.solver.settings import FitnessSection
 from arcfast.tasks import Puzzle
 from arcfast.tasks.grids import same_grid
 
-_FEW_WRONG = 0.2
+# Correctness runs between these for misses, from the identity's accuracy to every cell right.
+_IDENTITY_CORRECTNESS, _CORRECTNESS_RANGE = 0.2, 0.7
+_FEW_WRONG = 0.2  # of the cells that had to change, in a program that is nearly right
 _PARSING = threading.Lock()  # CPython 3.11 can raise SystemError when two threads parse at once
 # Parsing warns of slips such as a bad escape, which are a model's and no concern of the user's.
 _FILENAME = "<candidate>"
 warnings.filterwarnings("ignore", module=_FILENAME)
 
 
-def penalty(program: Program, weights: FitnessSettings) -> float:
+def penalty(program: Program, weights: FitnessSection) -> float:
     """What is taken from fitness for signs of memorising."""
     if not isinstance(program, str):
         return min(weights.max_penalty, weights.bit_penalty * program.cost)
@@ -37,8 +39,9 @@ def correctness(accuracies: Sequence[float], baseline: float) -> float:
     if min(accuracies) == 1:
         return 1.0
     if baseline == 1:  # the identity fits, so no miss is as good as it
-        return 0.2 * fmean(accuracies)
-    return max(0.0, 0.2 + 0.7 * (fmean(accuracies) - baseline) / (1 - baseline))
+        return _IDENTITY_CORRECTNESS * fmean(accuracies)
+    gain = _CORRECTNESS_RANGE * (fmean(accuracies) - baseline) / (1 - baseline)
+    return max(0.0, _IDENTITY_CORRECTNESS + gain)
 
 
 def simplicity(program: Program) -> float:
@@ -61,6 +64,7 @@ def simplicity(program: Program) -> float:
         source = program.source
         numbers = [int(digits) for digits in re.findall(r"\b\d+", source)]
     colors = set(numbers).intersection(range(2, 10))
+    # The published weights. Each term halves at 20 literals, 2 colours or 3,000 characters.
     return (
         0.2 / (1 + len(numbers) / 20) + 0.4 / (1 + len(colors) / 2) + 0.4 / (1 + len(source) / 3000)
     )
@@ -95,7 +99,7 @@ def parse_python(source: str) -> ast.Module | None:
     return None
 
 
-def _node_penalty(node: ast.AST, weights: FitnessSettings) -> float:
+def _node_penalty(node: ast.AST, weights: FitnessSection) -> float:
     match node:
         case ast.If():
             return weights.if_penalty

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from arcfast import kernels
 from arcfast.solver.candidate import Candidate, Draft
-from arcfast.solver.environment import Workplace
+from arcfast.solver.environment import Environment
 from arcfast.solver.evaluation.execution import Outcomes
 from arcfast.solver.evaluation.measures import penalty
-from arcfast.solver.settings import FitnessSettings
+from arcfast.solver.settings import FitnessSection
 from arcfast.tasks import MAX_SIDE, Grid
 
 
@@ -21,8 +21,9 @@ class Trial(NamedTuple):
     seconds: float  # into the task, when it was found
 
 
-def score(place: Workplace, trial: Trial, number: int, step: int) -> Candidate:
-    examples, weights = place.task.examples, place.settings.fitness
+def score(environment: Environment, trial: Trial, number: int, step: int) -> Candidate:
+    """The trial as a candidate whose id is `number`."""
+    examples, weights = environment.task.examples, environment.settings.fitness
     row = [checked(outcome) for outcome in trial.outcomes]
     grids = tuple(None if isinstance(outcome, str) else outcome for outcome in row)
     pairs = zip(grids, examples, strict=False)
@@ -38,12 +39,12 @@ def score(place: Workplace, trial: Trial, number: int, step: int) -> Candidate:
         pair_fitness=fitness,
         pair_accuracy=accuracy,
         penalty=penalty(trial.draft.program, weights),
-        behaviour=fingerprint(grids),
+        behaviour=behaviour_hash(grids),
     )
 
 
-def compare(output: Grid | None, target: Grid, weights: FitnessSettings) -> tuple[float, float]:
-    """Fitness and accuracy."""
+def compare(output: Grid | None, target: Grid, weights: FitnessSection) -> tuple[float, float]:
+    """One output's fitness, and its share of right cells."""
     if output is None:
         return 0.0, 0.0
     dimension, color, pixel = kernels.fitness_parts(output, target)
@@ -63,6 +64,7 @@ def checked(outcome: Grid | str) -> Grid | str:
     return outcome
 
 
-def fingerprint(grids: Sequence[Grid | None]) -> int:
+def behaviour_hash(grids: Sequence[Grid | None]) -> int:
+    """Seven bytes, so that it fits a signed 64-bit integer."""
     content = b"".join(b"\0" if g is None else bytes(g.shape) + g.tobytes() for g in grids)
     return int.from_bytes(hashlib.blake2b(content, digest_size=7).digest())

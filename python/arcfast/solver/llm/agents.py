@@ -12,7 +12,7 @@ from arcfast.solver.llm.replies.prose import Unusable, read_note, read_verdict
 from arcfast.solver.roles import Verdict
 
 
-class ModelTeam:
+class ModelAgents:
     def __init__(self, coder: Asker, reasoner: Asker) -> None:
         self._coder, self._reasoner = coder, reasoner
         self._task, self._settings = coder.context.task, coder.context.settings
@@ -21,12 +21,18 @@ class ModelTeam:
         return hypothesize(self._reasoner, self._settings.agents.hypotheses, dropped, criticism)
 
     def code(
-        self, rule: str, earlier: Sequence[Candidate], advice: str, attempt: int, *, repeated: bool
+        self,
+        rule: str,
+        earlier: Sequence[Candidate],
+        advice: str,
+        requests_made: int,
+        *,
+        repeated: bool,
     ) -> Draft | None:
         settings = self._settings.agents
         earlier = earlier[-settings.failures :]
         values = {"rule": rule, "earlier": earlier, "advice": advice, "repeated": repeated}
-        warmed = settings.coder_temperature + settings.coder_warming * attempt
+        warmed = settings.coder_temperature + settings.coder_warming * requests_made
         answer = self._coder.ask_one(
             Question(
                 "code",

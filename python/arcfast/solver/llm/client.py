@@ -1,4 +1,4 @@
-"""Holds one task's conversations with one model: at once, within its budget, and never twice."""
+"""Runs one task's conversations with one model: at once, within its budget, and never twice."""
 
 import json
 import threading
@@ -21,17 +21,17 @@ from arcfast.models import (
     SpendMeter,
 )
 from arcfast.solver.context import Context
+from arcfast.solver.environment import POLL_SECONDS
 from arcfast.solver.llm.replies.prose import Cause
 from arcfast.solver.protocols import Entry
 from arcfast.solver.result import StopReason
 from arcfast.solver.transcript import turn_key
 
-_POLL_SECONDS = 0.05
-_PLENTY = 1_000_000  # calls
+_UNLIMITED = 1_000_000  # calls to ask the budget for, so as to get all that are left
 
 
 @dataclass
-class Accounts:
+class Usage:
     """What a run's tasks share about its models."""
 
     meter: SpendMeter
@@ -45,56 +45,60 @@ class Conversation(Protocol):
 
     done: bool
 
-    def advance(self, line: "Line") -> None:
-        """Takes one turn. If the line gives no reply, the task has been stopped."""
+    def advance(self, channel: "Channel") -> None:
+        """Takes one turn. If the channel gives no reply, the task has been stopped."""
 
 
-class Host:
+class ModelClient:
     """One model, as one task sees it."""
 
-    def __init__(self, context: Context, model: Model, accounts: Accounts) -> None:
-        self.context, self.model, self._accounts = context, model, accounts
+    def __init__(self, context: Context, model: Model, usage: Usage) -> None:
+        self.context, self.model, self._usage = context, model, usage
         self._cut_offs = 0
 
-    def hold(self, conversations: Sequence[Conversation]) -> None:
+    def run(self, conversations: Sequence[Conversation]) -> None:
         """Runs each to its end, or until the task is stopped.
 
         Under a limit on calls they share what is left evenly, so no race decides who gets one.
         """
-        budget, gone = self.context.budget, threading.Event()
+        budget, cancelled = self.context.budget, threading.Event()
         step = self.context.next_step()
-        lines = {c: Line(self, f"{step}/{index}", gone) for index, c in enumerate(conversations)}
-        with ThreadPoolExecutor(len(lines) or 1) as pool:
+        channels = {
+            c: Channel(self, f"{step}/{index}", cancelled) for index, c in enumerate(conversations)
+        }
+        with ThreadPoolExecutor(len(channels) or 1) as pool:
             try:
-                while (live := [c for c in lines if not c.done]) and (
-                    granted := budget.grant_calls(_PLENTY)
+                while (live := [c for c in channels if not c.done]) and (
+                    granted := budget.grant_calls(_UNLIMITED)
                 ):
+                    # As if the calls were dealt out in turn.
                     quotas = (len(range(first, granted, len(live))) for first in range(len(live)))
-                    talks = [
-                        pool.submit(_talk, one, lines[one], quota)
+                    futures = [
+                        pool.submit(_take_turns, one, channels[one], quota)
                         for one, quota in zip(live, quotas, strict=True)
                     ]
-                    while wait(talks, _POLL_SECONDS).not_done:
-                        if budget.interrupted or any(t.done() and t.exception() for t in talks):
-                            gone.set()
-                    budget.calls += sum(talk.result() for talk in talks)
+                    while wait(futures, POLL_SECONDS).not_done:
+                        if budget.interrupted or any(f.done() and f.exception() for f in futures):
+                            cancelled.set()
+                    budget.calls += sum(future.result() for future in futures)
             finally:
-                gone.set()  # so that Ctrl-C in this thread does not wait for calls or cells
+                cancelled.set()  # so that Ctrl-C in this thread does not wait for calls or cells
 
-    def note(self, line: "Line", cause: Cause | None, *, for_program: bool) -> None:
-        """Counts the line's last reply as unusable for this cause, or as usable.
+    def record_reply(self, channel: "Channel", cause: Cause | None, *, for_program: bool) -> None:
+        """Counts the channel's last reply as unusable for this cause, or as usable.
 
-        Many new ones cut off in a row suspend the task; or the run, if none has ever finished.
+        Too many new replies that are cut off in a row suspend the task. If the model has never
+        finished a reply, they stop the whole run.
         """
-        with self._accounts.lock:
+        with self._usage.lock:
             if cause:
-                self._accounts.unusable[cause] += 1
+                self._usage.unusable[cause] += 1
             if for_program:
                 self.context.replies[cause or "usable"] += 1
-            if line.replayed or cause in ("refused", "too_long"):
+            if channel.replayed or cause in ("refused", "too_long"):
                 return
             if cause != "cut_off":
-                self._accounts.answered.add(self.model)
+                self._usage.answered.add(self.model)
             self._cut_offs = self._cut_offs + 1 if cause == "cut_off" else 0
             if self._cut_offs < self.context.settings.prompts.cut_offs:
                 return
@@ -103,30 +107,30 @@ class Host:
                 "off; raise `max_tokens` or lower `effort` under [calls] in --config, or use a "
                 "model with a longer context"
             )
-        if self.model not in self._accounts.answered:
-            self._accounts.meter.stop(RunStopped(advice))
+        if self.model not in self._usage.answered:
+            self._usage.meter.stop(RunStopped(advice))
         stop_for(self.context, CallFailed(advice))
 
 
-class Line:
+class Channel:
     """One conversation's calls. A reply is stored before it is used, and replayed if it is."""
 
-    def __init__(self, host: Host, key: str, gone: threading.Event) -> None:
-        self.host, self.key, self.gone = host, key, gone
+    def __init__(self, client: ModelClient, key: str, cancelled: threading.Event) -> None:
+        self.client, self.key, self.cancelled = client, key, cancelled
         self.turn = 0  # replies so far
         self.replayed = False  # whether the last came from the journal
 
     def stored_form(self) -> str | None:
-        """The form that the next request took in an earlier go, if there was one.
+        """The form that the next request has in the journal, if it is there.
 
         A choice that depends on the server's window must be replayed, since that may change.
         """
-        entry = self.host.context.peek(turn_key(self.key, self.turn))
+        entry = self.client.context.peek(turn_key(self.key, self.turn))
         return entry and str(json.loads(entry.reply).get("form", ""))
 
-    def send(self, prompt: Prompt, form: str = "", *, shortest: bool = False) -> Reply | None:
-        """None if the task is stopped. That happens too if the `shortest` prompt is too long."""
-        context, model = self.host.context, self.host.model
+    def send(self, prompt: Prompt, form: str = "", *, short: bool = False) -> Reply | None:
+        """None if the task is stopped. That happens too if even a `short` prompt is too long."""
+        context, model = self.client.context, self.client.model
         key = turn_key(self.key, self.turn)
         said = prompt.turns[-1][1].text if prompt.turns else prompt.text
         stored = context.recall(key, said)
@@ -137,8 +141,8 @@ class Line:
         if not context.budget.allows_step():
             return None
         try:
-            reply = model.ask(prompt, caller_of(context, self.gone))
-            if reply.finish == "too_long" and shortest:
+            reply = model.ask(prompt, caller_of(context, self.cancelled))
+            if reply.finish == "too_long" and short:
                 raise CallFailed(
                     f"the task does not fit in the context of {model.settings.model}; use a model "
                     "or a server with a longer context, or raise any `window` under [calls]"
@@ -152,9 +156,12 @@ class Line:
         return reply
 
 
-def caller_of(context: Context, gone: threading.Event | None = None) -> Caller:
+def caller_of(context: Context, cancelled: threading.Event | None = None) -> Caller:
+    """Tells `arcfast.models` which task is calling, and how long it can still wait."""
     budget = context.budget
-    return Caller(context.task.id, lambda: 0 if gone and gone.is_set() else budget.remaining())
+    return Caller(
+        context.task.id, lambda: 0 if cancelled and cancelled.is_set() else budget.remaining()
+    )
 
 
 def stop_for(context: Context, failure: ModelError) -> None:
@@ -164,13 +171,13 @@ def stop_for(context: Context, failure: ModelError) -> None:
         context.budget.stop(reason, str(failure))
 
 
-def _talk(conversation: Conversation, line: Line, quota: int) -> int:
-    """Gives the number of replies that it got."""
-    budget, first = line.host.context.budget, line.turn
-    while not conversation.done and line.turn - first < quota and not line.gone.is_set():
-        before = line.turn
+def _take_turns(conversation: Conversation, channel: Channel, quota: int) -> int:
+    """Takes up to `quota` turns, and gives the number of replies that it got."""
+    budget, first = channel.client.context.budget, channel.turn
+    while not conversation.done and channel.turn - first < quota and not channel.cancelled.is_set():
+        before = channel.turn
         if not budget.out_of_time():
-            conversation.advance(line)
-        if line.turn == before:
+            conversation.advance(channel)
+        if channel.turn == before:
             break
-    return line.turn - first
+    return channel.turn - first

@@ -5,25 +5,27 @@ from functools import partial
 
 from arcfast.optimize.problem import Request
 from arcfast.solver.candidate import Candidate, Draft
-from arcfast.solver.llm.questions import Answer, Asker, Question
-from arcfast.solver.llm.replies.code import Written, read_programs
+from arcfast.solver.llm.questions import Asker, Parsed, Question
+from arcfast.solver.llm.replies.code import ParsedProgram, read_programs
 from arcfast.solver.llm.replies.prose import read_hypotheses
-from arcfast.solver.llm.rewriting import Steering
-from arcfast.solver.roles import ROLES
+from arcfast.solver.llm.rewriting import RequestRewriter
+from arcfast.solver.roles import speciality_of
 from arcfast.tasks import Puzzle
 
 
 class ModelProposer:
+    """Asks for each request's programs with a single prompt."""
+
     def __init__(self, coder: Asker, reasoner: Asker) -> None:
         self._coder, self._reasoner = coder, reasoner
-        self._steering = Steering(coder.context.task)
+        self._rewriter = RequestRewriter(coder.context.task)
 
     @property
     def spent(self) -> bool:
         return self._coder.context.budget.stopped is not None
 
     def can_use(self, candidate: Candidate) -> bool:
-        return self._steering.can_use(candidate)
+        return self._rewriter.can_use(candidate)
 
     def hypothesize(self, count: int) -> list[str]:
         return hypothesize(self._reasoner, count)
@@ -31,7 +33,7 @@ class ModelProposer:
     def propose(
         self, requests: Sequence[Request[Candidate]], hypotheses: Sequence[str] = ()
     ) -> list[list[Candidate]]:
-        return self._answer(self._steering.adjust(list(requests)), hypotheses)
+        return self._answer(self._rewriter.rewrite(list(requests)), hypotheses)
 
     def _answer(
         self, requests: Sequence[Request[Candidate]], hypotheses: Sequence[str]
@@ -43,7 +45,7 @@ class ModelProposer:
 
     def _question(
         self, request: Request[Candidate], hypotheses: Sequence[str]
-    ) -> Question[list[Written]]:
+    ) -> Question[list[ParsedProgram]]:
         """Each aim has the template of its name."""
         context = self._coder.context
         settings = context.settings.prompts
@@ -66,7 +68,7 @@ def values_for(
         "task": task,
         "request": request,
         "cases": request.cases or range(len(task.examples)),
-        "role": None if particle is None else ROLES[particle % len(ROLES)],
+        "speciality": speciality_of(particle),
         "hypothesis": hypotheses[(particle or 0) % len(hypotheses)] if hypotheses else None,
     }
 
@@ -87,7 +89,7 @@ def hypothesize(
 
 
 def drafts_of(
-    answer: Answer[list[Written]] | None, origin: str, parents: Sequence[Candidate]
+    answer: Parsed[list[ParsedProgram]] | None, origin: str, parents: Sequence[Candidate]
 ) -> list[Draft]:
     if answer is None:
         return []

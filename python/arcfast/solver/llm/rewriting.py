@@ -1,7 +1,7 @@
 """Turns what a search loop asks for into what is worth asking a model.
 
 The loops draw parents and choose bold or small changes by chance. That suits cheap proposals, but
-a call is too dear to spend on the identity, on a coincidence, or on discarding a near miss.
+a call is too costly to spend on the identity, on a coincidence, or on discarding a near miss.
 """
 
 from collections import Counter
@@ -13,12 +13,14 @@ from arcfast.solver.evaluation.measures import changes_nothing, nearly_right
 from arcfast.tasks import Puzzle
 
 _NATIVE = ("search", "repair", "fallback", "root")  # origins of programs that nobody wrote
-# Characters. The search can bring a longer program near to any outputs, whatever their rule.
+# In characters. With a longer program the search can come near any outputs, whatever their rule.
 _LONGEST_NATIVE = 300
 _REPAIRS = 2  # asked of a nearly right program, before its idea may be doubted
 
 
-class Steering:
+class RequestRewriter:
+    """One for each proposer, since it remembers what has been asked."""
+
     def __init__(self, task: Puzzle) -> None:
         self._task = task
         self._asked = False
@@ -31,16 +33,16 @@ class Steering:
             return True
         return len(candidate.source) <= _LONGEST_NATIVE and nearly_right(candidate, self._task)
 
-    def adjust(self, requests: list[Request[Candidate]]) -> list[Request[Candidate]]:
-        """For one step. The first shows no native program, so the model reads the task unled."""
-        adjusted = [self._adjust(request) for request in requests]
+    def rewrite(self, requests: list[Request[Candidate]]) -> list[Request[Candidate]]:
+        """For one step. The first shows no native program, which could mislead the model."""
+        rewritten = [self._rewrite(request) for request in requests]
         self._asked = True
-        return adjusted
+        return rewritten
 
     def _shows(self, candidate: Candidate) -> bool:
         return self.can_use(candidate) and (self._asked or candidate.origin not in _NATIVE)
 
-    def _adjust(self, request: Request[Candidate]) -> Request[Candidate]:
+    def _rewrite(self, request: Request[Candidate]) -> Request[Candidate]:
         request = replace(request, avoid=tuple(filter(self._shows, request.avoid)))
         parents = list(filter(self._shows, request.parents))
         if not request.parents:

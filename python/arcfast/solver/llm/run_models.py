@@ -11,22 +11,22 @@ from arcfast.errors import ArcfastError
 from arcfast.models import Caller, Embedder, Ledger, Model, ModelError, ModelSettings, SpendMeter
 from arcfast.sandbox import obstacle
 from arcfast.solver.context import Context
-from arcfast.solver.llm.agents import ModelTeam
-from arcfast.solver.llm.client import Accounts, Host, caller_of, stop_for
+from arcfast.solver.llm.agents import ModelAgents
+from arcfast.solver.llm.client import ModelClient, Usage, caller_of, stop_for
 from arcfast.solver.llm.judge import ModelJudge
 from arcfast.solver.llm.prompts import longest_prompt
 from arcfast.solver.llm.proposer import ModelProposer
 from arcfast.solver.llm.questions import Asker
-from arcfast.solver.llm.repl.runner import ModelPanel, ReplProposer
-from arcfast.solver.settings import Proposing, Settings
+from arcfast.solver.llm.repl.runner import ModelReplRunner, ReplProposer
+from arcfast.solver.settings import ProposerKind, Settings
 from arcfast.tasks import Puzzle
 
 Role = Literal["model", "reasoner", "judge", "stronger"]
 
-HOSTED_CAP = 5.0  # dollars
+HOSTED_CAP = 5.0  # dollars for a run, unless `max_cost` is set
 # What a conversation adds to its opening before it is summarised, where we choose the window.
 _TOKENS_OF_WORK = 12_000
-NO_TASK = Caller("", lambda: math.inf)
+NO_TASK = Caller("", lambda: math.inf)  # for calls outside any task
 
 
 class RunModels:
@@ -35,12 +35,12 @@ class RunModels:
     def __init__(
         self, settings: Settings, tasks: Iterable[Puzzle], ledger: Ledger | None = None
     ) -> None:
-        roles = cast_of(settings)
+        roles = models_by_role(settings)
         hosted = any(chosen.hosted for chosen in roles.values())
         cap = HOSTED_CAP if settings.max_cost is None and hosted else settings.max_cost
         self.meter = SpendMeter(cap, ledger)
-        self._accounts = Accounts(self.meter)
-        self.unusable = self._accounts.unusable
+        self._usage = Usage(self.meter)
+        self.unusable = self._usage.unusable
 
         tokens = max(map(longest_prompt, tasks), default=0)
         tokens += _TOKENS_OF_WORK * settings.may_converse
@@ -61,18 +61,18 @@ class RunModels:
             server.close()
 
     def proposer(
-        self, context: Context, how: Proposing = "prompt", *, stronger: bool = False
+        self, context: Context, how: ProposerKind = "prompt", *, stronger: bool = False
     ) -> ModelProposer:
-        host = self._host(context, "stronger" if stronger else "model")
-        coder = Asker(host)
+        client = self._client(context, "stronger" if stronger else "model")
+        coder = Asker(client)
         reasoner = coder if stronger else self._asker(context, "reasoner")
-        return ReplProposer(host, reasoner) if how == "repl" else ModelProposer(coder, reasoner)
+        return ReplProposer(client, reasoner) if how == "repl" else ModelProposer(coder, reasoner)
 
-    def panel(self, context: Context, *, stronger: bool = False) -> ModelPanel:
-        return ModelPanel(self._host(context, "stronger" if stronger else "model"))
+    def repl(self, context: Context, *, stronger: bool = False) -> ModelReplRunner:
+        return ModelReplRunner(self._client(context, "stronger" if stronger else "model"))
 
-    def team(self, context: Context) -> ModelTeam:
-        return ModelTeam(self._asker(context, "model"), self._asker(context, "reasoner"))
+    def agents(self, context: Context) -> ModelAgents:
+        return ModelAgents(self._asker(context, "model"), self._asker(context, "reasoner"))
 
     def judge(self, context: Context) -> ModelJudge:
         return ModelJudge(self._asker(context, "judge"))
@@ -86,16 +86,16 @@ class RunModels:
             return None
 
     def _asker(self, context: Context, role: Role) -> Asker:
-        return Asker(self._host(context, role))
+        return Asker(self._client(context, role))
 
-    def _host(self, context: Context, role: Role) -> Host:
-        return Host(context, self._roles.get(role, self._roles["model"]), self._accounts)
+    def _client(self, context: Context, role: Role) -> ModelClient:
+        return ModelClient(context, self._roles.get(role, self._roles["model"]), self._usage)
 
     def _servers(self) -> list[Model | Embedder]:
         return [*dict.fromkeys(self._roles.values()), *filter(None, [self._embedder])]
 
 
-def cast_of(settings: Settings) -> dict[Role, ModelSettings]:
+def models_by_role(settings: Settings) -> dict[Role, ModelSettings]:
     """The models that the settings name. One without an address shares the main model's server."""
     if settings.model is None:
         return {}
@@ -110,12 +110,14 @@ def cast_of(settings: Settings) -> dict[Role, ModelSettings]:
         "judge": settings.judge,
         "stronger": settings.stronger,
     }
-    cast: dict[Role, ModelSettings] = {"model": main}
+    by_role: dict[Role, ModelSettings] = {"model": main}
     for role, other in others.items():
         if other:
             beside = other.base_url is None and other.provider == main.provider
-            cast[role] = other.model_copy(update={"base_url": main.base_url}) if beside else other
-    return cast
+            by_role[role] = (
+                other.model_copy(update={"base_url": main.base_url}) if beside else other
+            )
+    return by_role
 
 
 def embedder_of(settings: Settings) -> ModelSettings | None:

@@ -3,16 +3,15 @@
 from dataclasses import replace
 
 from arcfast.optimize import Evaluation
-from arcfast.search import WORK_PER_EFFORT
 from arcfast.solver.candidate import Candidate, Draft, by_merit
 from arcfast.solver.context import Context
-from arcfast.solver.native.search import run_search
+from arcfast.solver.native.search import run_search, work_for
 from arcfast.solver.ranking import (
-    SHORTER,
+    BASIS_SHORTER,
     Conclusion,
     PredictionsKey,
     Vote,
-    by_backing,
+    by_votes,
     odds,
     predictions_key,
     votes_by_rank,
@@ -22,24 +21,29 @@ _ANSWERS_KEPT = 2  # of each search, since only two attempts count
 
 
 class Finisher:
+    """Keeps what the searches found for one swarm. With an effort of 0 it changes nothing."""
+
     def __init__(self, context: Context, effort: float) -> None:
-        self._context, self._work = context, int(effort * WORK_PER_EFFORT)
+        self._context, self._work = context, work_for(effort)
         self._evaluations: dict[int, Evaluation] = {}  # by the first step's behaviour
         self._votes: dict[PredictionsKey, Vote] = {}
         self._fits: list[Candidate] = []  # first steps that need no more
         self._sure = False
 
     def finish(self, step: Candidate) -> None:
+        """Searches for programs that begin with `step`, and counts their votes."""
         context = self._context
         if step.complete:
             self._fits.append(step)
         if isinstance(step.program, str) or step.behaviour in self._evaluations or self._sure:
             return
-        # A limit may have cut this brood short, and must not shape what is found.
+        # A limit may have cut this step's group short, and must not change what is found.
         if not self._work or not context.budget.allows_step():
             return
         key = f"finish/{step.id}"
-        searched = run_search(context, key, [], self._work, patient=False, first_step=step.program)
+        searched = run_search(
+            context, key, [], self._work, wait_for_worker=False, first_step=step.program
+        )
         if searched is None:
             return
         found = searched.findings
@@ -55,11 +59,12 @@ class Finisher:
         self._evaluations[step.behaviour] = Evaluation(value, solved=found.sure or step.complete)
 
     def evaluate(self, step: Candidate) -> Evaluation:
-        """By what the search made of it, if it was finished."""
+        """Scores a step by what the search made of it, if it was finished."""
         own = Evaluation(step.objective, solved=step.complete)
         return self._evaluations.get(step.behaviour, own)
 
     def conclude(self, conclusion: Conclusion) -> Conclusion:
+        """The swarm's conclusion, with the searches' votes in it."""
         if not self._votes:
             return conclusion
         # A limit can come between finding a fit and finishing it.
@@ -68,7 +73,7 @@ class Finisher:
             self._count(vote)
         votes = list(self._votes.values())
         return replace(
-            conclusion, leaders=by_backing(votes), basis=SHORTER, votes=votes, sure=self._sure
+            conclusion, leaders=by_votes(votes), basis=BASIS_SHORTER, votes=votes, sure=self._sure
         )
 
     def _count(self, vote: Vote) -> None:

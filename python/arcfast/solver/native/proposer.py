@@ -8,15 +8,18 @@ from arcfast import _core
 from arcfast.optimize import Request
 from arcfast.solver.candidate import Candidate, Draft
 from arcfast.solver.context import Context
-from arcfast.solver.roles import ROLES
+from arcfast.solver.roles import speciality_of
 from arcfast.timing import span
 
-_RADICAL_EDITS = 3
+_RADICAL_EDITS = 3  # at most, in a radical mutation or a fresh program
+_BLEND_CROSS_PERCENT = 25  # of a particle's tries are crossovers, and the rest mutations
 # Broods grow in stages, so that a long search's memory grows with the square root of its time.
 _CANDIDATES_A_STAGE = 1000
 
 
 class _Plan(NamedTuple):
+    """How to make a brood: by editing the parent, or by grafting a donor's branch into it."""
+
     parent: Candidate | None = None
     donors: Sequence[Candidate] = ()
     cross_percent: int = 0
@@ -24,9 +27,10 @@ class _Plan(NamedTuple):
 
 
 class NativeProposer:
-    """Each draft is the fittest of a brood of tries, among those that do something new."""
+    """Tries a brood of programs for each draft, and keeps the fittest that does something new."""
 
     def __init__(self, context: Context, allowance: float = math.inf) -> None:
+        """It is spent after `allowance` tries, if the task's budget lasts that long."""
         self._context = context
         self._last_evaluation = context.budget.evaluations + allowance
         inputs, targets = zip(*context.task.examples, strict=True)
@@ -78,7 +82,7 @@ class NativeProposer:
                 [_tree(donor) for donor in plan.donors],
                 plan.cross_percent,
                 plan.edits,
-                None if request.particle is None else ROLES[request.particle % len(ROLES)],
+                speciality_of(request.particle),
                 size,
                 int(context.random.bit_generator.random_raw()),
             )
@@ -103,4 +107,6 @@ def _plan(request: Request[Candidate], parents: Sequence[Candidate], sample: int
         return _Plan(parents[0], parents[1:], cross_percent=100)
     # A particle's position and the two bests take turns as the primary parent.
     primary = parents[sample % len(parents)]
-    return _Plan(primary, [c for c in parents if c is not primary], cross_percent=25)
+    return _Plan(
+        primary, [c for c in parents if c is not primary], cross_percent=_BLEND_CROSS_PERCENT
+    )

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from arcfast.programs import Program
-from arcfast.search import Findings, Start, search
+from arcfast.search import WORK_PER_EFFORT, Findings, Start, search
 from arcfast.solver.candidate import Candidate, Draft, by_merit
 from arcfast.solver.context import Context
 from arcfast.solver.evaluation.execution import native_outcomes
@@ -14,14 +14,19 @@ from arcfast.solver.evaluation.scoring import Trial
 from arcfast.solver.protocols import Entry
 from arcfast.tasks import Puzzle
 
-MOST_STARTS = 16  # each widens the search; the rest are still candidates
+_MOST_STARTS = 16  # each widens the search; the rest are still candidates
 
 
-class Searched(NamedTuple):
+class SearchRun(NamedTuple):
     findings: Findings
     starts: list[Candidate]  # as `Answer.start` numbers them
     began: float  # seconds into the task
     seconds: float
+
+
+def work_for(effort: float) -> int:
+    """The search's budget in its own counted unit."""
+    return int(effort * WORK_PER_EFFORT)
 
 
 def run_search(
@@ -30,13 +35,14 @@ def run_search(
     starts: Sequence[Candidate],
     work: int,
     *,
-    patient: bool,
+    wait_for_worker: bool,
     first_step: Program | None = None,
-) -> Searched | None:
-    """None if the task is stopped first. If `patient`, only an interrupt does that: the wait for
-    a worker is not counted, and even the shortest time gives some answer.
+) -> SearchRun | None:
+    """Searches, or repeats the search that the journal has at `key`. None if the task stops first.
 
-    The work done fixes the findings, so that is all that the journal needs.
+    With `wait_for_worker`, only an interrupt gives None: time in the queue is not counted, and even
+    the shortest limit gives some answer. The work done fixes the findings, so the journal holds
+    only that.
     """
     budget = context.budget
     starts, seconds, began = _worth_offering(starts), budget.for_search(), budget.elapsed
@@ -52,16 +58,19 @@ def run_search(
             offered,
             first_step,
         )
-        if (done := context.compute(search_job, *arguments, patient=patient)) is None:
+        if (
+            done := context.compute(search_job, *arguments, wait_for_worker=wait_for_worker)
+        ) is None:
             return None
         context.searches[key] = done
-        if patient:
-            budget.excuse(max(0.0, budget.elapsed - began - done[1]))
+        if wait_for_worker:
+            budget.exclude_wait(max(0.0, budget.elapsed - began - done[1]))
     found, seconds = context.searches[key]
     if not recorded:
+        # With one unit less than it did, a replay is cut short at the same point.
         spent = found.work - 1 if found.cut_short else found.work
         context.remember(key, Entry("search", "search", str(spent)))
-    return Searched(found, starts, began, seconds)
+    return SearchRun(found, starts, began, seconds)
 
 
 def search_job(
@@ -78,8 +87,8 @@ def search_job(
     return found, time.monotonic() - began
 
 
-def admit_answers(context: Context, searched: Searched) -> list[Candidate]:
-    """Each is dated by the share of the work that had been done when it was found."""
+def admit_answers(context: Context, searched: SearchRun) -> list[Candidate]:
+    """Makes candidates of the answers, each dated by the work done when it was found."""
     answers = searched.findings.answers
     drafts = [
         Draft(a.program, "search", () if a.start is None else (searched.starts[a.start].id,))
@@ -103,8 +112,9 @@ def admit_answers(context: Context, searched: Searched) -> list[Candidate]:
 
 
 def _worth_offering(starts: Sequence[Candidate]) -> list[Candidate]:
+    """The best that give any grid, one for each behaviour."""
     distinct: dict[int, Candidate] = {}
     for start in by_merit(starts):
         if start.runs:
             distinct.setdefault(start.behaviour, start)
-    return list(distinct.values())[:MOST_STARTS]
+    return list(distinct.values())[:_MOST_STARTS]

@@ -3,11 +3,11 @@
 import ast
 import math
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice, product
 
-from arcfast.solver.candidate import Candidate, Draft
+from arcfast.solver.candidate import Candidate, Draft, Merit
 from arcfast.solver.context import Context
 from arcfast.solver.evaluation.execution import shared_sandbox, source_key
 from arcfast.solver.evaluation.measures import parse_python
@@ -16,9 +16,9 @@ from arcfast.solver.protocols import Entry
 from arcfast.solver.settings import Settings
 from arcfast.tasks import Puzzle
 
-_BATCH = 16
+_BATCH = 16  # variants that are run before the clock and the best are looked at again
 _VARIANT_SECONDS = 0.5  # another constant can make a loop endless
-_STEPS = (1, -1, 2, -2)
+_STEPS = (1, -1, 2, -2)  # added to each integer; one below 10 is also tried as every colour
 
 
 def sweep(context: Context, candidate: Candidate, seconds: float = math.inf) -> Draft | None:
@@ -32,7 +32,7 @@ def sweep(context: Context, candidate: Candidate, seconds: float = math.inf) -> 
         if not context.budget.allows_step():
             return None
         ends = time.time() + min(seconds, settings.seconds, context.budget.remaining() / 2)
-        merit = (candidate.exact_pairs, candidate.raw_fitness)
+        merit = _merit(candidate.pair_fitness, candidate.pair_accuracy)
         found = context.compute(sweep_job, source, merit, context.task, context.settings, ends)
         if found is None:
             return None
@@ -43,12 +43,10 @@ def sweep(context: Context, candidate: Candidate, seconds: float = math.inf) -> 
     return Draft(found, "sweep", (candidate.id,), candidate.explanation, change, candidate.exchange)
 
 
-def sweep_job(
-    source: str, merit: tuple[int, float], task: Puzzle, settings: Settings, ends: float
-) -> str:
-    """Climbs from variant to best variant, the earliest of equals. Empty if no example is won."""
+def sweep_job(source: str, merit: Merit, task: Puzzle, settings: Settings, ends: float) -> str:
+    """Climbs from variant to best variant, the earliest of equals. Empty if it wins no example."""
     sandbox, inputs = shared_sandbox(_VARIANT_SECONDS), [e.input for e in task.examples]
-    best, base, exact_before, limit = source, "", merit[0], settings.sweep.variants
+    best, base, exact_before, limit = source, "", merit.exact_pairs, settings.sweep.variants
     while best != base:
         base, waiting = best, variants(best)
         while batch := list(islice(waiting, min(_BATCH, limit))):
@@ -57,12 +55,11 @@ def sweep_job(
             for variant, row in zip(batch, rows, strict=True):
                 pairs = zip(row, task.examples, strict=True)
                 scores = [compare(got.grid, e.output, settings.fitness) for got, e in pairs]
-                fitness, accuracy = zip(*scores, strict=True)
-                if (scored := (accuracy.count(1), sum(fitness) / len(fitness))) > merit:
+                if (scored := _merit(*zip(*scores, strict=True))) > merit:
                     best, merit = variant, scored
-            if merit[0] == len(inputs) or time.time() > ends:
+            if merit.exact_pairs == len(inputs) or time.time() > ends:
                 limit = 0
-    return best if merit[0] > exact_before else ""
+    return best if merit.exact_pairs > exact_before else ""
 
 
 def variants(source: str) -> Iterator[str]:
@@ -85,6 +82,11 @@ def variants(source: str) -> Iterator[str]:
         for other in dict.fromkeys([*(value + step for step in _STEPS), *colors]):
             if other != value:
                 yield _replace(source, dict.fromkeys(nodes, other))
+
+
+def _merit(fitness: Sequence[float], accuracy: Sequence[float]) -> Merit:
+    """From the examples alone, as variants are not run on the test inputs or given a penalty."""
+    return Merit(accuracy.count(1), False, sum(fitness) / len(fitness))
 
 
 def _declared(tree: ast.Module) -> dict[ast.expr, list[object]]:

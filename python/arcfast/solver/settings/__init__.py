@@ -2,6 +2,13 @@
 
 from arcfast.solver.settings.loading import load_settings
 from arcfast.solver.settings.schema import Settings
-from arcfast.solver.settings.sections import FitnessSettings, Member, Proposing, StrategyName
+from arcfast.solver.settings.sections import FitnessSection, MemberName, ProposerKind, StrategyName
 
-__all__ = ["FitnessSettings", "Member", "Proposing", "Settings", "StrategyName", "load_settings"]
+__all__ = [
+    "FitnessSection",
+    "MemberName",
+    "ProposerKind",
+    "Settings",
+    "StrategyName",
+    "load_settings",
+]

@@ -7,7 +7,7 @@ from pydantic import Field
 from arcfast.optimize.settings import Frozen
 
 
-class Prompts(Frozen):
+class PromptsSection(Frozen):
     temperature: float = Field(default=0.7, ge=0, description="For programs, outside `agents`.")
     hypothesis_temperature: float = Field(default=0.6, ge=0, description="For hypotheses.")
     judge_temperature: float = Field(default=0.1, ge=0, description="For the judge and Verifier.")
@@ -31,7 +31,7 @@ class Prompts(Frozen):
     )
 
 
-class Agents(Frozen):
+class AgentsSection(Frozen):
     cycles: int = Field(default=9, ge=1, description="Hypothesizer, Coder and Critic calls.")
     ensemble_cycles: int = Field(default=16, ge=1, description="The same, inside an ensemble.")
     hypotheses: int = Field(default=3, ge=1, description="Rules asked of the Hypothesizer at once.")
@@ -47,7 +47,7 @@ class Agents(Frozen):
     decomposer_temperature: float = Field(default=0.3, ge=0, description="For the Decomposer.")
 
 
-class Auto(Frozen):
+class AutoSection(Frozen):
     strategy: Literal["repl", "evolve", "swarm", "single", "sample"] | None = Field(
         default=None,
         description="The model's search; by default `repl` if it calls tools, or else `evolve`.",
@@ -66,7 +66,7 @@ class Auto(Frozen):
     )
 
 
-class Repl(Frozen):
+class ReplSection(Frozen):
     conversations: int = Field(
         default=5, ge=1, description="Independent conversations for a task, at most."
     )
@@ -90,7 +90,7 @@ class Repl(Frozen):
     temperature: float = Field(default=0.8, ge=0, description="For every turn.")
 
 
-class Sweep(Frozen):
+class SweepSection(Frozen):
     near_fitness: float = Field(
         default=0.6, description="The fitness from which a program's constants are swept."
     )

@@ -13,18 +13,24 @@ from arcfast.models.settings import (
     Price,
 )
 from arcfast.optimize.settings import Frozen
-from arcfast.solver.settings.model_sections import Agents, Auto, Prompts, Repl, Sweep
+from arcfast.solver.settings.model_sections import (
+    AgentsSection,
+    AutoSection,
+    PromptsSection,
+    ReplSection,
+    SweepSection,
+)
 from arcfast.solver.settings.sections import (
-    Ensemble,
-    Evolve,
-    Execution,
-    FitnessSettings,
-    Native,
-    Sample,
-    Search,
-    Single,
+    EnsembleSection,
+    EvolveSection,
+    FitnessSection,
+    NativeSection,
+    SampleSection,
+    SandboxSection,
+    SearchSection,
+    SingleSection,
     StrategyName,
-    Swarm,
+    SwarmSection,
 )
 
 
@@ -63,20 +69,20 @@ class Settings(Frozen):
         default=None, description="A model that `auto` gives the tasks that the first leaves open."
     )
 
-    fitness: FitnessSettings = FitnessSettings()
-    search: Search = Search()
-    swarm: Swarm = Swarm()
-    evolve: Evolve = Evolve()
-    single: Single = Single()
-    sample: Sample = Sample()
-    ensemble: Ensemble = Ensemble()
-    agents: Agents = Agents()
-    auto: Auto = Auto()
-    repl: Repl = Repl()
-    sweep: Sweep = Sweep()
-    prompts: Prompts = Prompts()
-    native: Native = Native()
-    sandbox: Execution = Execution()
+    fitness: FitnessSection = FitnessSection()
+    search: SearchSection = SearchSection()
+    swarm: SwarmSection = SwarmSection()
+    evolve: EvolveSection = EvolveSection()
+    single: SingleSection = SingleSection()
+    sample: SampleSection = SampleSection()
+    ensemble: EnsembleSection = EnsembleSection()
+    agents: AgentsSection = AgentsSection()
+    auto: AutoSection = AutoSection()
+    repl: ReplSection = ReplSection()
+    sweep: SweepSection = SweepSection()
+    prompts: PromptsSection = PromptsSection()
+    native: NativeSection = NativeSection()
+    sandbox: SandboxSection = SandboxSection()
 
     _starts: str | None = PrivateAttr(None)
 

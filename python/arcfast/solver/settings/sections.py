@@ -6,13 +6,13 @@ from pydantic import Field
 
 from arcfast.optimize.settings import EvolveSettings, Frozen, SwarmSettings
 
-Member = Literal["search", "repl", "swarm", "evolve", "agents", "single", "sample"]
-StrategyName = Literal["auto", "ensemble", Member]
-Proposing = Literal["prompt", "repl"]
-_PROPOSING = "How a model proposes: `prompt`, as published, or `repl`, working in an interpreter."
+MemberName = Literal["search", "repl", "swarm", "evolve", "agents", "single", "sample"]
+StrategyName = Literal["auto", "ensemble", MemberName]
+ProposerKind = Literal["prompt", "repl"]
+_PROPOSER = "How a model proposes: `prompt`, as published, or `repl`, working in an interpreter."
 
 
-class FitnessSettings(Frozen):
+class FitnessSection(Frozen):
     dimension: float = Field(default=0.2, ge=0, description="Weight of the output's size.")
     color: float = Field(default=0.3, ge=0, description="Weight of its palette.")
     pixel: float = Field(default=0.5, ge=0, description="Weight of its cells.")
@@ -46,7 +46,7 @@ Component = Literal[
 ]
 
 
-class Search(Frozen):
+class SearchSection(Frozen):
     effort: float = Field(
         default=0.8,
         gt=0,
@@ -58,7 +58,7 @@ class Search(Frozen):
     )
 
 
-class Swarm(SwarmSettings):
+class SwarmSection(SwarmSettings):
     hypotheses: int = Field(default=3, ge=0, description="Rules in words that seed the particles.")
     finish: float = Field(
         default=0.015,
@@ -67,10 +67,10 @@ class Swarm(SwarmSettings):
         description="Without a model, the effort of the search that finishes the fittest of each "
         "particle's new candidates; 0 for none.",
     )
-    proposer: Proposing = Field(default="prompt", description=_PROPOSING)
+    proposer: ProposerKind = Field(default="prompt", description=_PROPOSER)
 
 
-class Evolve(EvolveSettings):
+class EvolveSection(EvolveSettings):
     parents: int = Field(default=2, ge=1, description="Parents drawn for each generation.")
     percentile: float = Field(
         default=99, ge=0, le=100, description="The percentile of scores at the sigmoid's midpoint."
@@ -95,21 +95,21 @@ class Evolve(EvolveSettings):
     solutions: int = Field(
         default=2, ge=1, description="Stop at this many fits that are solutions."
     )
-    proposer: Proposing = Field(default="prompt", description=_PROPOSING)
+    proposer: ProposerKind = Field(default="prompt", description=_PROPOSER)
 
 
-class Single(Frozen):
+class SingleSection(Frozen):
     rounds: int = Field(default=16, ge=0, description="Repairs after the first program.")
     radical: float = Field(default=0, ge=0, le=1, description="Share of repairs that are radical.")
 
 
-class Sample(Frozen):
+class SampleSection(Frozen):
     count: int = Field(default=32, ge=1, description="Independent programs (N).")
     batch: int = Field(default=4, ge=1, description="How many are asked for at once.")
 
 
-class Ensemble(Frozen):
-    members: tuple[Member, ...] = Field(
+class EnsembleSection(Frozen):
+    members: tuple[MemberName, ...] = Field(
         default=("agents",), min_length=1, description="The strategies that take turns."
     )
     runs: int = Field(default=5, ge=1, description="Runs in all, at most.")
@@ -124,12 +124,12 @@ class Ensemble(Frozen):
     )
 
 
-class Native(Frozen):
+class NativeSection(Frozen):
     evaluations: int = Field(
         default=36_000, ge=1, description="Programs tried on a task, unless `--time` is given."
     )
     brood: int = Field(default=120, ge=1, description="Programs tried for each one that is kept.")
 
 
-class Execution(Frozen):
+class SandboxSection(Frozen):
     timeout: float = Field(default=10, gt=0, description="Seconds that generated Python may run.")

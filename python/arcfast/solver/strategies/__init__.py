@@ -8,7 +8,7 @@ from arcfast.solver.context import Context
 from arcfast.solver.native.proposer import NativeProposer
 from arcfast.solver.ranking import Conclusion
 from arcfast.solver.roles import Proposer, Roles
-from arcfast.solver.settings import Proposing, StrategyName
+from arcfast.solver.settings import ProposerKind, StrategyName
 
 # Takes candidates to start from, perhaps none. It ends when it is done or its proposer is spent.
 Strategy = Callable[[Context, Roles, Sequence[Candidate]], Conclusion]
@@ -20,7 +20,7 @@ def load_strategy(name: StrategyName) -> Strategy:
     return strategy
 
 
-def proposer_for(context: Context, roles: Roles, how: Proposing = "prompt") -> Proposer:
+def proposer_for(context: Context, roles: Roles, how: ProposerKind = "prompt") -> Proposer:
     """The one that was handed down, or else the model's, or else the native one."""
     if roles.proposer:
         return roles.proposer

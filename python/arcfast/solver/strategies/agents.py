@@ -8,9 +8,10 @@ import numpy as np
 
 from arcfast.solver.candidate import Candidate, by_merit
 from arcfast.solver.context import Context
-from arcfast.solver.ranking import Conclusion, ending
-from arcfast.solver.roles import Roles, Team
+from arcfast.solver.ranking import Conclusion, reason_for
+from arcfast.solver.roles import Agents, Roles
 
+_HOPELESS = 2  # programs for a rule, after which it is given up if no example was ever right
 _REPEATS = 3  # of one wrong output, after which a rule is given up
 
 
@@ -35,7 +36,7 @@ def run(context: Context, roles: Roles, start: Sequence[Candidate]) -> Conclusio
     cycles = (
         settings.ensemble_cycles if context.settings.strategy == "ensemble" else settings.cycles
     )
-    machine, state = _Machine(context, roles.models.team(context), start), State.HYPOTHESIZER
+    machine, state = _Machine(context, roles.models.agents(context), start), State.HYPOTHESIZER
     while state is not State.DONE and (cycles or state not in _COSTS_A_CYCLE):
         cycles -= state in _COSTS_A_CYCLE
         if context.budget.stopped:
@@ -44,32 +45,34 @@ def run(context: Context, roles: Roles, start: Sequence[Candidate]) -> Conclusio
             break  # no Coder could follow, so the call would be wasted
         state = machine.act(state)
     # The latest fit leads, since it is the repair that the Verifier asked for.
-    return Conclusion(ending(bool(machine.fits)), machine.fits[::-1], "the Verifier preferred it")
+    return Conclusion(
+        reason_for(bool(machine.fits)), machine.fits[::-1], "the Verifier preferred it"
+    )
 
 
 @dataclass
-class _Line:
+class _RuleWork:
     """The work on one hypothesis."""
 
     rule: str = ""
     programs: list[Candidate] = field(default_factory=list)
-    attempts: int = 0
+    requests: int = 0  # calls of the Coder, with or without a program
     stalls: int = 0  # programs in a row with no more exact examples than the one before
     advice: str = ""
-    repeated: bool = False
+    repeated: bool = False  # whether the last program had been tried before
     decomposed: bool = False
 
 
 class _Machine:
     """Each state's method does its work and returns the next state."""
 
-    def __init__(self, context: Context, team: Team, start: Sequence[Candidate]) -> None:
+    def __init__(self, context: Context, agents: Agents, start: Sequence[Candidate]) -> None:
         self._context, self._settings = context, context.settings.agents
-        self._team = team
+        self._agents = agents
         self._near_miss = by_merit(start)[:1]
         self._waiting: list[str] = []
         self._dropped: list[str] = []
-        self._line = _Line()
+        self._work = _RuleWork()
         self._tried: list[Candidate] = []
         self.fits: list[Candidate] = []
 
@@ -84,67 +87,67 @@ class _Machine:
         }[state]()
 
     def _next_rule(self) -> State:
-        if self._line.rule:
-            self._dropped.append(self._line.rule)
+        if self._work.rule:
+            self._dropped.append(self._work.rule)
         if not self._waiting:
             return State.HYPOTHESIZER
-        self._line = _Line(self._waiting.pop(0))
+        self._work = _RuleWork(self._waiting.pop(0))
         return State.CODER
 
     def _hypothesize(self) -> State:
-        rule, *self._waiting = self._team.hypothesize(self._dropped, self._line.advice) or [""]
-        self._line = _Line(rule)
+        rule, *self._waiting = self._agents.hypothesize(self._dropped, self._work.advice) or [""]
+        self._work = _RuleWork(rule)
         return State.CODER
 
     def _code(self) -> State:
-        line = self._line
-        earlier = line.programs or self._near_miss
-        draft = self._team.code(
-            line.rule, earlier, line.advice, line.attempts, repeated=line.repeated
+        work = self._work
+        earlier = work.programs or self._near_miss
+        draft = self._agents.code(
+            work.rule, earlier, work.advice, work.requests, repeated=work.repeated
         )
-        line.attempts += 1
+        work.requests += 1
         if draft is None:
             return State.NEXT_RULE
         [candidate] = self._context.evaluate([draft])
-        line.repeated = candidate in self._tried
-        if line.repeated:
+        work.repeated = candidate in self._tried
+        if work.repeated:
             return State.CODER
-        stalled = line.programs and candidate.exact_pairs <= line.programs[-1].exact_pairs
-        line.stalls = line.stalls + 1 if stalled else 0
-        line.programs.append(candidate)
+        stalled = work.programs and candidate.exact_pairs <= work.programs[-1].exact_pairs
+        work.stalls = work.stalls + 1 if stalled else 0
+        work.programs.append(candidate)
         self._tried.append(candidate)
         return self._after(candidate)
 
     def _after(self, candidate: Candidate) -> State:
         """Where a new program leads: the first case that holds."""
-        line = self._line
+        work = self._work
         if candidate.complete:
             self.fits.append(candidate)
             return State.VERIFIER if len(self.fits) <= self._settings.rejections else State.DONE
         if candidate.fits:  # its error on a test input says all that a Critic could
             return State.CODER
-        if line.attempts >= 2 and not any(tried.exact_pairs for tried in self._tried):
+        if work.requests >= _HOPELESS and not any(tried.exact_pairs for tried in self._tried):
             return State.NEXT_RULE
-        if line.stalls >= self._settings.patience:
-            return State.NEXT_RULE if line.decomposed else State.DECOMPOSER
-        return State.NEXT_RULE if _repeats_a_mistake(line.programs) else State.CRITIC
+        if work.stalls >= self._settings.patience:
+            return State.NEXT_RULE if work.decomposed else State.DECOMPOSER
+        return State.NEXT_RULE if _repeats_a_mistake(work.programs) else State.CRITIC
 
     def _criticize(self) -> State:
-        line = self._line
-        verdict, line.advice = self._team.criticize(line.rule, line.programs[-1])
+        work = self._work
+        verdict, work.advice = self._agents.criticize(work.rule, work.programs[-1])
         return State.CODER if verdict == "repair" else State.NEXT_RULE
 
     def _decompose(self) -> State:
-        line = self._line
-        line.rule = self._team.decompose(line.rule, by_merit(line.programs)[0])
-        line.decomposed, line.stalls, line.advice = True, 0, ""
+        work = self._work
+        work.rule = self._agents.decompose(work.rule, by_merit(work.programs)[0])
+        work.decomposed, work.stalls, work.advice = True, 0, ""
         return State.CODER
 
     def _verify(self) -> State:
-        verdict = self._team.verify(self.fits[-1])
+        verdict = self._agents.verify(self.fits[-1])
         if verdict is None or verdict.word == "accept":
             return State.DONE
-        self._line.advice = verdict.reasons
+        self._work.advice = verdict.reasons
         return State.CODER
 
 

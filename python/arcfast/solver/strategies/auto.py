@@ -8,12 +8,20 @@ from arcfast.optimize.problem import Request
 from arcfast.solver.candidate import Candidate, by_merit
 from arcfast.solver.context import Context
 from arcfast.solver.native.repair import Repairer
-from arcfast.solver.ranking import AGREEMENT, FIT, MISS, Conclusion, Vote, by_backing, ending
+from arcfast.solver.ranking import (
+    BASIS_AGREEMENT,
+    FIT,
+    MISS,
+    Conclusion,
+    Vote,
+    by_votes,
+    reason_for,
+)
 from arcfast.solver.result import StopReason
 from arcfast.solver.roles import Models, Proposer, Roles
-from arcfast.solver.settings import Proposing
+from arcfast.solver.settings import ProposerKind
 from arcfast.solver.strategies import load_strategy
-from arcfast.solver.strategies.repl import confer
+from arcfast.solver.strategies.repl import converse_until_agreed
 
 
 def run(context: Context, roles: Roles, start: Sequence[Candidate]) -> Conclusion:
@@ -22,31 +30,32 @@ def run(context: Context, roles: Roles, start: Sequence[Candidate]) -> Conclusio
     if models is None or settings.model is None or native.sure:
         return native
     repairer = Repairer(context, native.leaders)
-    witnesses = _Witnesses(context, native.leaders)
+    independent = _IndependentFits(context, native.leaders)
     votes, settled, sure = list(native.votes), False, False
-    for stronger in (False, True)[: 2 if settings.stronger else 1]:
+    for stronger in (False, True) if settings.stronger else (False,):
         if settled or not context.budget.grant_calls(1):
             break
-        panel = models.panel(context, stronger=stronger)
-        if settings.auto.strategy == "repl" or (settings.auto.strategy is None and panel.has_tools):
-            answered = confer(context, panel, start, repairer.mend)
+        repl = models.repl(context, stronger=stronger)
+        if settings.auto.strategy == "repl" or (settings.auto.strategy is None and repl.has_tools):
+            answered = converse_until_agreed(context, repl, start, repairer.repair)
             votes += answered.votes
             settled, sure = answered.reason is StopReason.FIT, answered.sure
         else:
-            _prompt(context, models, repairer, witnesses, stronger=stronger)
-            settled = sure = witnesses.agreed
-    votes += witnesses.votes
+            _search_by_prompts(context, models, repairer, independent, stronger=stronger)
+            settled = sure = independent.agreed
+    votes += independent.votes
+    # The best program always has a vote, even if it is a miss that nothing else supports.
     best = by_merit(context.candidates)[:1]
     votes += [Vote(c.predictions, MISS, c) for c in best if c not in {v.author for v in votes}]
-    basis = AGREEMENT if len(votes) > len(native.votes) else native.basis
-    leaders = by_backing(votes)
+    basis = BASIS_AGREEMENT if len(votes) > len(native.votes) else native.basis
+    leaders = by_votes(votes)
     return replace(
-        native, reason=ending(settled), leaders=leaders, basis=basis, votes=votes, sure=sure
+        native, reason=reason_for(settled), leaders=leaders, basis=basis, votes=votes, sure=sure
     )
 
 
-class _Witnesses:
-    """Fits that were found independently: no model is ever shown one."""
+class _IndependentFits:
+    """Counts fits by what they predict. They are independent, as no model is ever shown one."""
 
     def __init__(self, context: Context, native: Sequence[Candidate]) -> None:
         self.votes: list[Vote] = []
@@ -63,33 +72,45 @@ class _Witnesses:
             self.agreed |= self._counts[fit.behaviour] >= self._needed
 
 
-def _prompt(
-    context: Context, models: Models, repairer: Repairer, witnesses: _Witnesses, *, stronger: bool
+def _search_by_prompts(
+    context: Context,
+    models: Models,
+    repairer: Repairer,
+    independent: _IndependentFits,
+    *,
+    stronger: bool,
 ) -> None:
     """Searches again after each fit, until fits agree or a search finds none."""
     settings = context.settings.auto
     name = settings.strategy or "evolve"
-    how: Proposing = getattr(getattr(context.settings, name), "proposer", "prompt")
+    how: ProposerKind = getattr(getattr(context.settings, name), "proposer", "prompt")
     model = models.proposer(context, how, stronger=stronger)
     for _ in range(settings.searches):
         misses = {c.behaviour: c for c in by_merit(context.candidates)[::-1] if not c.complete}
         near = [c for c in by_merit(misses.values()) if model.can_use(c)][: settings.near_misses]
-        proposer = _UntilFit(context, model, repairer, witnesses)
-        # With no judge: agreement stands in for its calls.
+        proposer = _UntilFit(context, model, repairer, independent)
+        # There is no judge, since agreement stands in for its calls.
         load_strategy(name)(context, Roles(models, None, proposer), near)
-        if witnesses.agreed or model.spent or not proposer.fitted:
+        if independent.agreed or model.spent or not proposer.fitted:
             return
 
 
 class _UntilFit:
-    """Has near misses repaired before the next call, and is spent before a fit can be a parent."""
+    """Wraps a model's proposer, to repair its near misses before the next call.
+
+    It is spent at the first fit, so that no fit becomes a parent.
+    """
 
     def __init__(
-        self, context: Context, proposer: Proposer, repairer: Repairer, witnesses: _Witnesses
+        self,
+        context: Context,
+        proposer: Proposer,
+        repairer: Repairer,
+        independent: _IndependentFits,
     ) -> None:
         self.fitted = False
         self._context, self._proposer = context, proposer
-        self._repairer, self._witnesses = repairer, witnesses
+        self._repairer, self._independent = repairer, independent
 
     @property
     def spent(self) -> bool:
@@ -106,12 +127,14 @@ class _UntilFit:
     ) -> list[list[Candidate]]:
         if self.spent:
             return [[] for _ in requests]
-        broods = self._proposer.propose(requests, hypotheses)
+        groups = self._proposer.propose(requests, hypotheses)
         # Replies that fit come first, since their agreement makes repairs needless.
-        for brood in sorted(filter(None, broods), key=lambda b: not any(c.complete for c in b)):
-            if not self._witnesses.agreed and (mended := self._repairer.mend(by_merit(brood)[0])):
-                brood += self._context.evaluate([mended])
-            fits = [candidate for candidate in brood if candidate.complete]
-            self._witnesses.add(fits)
+        for group in sorted(filter(None, groups), key=lambda b: not any(c.complete for c in b)):
+            if not self._independent.agreed and (
+                repaired := self._repairer.repair(by_merit(group)[0])
+            ):
+                group += self._context.evaluate([repaired])
+            fits = [candidate for candidate in group if candidate.complete]
+            self._independent.add(fits)
             self.fitted |= bool(fits)
-        return broods
+        return groups

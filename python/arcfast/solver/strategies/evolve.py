@@ -8,7 +8,7 @@ from arcfast.optimize import Case, Evaluation, Evolution, Problem
 from arcfast.solver.candidate import Candidate, Draft, by_merit
 from arcfast.solver.context import Context
 from arcfast.solver.evaluation.measures import correctness, simplicity
-from arcfast.solver.ranking import Conclusion, agree, ending
+from arcfast.solver.ranking import Conclusion, agree, reason_for
 from arcfast.solver.roles import Judge, Roles
 from arcfast.solver.strategies import proposer_for
 
@@ -30,7 +30,7 @@ def run(context: Context, roles: Roles, start: Sequence[Candidate]) -> Conclusio
     solutions = [member.candidate for member in evolution.solutions]
     found = len(solutions) >= settings.solutions
     return Conclusion(
-        ending(found),
+        reason_for(found),
         scorer.rank(context.candidates),
         "evolution ranks by correctness, transfer and simplicity",
         sure=found and roles.judge is not None and agree(solutions),
@@ -38,6 +38,8 @@ def run(context: Context, roles: Roles, start: Sequence[Candidate]) -> Conclusio
 
 
 class _Scorer:
+    """Scores candidates for evolution. The judge rates only fits, and each only once."""
+
     def __init__(self, context: Context, judge: Judge | None, baseline: float) -> None:
         self._context, self._judge, self._baseline = context, judge, baseline
         # Passing examples count as cases too, so that a fit can still be asked to generalise.

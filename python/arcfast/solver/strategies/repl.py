@@ -1,24 +1,24 @@
 """Independent conversations with a model in an interpreter, until their answers agree."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from arcfast.optimize.problem import Request
-from arcfast.solver.candidate import Candidate, Draft, by_merit
+from arcfast.solver.candidate import Candidate, by_merit
 from arcfast.solver.context import Context
 from arcfast.solver.evaluation.measures import changes_nothing, nearly_right
 from arcfast.solver.ranking import (
-    AGREEMENT,
+    BASIS_AGREEMENT,
     FIT,
     MISS,
     STATED,
     Conclusion,
     Vote,
-    by_backing,
-    ending,
+    by_votes,
     grid_key,
+    reason_for,
 )
-from arcfast.solver.roles import Attempt, Panel, Roles
+from arcfast.solver.roles import Attempt, Repair, ReplRunner, Roles
 
 _SECOND_ATTEMPT = 0.25  # of the weight that it would have as the first
 
@@ -27,38 +27,38 @@ def run(context: Context, roles: Roles, start: Sequence[Candidate]) -> Conclusio
     if any(candidate.complete for candidate in start):
         return Conclusion.of(True)
     assert roles.models is not None, "the settings have checked"
-    return confer(context, roles.models.panel(context), start)
+    return converse_until_agreed(context, roles.models.repl(context), start)
 
 
-def confer(
+def converse_until_agreed(
     context: Context,
-    panel: Panel,
+    repl: ReplRunner,
     start: Sequence[Candidate],
-    mend: Callable[[Candidate], Draft | None] | None = None,
+    repair: Repair | None = None,
 ) -> Conclusion:
-    """Holds as few conversations at a time as could settle the task.
+    """Runs as few conversations at a time as could settle the task.
 
     No conversation sees another's work. Only the first is given the best of `start`.
     """
     settings = context.settings.repl
     misses = (c for c in by_merit(start) if not (c.complete or changes_nothing(c, context.task)))
     given = [Request("mutate", (miss,)) for miss in misses][:1]
-    held: list[list[Attempt]] = []
-    while (wanted := settings.agreement - _agreeing(context, held)) > 0:
-        count = min(wanted, settings.conversations - len(held))
+    finished: list[list[Attempt]] = []
+    while (wanted := settings.agreement - _agreeing(context, finished)) > 0:
+        count = min(wanted, settings.conversations - len(finished))
         if not count or context.budget.stopped:
             break
         requests = [*given, *[Request[Candidate]("fresh")] * count][:count]
-        held += panel.convene(requests, mend)
+        finished += repl.converse(requests, repair)
         given = []
     votes = [
         Vote(attempt.grids, _weight(context, attempt) * _SECOND_ATTEMPT**place, attempt.author)
-        for attempts in held
+        for attempts in finished
         for place, attempt in enumerate(attempts)
     ]
-    confirmed = [attempts for attempts in held if attempts and attempts[0].fits]
+    confirmed = [attempts for attempts in finished if attempts and attempts[0].fits]
     sure = _agreeing(context, confirmed) >= settings.agreement
-    return Conclusion(ending(wanted <= 0), by_backing(votes), AGREEMENT, votes, sure=sure)
+    return Conclusion(reason_for(wanted <= 0), by_votes(votes), BASIS_AGREEMENT, votes, sure=sure)
 
 
 def _weight(context: Context, attempt: Attempt) -> float:
@@ -67,12 +67,12 @@ def _weight(context: Context, attempt: Attempt) -> float:
     return STATED if attempt.author is None or nearly_right(attempt.author, context.task) else MISS
 
 
-def _agreeing(context: Context, held: Sequence[Sequence[Attempt]]) -> int:
+def _agreeing(context: Context, finished: Sequence[Sequence[Attempt]]) -> int:
     """How many first attempts agree, on the test input where fewest do.
 
-    A program that the examples plainly refute is no witness.
+    A program that the examples plainly refute agrees with nothing.
     """
-    firsts = [first for first, *_ in filter(None, held) if _weight(context, first) > MISS]
+    firsts = [first for first, *_ in filter(None, finished) if _weight(context, first) > MISS]
     counts = [
         Counter(grid_key(grid) for first in firsts if (grid := first.grids[test]) is not None)
         for test in range(len(context.task.test_inputs))

@@ -16,5 +16,5 @@ def run(context: Context, roles: Roles, start: Sequence[Candidate]) -> Conclusio
     while not (found := any(c.complete for c in latest)) and left and not proposer.spent:
         count = min(left, settings.batch)
         left -= count
-        latest = [c for brood in proposer.propose([Request("fresh")] * count) for c in brood]
+        latest = [c for group in proposer.propose([Request("fresh")] * count) for c in group]
     return Conclusion.of(found)

@@ -2,18 +2,17 @@
 
 from collections.abc import Sequence
 
-from arcfast.search import WORK_PER_EFFORT
 from arcfast.solver.budget import searches_alone
 from arcfast.solver.candidate import Candidate, by_merit
 from arcfast.solver.context import Context
 from arcfast.solver.evaluation.measures import changes_nothing
-from arcfast.solver.native.search import admit_answers, run_search
+from arcfast.solver.native.search import admit_answers, run_search, work_for
 from arcfast.solver.native.sweep import sweep
-from arcfast.solver.ranking import FIT, SHORTER, Conclusion, Vote, ending
+from arcfast.solver.ranking import BASIS_SHORTER, FIT, Conclusion, Vote, reason_for
 from arcfast.solver.result import StopReason
 from arcfast.solver.roles import Roles
 
-_UNLIMITED = 2**62
+_UNLIMITED = 2**62  # work, where only time ends the search
 _SWEEP_SECONDS = 2  # a start that is offered on every task is wrong for most of them
 
 
@@ -21,8 +20,10 @@ def run(context: Context, roles: Roles, start: Sequence[Candidate]) -> Conclusio
     budget = context.budget
     start = [*start, *_with_other_constants(context, start)]
     effort = budget.limits[StopReason.EFFORT]
-    work = _UNLIMITED if effort is None else int(effort * WORK_PER_EFFORT)
-    searched = run_search(context, f"{context.next_step()}/search", start, work, patient=True)
+    work = _UNLIMITED if effort is None else work_for(effort)
+    searched = run_search(
+        context, f"{context.next_step()}/search", start, work, wait_for_worker=True
+    )
     if searched is None:
         return Conclusion.of(False)
     found = searched.findings
@@ -43,9 +44,9 @@ def run(context: Context, roles: Roles, start: Sequence[Candidate]) -> Conclusio
         votes.insert(0, Vote(given[0].predictions, FIT, given[0]))
     cut_short = StopReason.EFFORT if found.work > work else budget.time_reason
     return Conclusion(
-        cut_short if found.cut_short else ending(sure),
+        cut_short if found.cut_short else reason_for(sure),
         leaders,
-        SHORTER,
+        BASIS_SHORTER,
         votes,
         doubt,
         sure,

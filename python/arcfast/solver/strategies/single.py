@@ -9,7 +9,7 @@ from arcfast.solver.ranking import Conclusion
 from arcfast.solver.roles import Roles
 from arcfast.solver.strategies import proposer_for
 
-_FAILURES_SHOWN = 3
+_FAILURES_SHOWN = 3  # to a model, as programs to avoid
 
 
 def run(context: Context, roles: Roles, start: Sequence[Candidate]) -> Conclusion:
@@ -34,4 +34,5 @@ def run(context: Context, roles: Roles, start: Sequence[Candidate]) -> Conclusio
 
 
 def _height(candidate: Candidate) -> tuple[bool, float]:
+    """The swarm's order, so that the two differ only in how they explore."""
     return candidate.complete, candidate.objective

@@ -1,4 +1,4 @@
-"""Specialist particles, warmed by hypotheses and steered by their velocities."""
+"""A swarm of specialist particles, which start from hypotheses and move by their velocities."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -10,12 +10,12 @@ from arcfast.solver.context import Context
 from arcfast.solver.embedding import Positions
 from arcfast.solver.native.finishing import Finisher
 from arcfast.solver.native.proposer import NativeProposer
-from arcfast.solver.ranking import Conclusion, ending
+from arcfast.solver.ranking import Conclusion, reason_for
 from arcfast.solver.result import Waypoint
 from arcfast.solver.roles import Proposer, Roles
 from arcfast.solver.strategies import proposer_for
 
-# Where each role starts if it is given no usable program, in the order of ROLES.
+# Where a particle starts if it is given no usable program, in the order of the specialities.
 _FALLBACKS = (
     "rotate(grid)",
     "flip(grid, 1)",
@@ -36,10 +36,10 @@ def run(context: Context, roles: Roles, start: Sequence[Candidate]) -> Conclusio
     propose = partial(_propose, context, proposer, hypotheses, bool(start))
 
     def propose_and_finish(requests: Sequence[Request[Candidate]]) -> list[list[Candidate]]:
-        broods = propose(requests)
-        for brood in filter(None, broods):
-            finisher.finish(by_merit(brood)[0])
-        return broods
+        groups = propose(requests)
+        for group in filter(None, groups):
+            finisher.finish(by_merit(group)[0])
+        return groups
 
     def evaluate(candidates: Sequence[Candidate]) -> list[Evaluation]:
         return list(map(finisher.evaluate, candidates))
@@ -49,21 +49,22 @@ def run(context: Context, roles: Roles, start: Sequence[Candidate]) -> Conclusio
     while not swarm.done and not proposer.spent:
         swarm.step()
     paths = [[Waypoint(m.candidate.id, x, y) for m, x, y in path] for path in swarm.paths()]
-    return finisher.conclude(Conclusion(ending(bool(swarm.solutions)), paths=paths))
+    return finisher.conclude(Conclusion(reason_for(bool(swarm.solutions)), paths=paths))
 
 
 def _propose(
     context: Context,
     proposer: Proposer,
     hypotheses: Sequence[str],
-    seated: bool,
+    has_start: bool,
     requests: Sequence[Request[Candidate]],
 ) -> list[list[Candidate]]:
-    broods = proposer.propose(requests, hypotheses)
-    if proposer.spent and (seated or any(broods)):
-        return broods  # the swarm has somewhere to stand, and will not move again
-    for request, brood in zip(requests, broods, strict=True):
-        if request.aim == "fresh" and not brood:
+    """The proposer's programs, with a fallback for each particle that would have no start."""
+    groups = proposer.propose(requests, hypotheses)
+    if proposer.spent and (has_start or any(groups)):
+        return groups  # the swarm has a member, and will not move again
+    for request, group in zip(requests, groups, strict=True):
+        if request.aim == "fresh" and not group:
             fallback = _FALLBACKS[(request.particle or 0) % len(_FALLBACKS)]
-            brood += context.evaluate([Draft(programs.parse(fallback), "fallback")])
-    return broods
+            group += context.evaluate([Draft(programs.parse(fallback), "fallback")])
+    return groups

@@ -1,7 +1,7 @@
 """Writes what a model is shown. The words themselves are in `templates/`."""
 
 from arcfast.solver.llm.prompts.rendering import (
-    Twins,
+    Duplicates,
     drawn_predictions,
     longest_prompt,
     pictures_of,
@@ -9,4 +9,4 @@ from arcfast.solver.llm.prompts.rendering import (
     shared,
 )
 
-__all__ = ["Twins", "drawn_predictions", "longest_prompt", "pictures_of", "question", "shared"]
+__all__ = ["Duplicates", "drawn_predictions", "longest_prompt", "pictures_of", "question", "shared"]

@@ -3,7 +3,6 @@
 from itertools import compress
 
 import numpy as np
-from numpy.typing import NDArray
 
 from arcfast.sandbox import grid_text
 from arcfast.tasks import Grid
@@ -18,13 +17,9 @@ def size(grid: Grid) -> str:
     return "{}x{}".format(*grid.shape)
 
 
-def draw(cells: Grid | NDArray[np.str_]) -> str:
-    return grid_text(cells)
-
-
 def draw_changes(before: Grid, after: Grid) -> str:
     """`after`, with a dot for each cell that is as it was."""
-    return draw(np.where(before == after, ".", after.astype(str)))
+    return grid_text(np.where(before == after, ".", after.astype(str)))
 
 
 def draw_few_changes(before: Grid, after: Grid) -> str:

@@ -6,7 +6,7 @@ from arcfast.tasks import Puzzle
 
 # A cell takes about two tokens. The largest task of ARC-AGI-2 has fewer than 9,000.
 _CELLS = 12_000
-_BRIEF_CELLS = 3_000
+_SHORT_CELLS = 3_000
 _MOST_EXAMPLES = 12
 _MOST_TESTS = 4
 _FEWEST_EXAMPLES = 2  # for a model with no other way to see one
@@ -17,7 +17,7 @@ class Excerpt(NamedTuple):
     tests: list[int]
 
 
-def excerpt_of(task: Puzzle, *, brief: bool = False, tools: bool = False) -> Excerpt:
+def excerpt_of(task: Puzzle, *, short: bool = False, tools: bool = False) -> Excerpt:
     """The smallest grids that fit: two examples, then a test input, then the rest."""
     sizes = {
         "examples": [before.size + after.size for before, after in task.examples],
@@ -29,7 +29,7 @@ def excerpt_of(task: Puzzle, *, brief: bool = False, tools: bool = False) -> Exc
     )
     first = examples[:_FEWEST_EXAMPLES]
     rest = [*tests[:1], *examples[_FEWEST_EXAMPLES:_MOST_EXAMPLES], *tests[1:_MOST_TESTS]]
-    room = _BRIEF_CELLS if brief else _CELLS
+    room = _SHORT_CELLS if short else _CELLS
     chosen: dict[str, list[int]] = {kind: [] for kind in sizes}
     for kind, index in first + rest:
         if sizes[kind][index] <= room or (not tools and (kind, index) in first):

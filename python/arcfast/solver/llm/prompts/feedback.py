@@ -4,12 +4,13 @@ from collections.abc import Collection, Hashable, Iterator
 
 import numpy as np
 
+from arcfast.sandbox import grid_text
 from arcfast.solver.candidate import Candidate
-from arcfast.solver.llm.prompts.drawing import COLORS, LARGEST, draw, draw_mistakes, size
+from arcfast.solver.llm.prompts.drawing import COLORS, LARGEST, draw_mistakes, size
 from arcfast.solver.llm.prompts.excerpt import excerpt_of
 from arcfast.tasks import Example, Grid, Puzzle
 
-_LONGEST_ERROR = 300
+_LONGEST_ERROR = 300  # characters
 _COLORS_DESCRIBED = 3  # those with the most wrong cells
 _MOST_DESCRIBED = 12  # examples, and test inputs that raise an error
 
@@ -37,9 +38,9 @@ def describe_results(
         if unseen and drawn:
             lines += [
                 f"Example {index + 1} has this input:",
-                draw(before),
+                grid_text(before),
                 "and output:",
-                draw(after),
+                grid_text(after),
             ]
         draws = (index in drawn and index in seen) or bool(unseen and drawn)
         words = _describe(candidate.outputs[index], candidate.errors[index], example, draws, wordy)
@@ -63,7 +64,7 @@ def _describe(
     if drawn and output.shape == expected.shape:
         words = words if wordy else f"{_share(output, expected)}."
         return f"{words} {draw_mistakes(output, expected)}"
-    return f"{words} It is:\n{draw(output)}" if drawn and output.size <= LARGEST else words
+    return f"{words} It is:\n{grid_text(output)}" if drawn and output.size <= LARGEST else words
 
 
 def describe_difference(output: Grid, expected: Grid) -> str:

@@ -6,7 +6,7 @@ from functools import cache
 
 import jinja2
 
-from arcfast.sandbox import IMPORTABLE, OUTPUT_CHARACTERS, png
+from arcfast.sandbox import IMPORTABLE, OUTPUT_CHARACTERS, grid_text, png
 from arcfast.solver.llm.prompts import drawing, feedback, reference
 from arcfast.solver.llm.prompts.excerpt import excerpt_of
 from arcfast.solver.llm.replies.prose import Cause
@@ -14,11 +14,12 @@ from arcfast.solver.settings import Settings
 from arcfast.tasks import MAX_SIDE, Grid, Puzzle
 
 _TOKENS_BESIDE_GRIDS = 7000  # instructions, and three programs with their results
+_TOKENS_A_CELL = 2  # its digit and a space
 _LEAST_KEPT = 0.1  # of the cells; with fewer, a drawing of the changes only repeats the output
 
 
-class Twins:
-    """Numbers the questions that read the same, so that each can be sent off another way."""
+class Duplicates:
+    """Numbers the questions that read the same, so that each can be given another hint."""
 
     def __init__(self) -> None:
         self._seen: Counter[str] = Counter()
@@ -31,33 +32,33 @@ class Twins:
 def question(
     template: str,
     values: Mapping[str, object],
-    brief: bool = False,
-    setback: Cause | None = None,
-    twin: int = 0,
+    short: bool = False,
+    last_failure: Cause | None = None,
+    duplicate: int = 0,
     tools: bool = False,
 ) -> str:
-    """What follows the shared part. `twin` counts the same questions that went before."""
-    text = _render(template, **values, brief=brief, setback=setback, tools=tools)
-    return _render("twin", twin=twin) + text if twin else text
+    """What follows the shared part. `duplicate` counts the same questions that went before."""
+    text = _render(template, **values, short=short, last_failure=last_failure, tools=tools)
+    return _render("duplicate", duplicate=duplicate) + text if duplicate else text
 
 
 def shared(
     task: Puzzle,
     settings: Settings,
-    brief: bool = False,
+    short: bool = False,
     *,
     tools: bool = False,
     pictures: bool = False,
 ) -> str:
     """The part that all of a task's prompts begin with. It does not name the task."""
     least = settings.prompts.difference_baseline
-    excerpt = excerpt_of(task, brief=brief, tools=tools)
+    excerpt = excerpt_of(task, short=short, tools=tools)
     return _render(
         "shared",
         task=task,
         excerpt=excerpt,
         changes=[
-            i for i in excerpt.examples if _shows_changes(*task.examples[i], least) and not brief
+            i for i in excerpt.examples if _shows_changes(*task.examples[i], least) and not short
         ],
         operations=reference.classic() if settings.prompts.operations else [],
         modules=[name for name in IMPORTABLE if name != "__future__"],
@@ -84,15 +85,15 @@ def drawn_predictions(
 
 
 def longest_prompt(task: Puzzle) -> int:
-    """Tokens to allow for: two for each cell that is drawn, and four for a wrong one."""
+    """The tokens to allow for, if every cell of a program's outputs is wrong."""
     excerpt = excerpt_of(task)
-    cells = sum(
-        before.size + after.size * (3 + (before.shape == after.shape))
-        for before, after in (task.examples[index] for index in excerpt.examples)
-    )
-    return _TOKENS_BESIDE_GRIDS + 2 * (
-        cells + 2 * sum(task.test_inputs[i].size for i in excerpt.tests)
-    )
+    # A test input is drawn once, and so is a program's output for it.
+    cells = 2 * sum(task.test_inputs[index].size for index in excerpt.tests)
+    for before, after in (task.examples[index] for index in excerpt.examples):
+        changes = after.size if before.shape == after.shape else 0
+        mistakes = 2 * after.size  # as GOT>EXPECTED
+        cells += before.size + after.size + changes + mistakes
+    return _TOKENS_BESIDE_GRIDS + _TOKENS_A_CELL * cells
 
 
 def _shows_changes(before: Grid, after: Grid, least: float) -> bool:
@@ -115,7 +116,7 @@ def _environment() -> jinja2.Environment:
     )
     environment.globals.update(
         colors=drawing.COLORS,
-        draw=drawing.draw,
+        draw=grid_text,
         draw_changes=drawing.draw_changes,
         draw_few_changes=drawing.draw_few_changes,
         size=drawing.size,

@@ -1,9 +1,9 @@
-"""The answers that one conversation has given so far."""
+"""The attempts that one conversation has made so far."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from arcfast.solver.candidate import Candidate, Draft
+from arcfast.solver.candidate import Candidate, Draft, by_merit
 from arcfast.solver.context import Context
 from arcfast.solver.evaluation.execution import native_outcomes
 from arcfast.solver.llm.repl.cells import Submitted
@@ -11,7 +11,7 @@ from arcfast.solver.roles import Attempt
 from arcfast.tasks.grids import same_grid
 
 
-class Answers:
+class AttemptLog:
     """Its programs have no ids until `register`, since conversations run in any order."""
 
     def __init__(self, context: Context) -> None:
@@ -27,11 +27,11 @@ class Answers:
         return self._firsts[-1] if self._firsts else None
 
     def submit(self, attempt: int, submitted: Submitted, draft: Draft) -> None:
-        """`draft` says where it came from."""
+        """Takes a call of `submit` in the interpreter. `draft` says where it came from."""
         author = None
         if submitted.source is not None:
             self._drafts.append(draft := replace(draft, program=submitted.source))
-            author = self._context.try_out(draft, native_outcomes(submitted.grids))
+            author = self._context.preview(draft, native_outcomes(submitted.grids))
         made = Attempt(submitted.grids[len(self._context.task.examples) :], author)
         if attempt == 1:
             same = bool(self._firsts) and len(_distinct([self._firsts[-1], made])) == 1
@@ -44,12 +44,13 @@ class Answers:
     def offer(self, draft: Draft) -> Candidate:
         """A program from a reply's text, or a repair. It must beat a submission to replace it."""
         self._drafts.append(draft)
-        new, old = self._context.try_out(draft), self.first
+        new, old = self._context.preview(draft), self.first
         if old is None or old.author is None:
             better = old is None or new.complete
         else:
-            gain = new.exact_pairs - old.author.exact_pairs, new.complete - old.author.complete
-            better = gain > (0, 0) or (gain == (0, 0) and not self._submitted)
+            # A little more fitness is no reason to overrule the model's own choice.
+            offered, held = (c.merit._replace(fitness=0) for c in (new, old.author))
+            better = offered > held or (offered == held and not self._submitted)
         if better:
             self._firsts.append(Attempt(new.predictions, new))
             self._submitted = False
@@ -64,7 +65,7 @@ class Answers:
         for draft in self._drafts:
             parents = [parent for parent in draft.parents if parent >= 0]
             if len(parents) < len(draft.parents):  # a repair of a program that had no id yet
-                parents = [max(made.values(), key=lambda candidate: candidate.merit).id]
+                parents = [by_merit(made.values())[0].id]
             words = draft.explanation or explanation
             named = replace(draft, parents=tuple(parents), explanation=words)
             [made[draft.program]] = self._context.evaluate([named])

@@ -9,10 +9,10 @@ import numpy as np
 
 from arcfast.models import Tool, ToolCall
 from arcfast.sandbox import Interpreter
-from arcfast.search import WORK_PER_EFFORT
 from arcfast.solver.context import Context
 from arcfast.solver.evaluation.execution import shared_sandbox
-from arcfast.solver.llm.client import Line
+from arcfast.solver.llm.client import Channel
+from arcfast.solver.native.search import work_for
 from arcfast.solver.protocols import Entry
 from arcfast.solver.transcript import cell_key
 from arcfast.tasks import Grid
@@ -30,7 +30,7 @@ class Submitted(NamedTuple):
     grids: list[Grid | None]  # for each example, then each test input
 
 
-class Ran(NamedTuple):
+class CellResult(NamedTuple):
     output: str
     pictures: Sequence[Grid] = ()
     submissions: Sequence[tuple[int, Submitted]] = ()  # with the number of each one's attempt
@@ -48,16 +48,18 @@ class Cells:
         """`preamble` runs unseen before the first cell."""
         self._context, self._preamble = context, preamble
 
-    def run(self, line: Line, number: int, code: str) -> Ran | None:
-        """Runs a cell of the line's last reply. None if the task is stopped first."""
-        context, key = self._context, cell_key(line.key, line.turn - 1, number)
+    def run(self, channel: Channel, number: int, code: str) -> CellResult | None:
+        """Runs a cell of the channel's last reply. None if the task is stopped first."""
+        context, key = self._context, cell_key(channel.key, channel.turn - 1, number)
         timeout = context.settings.repl.timeout
         if stored := context.recall(key, code):
             fields = json.loads(stored)
             if not fields["rolled_back"]:
                 self._interpreter.restore(code, fields["tape"], timeout)
         else:
-            cell = self._interpreter.run(code, timeout, context.budget.for_scoring(), line.gone)
+            cell = self._interpreter.run(
+                code, timeout, context.budget.for_scoring(), channel.cancelled
+            )
             if cell.cut_short:
                 context.budget.run_out()
                 return None
@@ -70,7 +72,7 @@ class Cells:
             stored = json.dumps(kept | {"submissions": submissions}, default=np.ndarray.tolist)
             context.remember(key, Entry("cell", code, stored))
             fields = json.loads(stored)
-        return Ran(
+        return CellResult(
             fields["output"],
             [np.array(rows, np.uint8) for rows in fields["pictures"]],
             [
@@ -79,14 +81,14 @@ class Cells:
             ],
         )
 
-    def refuse(self, line: Line, number: int, call: ToolCall, why: str) -> Ran:
+    def refuse(self, channel: Channel, number: int, call: ToolCall, why: str) -> CellResult:
         """A call that is not run is stored as a cell too, so that the report shows it."""
-        key = cell_key(line.key, line.turn - 1, number)
+        key = cell_key(channel.key, channel.turn - 1, number)
         code = code_of(call) or f"{call.name}({json.dumps(call.arguments)})"
         if not (stored := self._context.recall(key, code)):
             stored = json.dumps({"output": why, "pictures": []})
             self._context.remember(key, Entry("cell", code, stored))
-        return Ran(json.loads(stored)["output"])
+        return CellResult(json.loads(stored)["output"])
 
     def close(self) -> None:
         if interpreter := vars(self).pop("_interpreter", None):
@@ -95,7 +97,7 @@ class Cells:
     @cached_property
     def _interpreter(self) -> Interpreter:
         task, settings = self._context.task, self._context.settings
-        work = int(settings.repl.effort * WORK_PER_EFFORT)
+        work = work_for(settings.repl.effort)
         sandbox = shared_sandbox(settings.sandbox.timeout)
         interpreter = sandbox.interpreter(
             task.examples, task.test_inputs, work=work, without=settings.search.without

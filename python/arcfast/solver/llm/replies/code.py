@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from arcfast.models import Reply
 from arcfast.solver.evaluation.measures import parse_python
-from arcfast.solver.llm.replies.prose import LONGEST_NOTE, Unusable, spoken
+from arcfast.solver.llm.replies.prose import LONGEST_NOTE, Unusable, without_thinking
 
 _FENCE = re.compile(r"(?:```+|~~~+)(?:[\w+-]*[ \t]*$)?", re.M)
 _STATEMENT_BEGINS = re.compile(r"(?<=\n)(?=[^\s)\]}#])")
@@ -30,7 +30,7 @@ _RULE = re.compile(_LABEL.format("Rule"), re.I | re.M)
 _CHANGE = re.compile(_LABEL.format("Change") + r"(.*)", re.I | re.M)
 
 
-class Written(NamedTuple):
+class ParsedProgram(NamedTuple):
     source: str
     explanation: str
     change: str
@@ -62,10 +62,10 @@ class _Statement:
         return self.names(ast.Load) - self.names(ast.Store) - parameters
 
 
-def read_programs(reply: Reply, count: int) -> list[Written]:
+def read_programs(reply: Reply, count: int) -> list[ParsedProgram]:
     """The last `count` programs: any before them are drafts."""
     whole = reply.finish == "complete"
-    text = spoken(reply)
+    text = without_thinking(reply)
     found = _programs(text, whole, count)
     if whole and not found and text != reply.text:  # it may all be inside the thinking
         found = _programs(reply.text, whole, 1)
@@ -76,7 +76,7 @@ def read_programs(reply: Reply, count: int) -> list[Written]:
     raise Unusable("no_transform" if "def " in text else "no_code" if text.strip() else "empty")
 
 
-def _programs(text: str, whole: bool, count: int) -> list[Written]:
+def _programs(text: str, whole: bool, count: int) -> list[ParsedProgram]:
     """Text and fenced code alternate. Where that finds nothing, the text is searched too."""
     parts = _FENCE.split(text)
     if not whole:
@@ -91,7 +91,7 @@ def _programs(text: str, whole: bool, count: int) -> list[Written]:
 
 def _assemble(
     blocks: Sequence[list[_Statement]], proses: Sequence[str], count: int
-) -> list[Written]:
+) -> list[ParsedProgram]:
     entries, explanation, change = [], "", ""
     for index, (block, prose) in enumerate(zip(blocks, proses, strict=False)):
         # Words before a later block replace the earlier ones only if they too state a rule.
@@ -99,12 +99,12 @@ def _assemble(
             explanation = _CHANGE.sub("", _RULE.split(prose)[-1]).strip()[-LONGEST_NOTE:]
         change = "".join(_CHANGE.findall(prose)[-1:]).strip()[:LONGEST_NOTE] or change
         entries += [(entry, index, explanation, change) for entry in _entries(block)]
-    found: dict[str, Written] = {}
+    found: dict[str, ParsedProgram] = {}
     for entry, index, explanation, change in entries[::-1][: count + _MOST_REPEATS]:
         nearest_first = [*blocks[:index][::-1], *blocks[index + 1 :]]
         elsewhere = [statement for other in nearest_first for statement in other]
         source = _source(entry, blocks[index], elsewhere)
-        found.setdefault(source, Written(source, explanation, change))
+        found.setdefault(source, ParsedProgram(source, explanation, change))
         if len(found) == count:
             break
     return list(found.values())[::-1]

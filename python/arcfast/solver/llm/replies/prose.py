@@ -12,7 +12,7 @@ from arcfast.solver.roles import Verdict
 Cause = Finish | Literal["empty", "no_code", "syntax_error", "no_transform", "unreadable"]
 
 LONGEST_NOTE = 2000  # characters of a model's prose that are kept, and so shown again
-RATINGS = ("coverage", "application", "consistency")
+_RATINGS = ("coverage", "application", "consistency")
 
 _ITEM = re.compile(r"^ ?[#*]* ?\**(?:(?:rule|hypothesis) )?\d+\** ?[.):]\**", re.I | re.M)
 _DECORATION = r"[ \t*_`\"']{0,8}"
@@ -24,14 +24,14 @@ class Unusable(Exception):
         self.cause = cause
 
 
-def spoken(reply: Reply) -> str:
+def without_thinking(reply: Reply) -> str:
     """The text without its thinking, whose opening tag some chat templates swallow."""
     text = THINKING_ENDS.split(reply.text.replace("\r\n", "\n"))[-1]
     return THINKING_BEGINS.split(text)[0].strip("\n")
 
 
 def read_note(reply: Reply) -> str:
-    if not (text := spoken(reply).strip()):
+    if not (text := without_thinking(reply).strip()):
         raise Unusable("empty")
     return text[-LONGEST_NOTE:]
 
@@ -39,15 +39,15 @@ def read_note(reply: Reply) -> str:
 def read_hypotheses(reply: Reply, count: int, shortest: int) -> list[str]:
     """The entries of a numbered list, or else the whole reply as one."""
     whole = read_note(reply)
-    entries = [entry.strip()[:LONGEST_NOTE] for entry in _ITEM.split(spoken(reply))[1:]]
+    entries = [entry.strip()[:LONGEST_NOTE] for entry in _ITEM.split(without_thinking(reply))[1:]]
     entries = list(filter(None, entries))
     return ([entry for entry in entries if len(entry) >= shortest] or entries or [whole])[-count:]
 
 
 def read_transfer(reply: Reply) -> float:
     """The product of the three ratings; of each, the last that is given."""
-    text, ratings = spoken(reply), []
-    for name in RATINGS:
+    text, ratings = without_thinking(reply), []
+    for name in _RATINGS:
         found = _labelled(text, name, r"(\d*\.?\d+) ?(%|/ ?[1-9]\d*)?")
         if not found:
             raise Unusable("unreadable")
@@ -60,7 +60,7 @@ def read_transfer(reply: Reply) -> float:
 
 def read_verdict(reply: Reply, words: tuple[str, str]) -> Verdict:
     """The last `Verdict:` line, with the reply as its reasons."""
-    found = _labelled(spoken(reply), "verdict", rf"({'|'.join(words)})\b")
+    found = _labelled(without_thinking(reply), "verdict", rf"({'|'.join(words)})\b")
     if not found:
         raise Unusable("unreadable")
     return Verdict(found[1].lower(), read_note(reply))

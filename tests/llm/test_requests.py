@@ -6,7 +6,7 @@ from arcfast.optimize import Request
 from arcfast.solver import Draft, load_settings
 from arcfast.solver.llm import prompts
 from arcfast.solver.llm.prompts import reference
-from arcfast.solver.llm.rewriting import Steering
+from arcfast.solver.llm.rewriting import RequestRewriter
 
 from tests.support.model_server import ModelServer, fenced, in_turn
 from tests.support.puzzles import MemoryJournal, context_for, make_puzzle, source
@@ -20,33 +20,33 @@ def scored(*expressions, origin="mutate"):
     return context_for(MIRROR).evaluate([Draft(source(e), origin) for e in expressions])
 
 
-def adjusted(request, steering=None):
-    return (steering or Steering(MIRROR)).adjust([request])[0]
+def rewritten(request, rewriter=None):
+    return (rewriter or RequestRewriter(MIRROR)).rewrite([request])[0]
 
 
 def test_the_identity_is_never_a_parent():
     same, turned, flipped = scored("grid + 0", "grid.T", "grid[::-1]")
-    assert adjusted(Request("mutate", (same,))) == Request("fresh")
-    assert adjusted(Request("cross", (same, turned, flipped))).parents == (turned, flipped)
-    assert adjusted(Request("blend", (same, same, turned))).parents == (turned,) * 3
+    assert rewritten(Request("mutate", (same,))) == Request("fresh")
+    assert rewritten(Request("cross", (same, turned, flipped))).parents == (turned, flipped)
+    assert rewritten(Request("blend", (same, same, turned))).parents == (turned,) * 3
 
 
 def test_programs_with_equal_outputs_are_not_crossed():
     twins = scored("grid.T", "grid.transpose()")
-    assert adjusted(Request("cross", tuple(twins))) == Request("mutate", (twins[0],))
+    assert rewritten(Request("cross", tuple(twins))) == Request("mutate", (twins[0],))
 
 
 def test_a_nearly_right_program_is_repaired_twice_before_its_idea_is_doubted():
     near, far = scored(NEARLY, "grid[::-1]")
-    steering, bold = Steering(MIRROR), Request("mutate", (near,), radical=True)
-    assert [adjusted(bold, steering).radical for _ in range(3)] == [False, False, True]
-    assert adjusted(Request("mutate", (far,), radical=True)).radical
+    rewriter, bold = RequestRewriter(MIRROR), Request("mutate", (near,), radical=True)
+    assert [rewritten(bold, rewriter).radical for _ in range(3)] == [False, False, True]
+    assert rewritten(Request("mutate", (far,), radical=True)).radical
 
 
 def test_the_searchs_misses_are_shown_only_if_short_and_near_and_never_first():
     short, long, far = scored(NEARLY, NEARLY + " + 0" * 80, "grid[::-1]", origin="search")
-    steering = Steering(MIRROR)
-    aims = [adjusted(Request("mutate", (c,)), steering).aim for c in (short, short, long, far)]
+    rewriter = RequestRewriter(MIRROR)
+    aims = [rewritten(Request("mutate", (c,)), rewriter).aim for c in (short, short, long, far)]
     assert aims == ["fresh", "mutate", "fresh", "fresh"]
 
 
