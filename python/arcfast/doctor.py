@@ -62,14 +62,14 @@ def _sandbox() -> str:
 
 
 def _model(settings: ModelSettings) -> str:
-    with closing(Model(_impatient(settings), SpendMeter())) as model:
+    with closing(Model(_with_one_retry(settings), SpendMeter())) as model:
         provider = model.connect(NO_TASK)
         # Small counts stay in the first of a model's price tiers.
         flex = settings.tier == "flex"
         counts = (Usage(1000, 0, flex=flex), Usage(0, 1000, flex=flex))
-        prices = [1000 * model.tariff(usage) for usage in counts]
-    if provider.doubt:
-        raise ArcfastError(provider.doubt)
+        prices = [1000 * model.cost(usage) for usage in counts]
+    if provider.warning:
+        raise ArcfastError(provider.warning)
     longest, window, tools, pictures = provider.abilities
     facts = [
         f"{settings.model} at {settings.host}",
@@ -83,12 +83,12 @@ def _model(settings: ModelSettings) -> str:
 
 
 def _embedder(settings: ModelSettings) -> str:
-    with closing(Embedder(_impatient(settings), SpendMeter())) as embedder:
+    with closing(Embedder(_with_one_retry(settings), SpendMeter())) as embedder:
         [vector] = embedder.embed(["grid"], NO_TASK)
     return f"{settings.model} at {settings.host}; {len(vector)} dimensions"
 
 
-def _impatient(settings: ModelSettings) -> ModelSettings:
+def _with_one_retry(settings: ModelSettings) -> ModelSettings:
     return settings.model_copy(update={"retries": min(settings.retries, 1)})
 
 

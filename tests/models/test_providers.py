@@ -300,7 +300,7 @@ def test_a_rejected_feature_is_done_without_from_then_on(said, settings, gone, i
 def test_abilities_come_from_the_list_of_models(record, abilities):
     pages = {"/v1/models": {"data": [{"id": "scripted"} | record]}}
     with connected("openai", in_turn(""), pages=pages) as (model, _):
-        assert (model.abilities(CALLER), model.connect(CALLER).doubt) == (abilities, None)
+        assert (model.abilities(CALLER), model.connect(CALLER).warning) == (abilities, None)
 
 
 def test_claude_has_no_flex_tier():

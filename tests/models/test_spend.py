@@ -18,7 +18,7 @@ from arcfast.models import (
     Totals,
     Usage,
 )
-from arcfast.models.prices import find_tariff, worst_case
+from arcfast.models.spend.prices import find_pricing, worst_case
 
 from tests.support.asking import CALLER, PROMPT, ask, connected, everywhere
 from tests.support.model_server import Fault, ModelServer, Say, in_turn
@@ -89,11 +89,15 @@ def test_calls_wait_for_room_and_the_older_task_goes_first():
         thread.start()
         while len(meter._waiting) < count:
             time.sleep(0.001)
-    assert meter.tight and not order
+    assert meter.has_waiters and not order
     meter.settle(held, Usage(), 0.01)
     for thread in threads:
         thread.join()
-    assert (order, meter.tight, meter.headroom) == (["old", "new"], False, pytest.approx(0.97))
+    assert (order, meter.has_waiters, meter.headroom) == (
+        ["old", "new"],
+        False,
+        pytest.approx(0.97),
+    )
 
 
 @pytest.mark.parametrize(
@@ -116,22 +120,22 @@ def test_a_hosted_model_needs_a_price(model, address, hosted):
     assert settings.hosted == hosted
     if hosted:
         with pytest.raises(InputError, match="--price IN,OUT"):
-            find_tariff(settings, capped=True)
+            find_pricing(settings, capped=True)
     else:
-        assert find_tariff(settings, capped=True)(Usage(1000, 1000)) == 0
+        assert find_pricing(settings, capped=True)(Usage(1000, 1000)) == 0
 
 
 def test_listed_prices_count_the_cache_and_bound_the_worst_case():
     settings = ModelSettings(model="anthropic:claude-sonnet-5-6", base_url="127.0.0.1")
-    tariff = find_tariff(settings, capped=True)
-    assert tariff(Usage(30_000, 10_000, 10_000, 10_000)) == pytest.approx(0.146)
+    cost = find_pricing(settings, capped=True)
+    assert cost(Usage(30_000, 10_000, 10_000, 10_000)) == pytest.approx(0.146)
     prompt = Prompt("é" * 5000, "")
-    assert worst_case(tariff, prompt, 500) > tariff(Usage(10_000, 500, cache_write=10_000))
+    assert worst_case(cost, prompt, 500) > cost(Usage(10_000, 500, cache_write=10_000))
 
 
 def test_a_cap_holds_for_a_listed_model_behind_a_local_proxy():
     settings = ModelSettings(model="openai:gpt-5", base_url="http://127.0.0.1:4000/v1")
-    assert find_tariff(settings, capped=True)(Usage(1000, 1000)) > 0
+    assert find_pricing(settings, capped=True)(Usage(1000, 1000)) > 0
 
 
 @pytest.mark.parametrize(
@@ -189,7 +193,7 @@ def test_the_default_cap_lets_the_dearest_models_start_at_length(name):
                 model.ask(PROMPT, CALLER)
         limits = [call.max_tokens for call in server.calls]
         assert limits[0] > 120_000 > limits[-1] >= 32_000 and server.meter.totals.dollars < 5
-    rate = model.tariff(Usage(0, 1000)) / 1000
+    rate = model.cost(Usage(0, 1000)) / 1000
     assert all(rate * (30_000 * done + limit) < 5 for done, limit in enumerate(limits))
 
 

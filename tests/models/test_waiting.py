@@ -129,7 +129,7 @@ def test_calls_that_overfill_a_shared_window_go_one_by_one():
 
     with connected("openai", script, concurrency=4) as (model, _), ThreadPoolExecutor(4) as pool:
         assert list(pool.map(lambda _: model.ask(PROMPT, CALLER).text, range(4))) == ["Done."] * 4
-        assert model._slots._count == 1
+        assert model._in_flight._limit == 1
 
 
 def test_concurrency_is_limited():

@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from arcfast.models.errors import Abandoned, CallFailed, CapReached, ModelError, RunStopped
-from arcfast.models.exchange import (
+from arcfast.models.messages import (
     Abilities,
     Caller,
     Message,
@@ -18,8 +18,8 @@ from arcfast.models.exchange import (
     ToolResult,
     Usage,
 )
-from arcfast.models.meter import Ledger, SpendMeter, Totals
 from arcfast.models.settings import CallSettings, ModelSettings
+from arcfast.models.spend.meter import Ledger, SpendMeter, Totals
 
 # These bring in asyncio and ssl, which a run without a model does not need.
 _LAZY = {"Embedder": "embedder", "Model": "model"}

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 
 from arcfast.errors import ArcfastError
-from arcfast.models.exchange import Finish
 from arcfast.models.features import Feature
+from arcfast.models.messages import Finish
 
 
 class ServerError(Exception):
-    """An error as the server gave it, before `faults` has decided what it means."""
+    """An error as the server gave it, before `server_errors` has decided what it means."""
 
     def __init__(self, status: int, body: object, headers: Mapping[str, str] | None = None) -> None:
         """The status is 200 for one inside an answer that began well."""
@@ -25,7 +25,7 @@ class ModelError(ArcfastError):
 
 
 class Transient(ModelError):
-    """Another attempt may succeed, after `wait` seconds if the server asked for that."""
+    """A retry may succeed, after `wait` seconds if the server asked for that."""
 
     def __init__(self, message: str, *, unbilled: bool = False, wait: float = 0) -> None:
         super().__init__(message, unbilled=unbilled)
@@ -39,15 +39,15 @@ class Unreachable(Transient):
         super().__init__(message, unbilled=True)
 
 
-class Crowded(Transient):
+class ServerFull(Transient):
     """The calls in flight do not fit in the server together."""
 
 
-class Garbled(Transient):
+class Malformed(Transient):
     """What came is not in the protocol."""
 
 
-class Lacking(ModelError):
+class Unsupported(ModelError):
     """The server rejects a feature, and the request can do without it."""
 
     def __init__(self, feature: Feature) -> None:
@@ -55,12 +55,14 @@ class Lacking(ModelError):
         self.feature = feature
 
 
-class Oversized(ModelError):
-    """A reply of `fits` tokens may be taken. The server may have named one of its limits."""
+class TooManyTokens(ModelError):
+    """A retry should ask for `max_tokens`. The server may have named one of its limits."""
 
-    def __init__(self, fits: int, *, window: int | None = None, longest: int | None = None) -> None:
+    def __init__(
+        self, max_tokens: int, *, window: int | None = None, longest: int | None = None
+    ) -> None:
         super().__init__("the server takes no reply of that length", unbilled=True)
-        self.fits, self.window, self.longest = fits, window, longest
+        self.max_tokens, self.window, self.longest = max_tokens, window, longest
 
 
 class Declined(ModelError):

@@ -1,153 +1,165 @@
-"""What is sent to a model, and what comes back."""
+"""One request to a server, and its reply while that arrives."""
 
 import json
-import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
-from typing import Any, Literal, NamedTuple
+import time
+from collections.abc import Callable, Sequence, Set
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
-Finish = Literal["complete", "cut_off", "refused", "too_long"]
+from arcfast.models import features, text_calls
+from arcfast.models.features import Feature
+from arcfast.models.messages import Finish, Prompt, Reply, Tool, ToolCall, Usage
+from arcfast.models.settings import ReasoningEffort
 
-NO_REPLY = "(no reply)"  # stands for an empty one, since servers reject a turn with no text
+T = TypeVar("T")
 
-_WORD = re.compile(r" ?[A-Za-z]{1,4}| {2,8}")
-_PICTURE_TOKENS = 256  # usual for a picture of a few grids
-
-
-class Usage(NamedTuple):
-    """Token counts. `input` includes the cache counts, and `output` includes thinking."""
-
-    input: int = 0
-    output: int = 0
-    cache_read: int = 0
-    cache_write: int = 0
-    cache_write_1h: int = 0  # the part of `cache_write` that is kept for an hour, at a higher price
-    flex: bool = False  # whether the server says that it used its slower, cheaper tier
+# A reply is past `max_tokens` for certain once it is this long, whatever the server's tokenizer.
+_CHARACTERS_PER_TOKEN, _SPARE_CHARACTERS = 8, 65_536
+_PIECES_PER_TOKEN, _SPARE_PIECES = 2, 128
+_FASTEST_TOKENS_PER_SECOND = 2000  # bounds thinking that is billed but not shown
 
 
-class Tool(NamedTuple):
-    name: str
-    description: str
-    parameters: Mapping[str, Any]  # a JSON schema
+@dataclass
+class Activity:
+    """When a server was last heard from, on the monotonic clock."""
+
+    last_byte: float = field(default_factory=time.monotonic)  # a keep-alive counts
+    last_piece: float | None = None  # of the reply itself
 
 
-class ToolCall(NamedTuple):
-    id: str
-    name: str  # not always of a tool that exists
-    arguments: dict[str, Any]  # empty if they could not be read
+@dataclass
+class PartialCall:
+    id: str = ""
+    name: str = ""
+    arguments: list[str] = field(default_factory=list)  # pieces of JSON
+
+    def read(self, tools: Sequence[Tool]) -> ToolCall:
+        name = text_calls.plain_name(self.name)
+        return ToolCall(self.id, name, text_calls.arguments("".join(self.arguments), name, tools))
 
 
-class ToolResult(NamedTuple):
-    call: ToolCall
-    text: str
-    pictures: tuple[bytes, ...] = ()  # PNG files
+class Exchange:
+    """A provider builds its request from this, and writes into it what the server answers."""
 
+    def __init__(
+        self,
+        prompt: Prompt,
+        max_tokens: int,
+        unsupported: Set[Feature],
+        on_begun: Callable[[], None],
+    ) -> None:
+        self.prompt, self.max_tokens, self.on_begun = prompt, max_tokens, on_begun
+        self.tried: list[Feature] = []
+        self.activity = Activity()
+        self.text: list[str] = []
+        self.thinking: list[str] = []
+        self.calls: list[PartialCall] = []
+        self.native: dict[str, Any] = {}
+        self.finish: Finish | None = None
+        self.usage: Usage | None = None
+        self.dollars: float | None = None
+        self.thinks_unseen = False  # whether more may have been written than has come
+        self.failed_midway = False  # whether the server reported an error inside its answer
+        self._unsupported, self._started = unsupported, time.monotonic()
+        self._characters = self._pieces = 0
 
-class Message(NamedTuple):
-    """What follows a reply: a result for each of its calls, and anything else to say."""
+    def tries(self, feature: Feature) -> bool:
+        """Whether to use the feature. If so, an error that matches it is blamed on it."""
+        if feature in self._unsupported:
+            return False
+        self.tried.append(feature)
+        return True
 
-    text: str = ""
-    pictures: tuple[bytes, ...] = ()
-    results: tuple[ToolResult, ...] = ()
+    def reasoning_effort(self, wanted: ReasoningEffort) -> ReasoningEffort | None:
+        """The nearest level that the model may have; None if it takes no effort."""
+        levels = features.nearest_levels(wanted)
+        level = next((each for each in levels if self.tries(features.effort_level(each))), None)
+        return level if self.tries(features.EFFORT) else None
+
+    def fitted_prompt(self) -> Prompt:
+        """Without pictures, or with tools and calls put into words, if the model needs that."""
+        prompt = self.prompt
+        pictured = prompt.pictures or any(message.all_pictures for _, message in prompt.turns)
+        if pictured and not self.tries(features.PICTURES):
+            prompt = prompt.without_pictures()
+        if prompt.tools and not self.tries(features.TOOLS):
+            return text_calls.turns_in_words(text_calls.tools_in_words(prompt))
+        if prompt.tools and prompt.turns and not self.tries(features.PAST_CALLS):
+            return text_calls.turns_in_words(prompt)
+        return prompt
+
+    def add(self, pieces: list[str], piece: str | None) -> None:
+        """Every piece of a reply goes through here, to be counted."""
+        if piece:
+            if not isinstance(piece, str):
+                raise TypeError(f"text was expected, not {type(piece).__name__}")
+            pieces.append(piece)
+            self._characters += len(piece)
+            self._pieces += 1
+            self.activity.last_piece = time.monotonic()
+
+    def add_call(self, identifier: str | None, name: str, arguments: object) -> PartialCall:
+        """Servers give arguments as JSON text or as an object."""
+        self.calls.append(call := PartialCall(identifier or "", name))
+        self.add_arguments(call, arguments)
+        return call
+
+    def add_arguments(self, call: PartialCall, arguments: object) -> None:
+        if arguments:
+            text = arguments if isinstance(arguments, str) else json.dumps(arguments)
+            self.add(call.arguments, text)
 
     @property
-    def texts(self) -> list[str]:
-        return [*(result.text for result in self.results), self.text]
-
-    @property
-    def all_pictures(self) -> list[bytes]:
-        return [*(png for result in self.results for png in result.pictures), *self.pictures]
-
-
-@dataclass(frozen=True)
-class Reply:
-    text: str  # without the thinking, where the server keeps that apart
-    finish: Finish = "complete"  # "too_long" is about the prompt
-    usage: Usage | None = None  # None if the server did not say
-    dollars: float | None = None  # the server's own figure, if it gives one
-    calls: tuple[ToolCall, ...] = ()
-    thinking: str = ""
-    # By protocol, what its server needs back in the next turn, such as signed reasoning.
-    native: Mapping[str, Any] = field(default_factory=dict)
-
-    def to_dict(self) -> dict[str, Any]:
-        """For JSON. Fields that are empty are left out."""
-        optional = {
-            "usage": self.usage and self.usage._asdict(),
-            "dollars": self.dollars,
-            "calls": [call._asdict() for call in self.calls],
-            "thinking": self.thinking,
-            "native": self.native,
-        }
-        return {"text": self.text, "finish": self.finish} | {k: v for k, v in optional.items() if v}
-
-    @classmethod
-    def from_dict(cls, fields: Mapping[str, Any]) -> "Reply":
-        return cls(
-            fields["text"],
-            fields["finish"],
-            Usage(**fields["usage"]) if "usage" in fields else None,
-            fields.get("dollars"),
-            tuple(ToolCall(**call) for call in fields.get("calls", ())),
-            fields.get("thinking", ""),
-            fields.get("native", {}),
+    def overran(self) -> bool:
+        return (
+            self._characters > _CHARACTERS_PER_TOKEN * self.max_tokens + _SPARE_CHARACTERS
+            or self._pieces + len(self.calls) > _PIECES_PER_TOKEN * self.max_tokens + _SPARE_PIECES
         )
 
-
-@dataclass(frozen=True)
-class Prompt:
-    """A conversation, up to the reply that is wanted. A single question has no `turns`."""
-
-    shared: str  # the same in all of a task's prompts; sent first, so that servers can cache it
-    question: str
-    temperature: float | None = None
-    pictures: tuple[bytes, ...] = ()  # PNG files that go with `shared`
-    tools: tuple[Tool, ...] = ()
-    turns: tuple[tuple[Reply, Message], ...] = ()
-
     @property
-    def text(self) -> str:
-        """Of the opening message."""
-        return self.shared + self.question
+    def used_tokens(self) -> bool:
+        return bool(self.usage or self._pieces)
 
-    def then(self, reply: Reply, message: Message) -> "Prompt":
-        if tuple(result.call for result in message.results) != reply.calls:
-            raise ValueError("a reply's tool calls need one result each, in their order")
-        return replace(self, turns=(*self.turns, (reply, message)))
+    def most_output(self) -> int:
+        """The most tokens that a server which has stopped can have written."""
+        unseen = self.thinks_unseen * (time.monotonic() - self._started)
+        most = min(self.max_tokens, self._characters + int(unseen * _FASTEST_TOKENS_PER_SECOND))
+        return max(most, self.usage.output if self.usage else 0)
 
-    def without_pictures(self) -> "Prompt":
-        turns = tuple(
-            (reply, Message(told.text, (), tuple(r._replace(pictures=()) for r in told.results)))
-            for reply, told in self.turns
+    def reply(self) -> Reply:
+        assert self.finish
+        text, thinking = "".join(self.text), "".join(self.thinking)
+        tools = self.prompt.tools
+        calls = [call.read(tools) for call in self.calls]
+        if self.finish == "complete" and not text.strip() and not calls:
+            # A server that misses the end of the thinking files the answer under it.
+            text, thinking = thinking, ""
+        rest = text
+        if tools and not calls:
+            rest, calls = text_calls.extract(text, tools)
+        if self.finish != "complete" and calls:
+            broken_off = self.finish == "refused" or not calls[-1].arguments
+            calls = calls[:-1] if broken_off else calls
+        text = rest if calls else text  # the model should see the call that it did not finish
+        usage = self.usage if self.usage and self.usage.input else None  # zeros mean no count
+        reply = Reply(
+            text, self.finish, usage, self.dollars, self._named(calls), thinking, self.native
         )
-        return replace(self, pictures=(), turns=turns)
+        return Reply.from_dict(encodable(reply.to_dict()))
 
-    @property
-    def tokens(self) -> int:
-        """An estimate. Words take a token for a few letters; grids, one for each character."""
-        return self.count(lambda text: len(_WORD.sub("w", text)), _PICTURE_TOKENS)
-
-    def count(self, in_text: Callable[[str], int], in_picture: int) -> int:
-        """Tokens: the server's last count, and what has been added since by these measures."""
-        total = in_text(self.text + json.dumps(self.tools)) + in_picture * len(self.pictures)
-        for reply, message in self.turns:
-            if reply.usage:
-                total = reply.usage.input + reply.usage.output
-            else:
-                total += in_text(json.dumps(reply.to_dict()))
-            total += sum(map(in_text, message.texts)) + in_picture * len(message.all_pictures)
-        return total
+    def _named(self, calls: list[ToolCall]) -> tuple[ToolCall, ...]:
+        """Each with an id of its own: nine letters and digits, which every server takes."""
+        named: dict[str, ToolCall] = {}
+        for number, call in enumerate(calls):
+            if not call.id or call.id in named:
+                call = call._replace(id=f"c{len(self.prompt.turns):04}n{number:03}")
+            named[call.id] = call
+        return tuple(named.values())
 
 
-class Abilities(NamedTuple):
-    max_tokens: int  # the most that a reply may take, thinking included
-    window: int | None = None  # tokens of prompt and reply together; None if nobody says
-    tools: bool = True
-    pictures: bool = False
-
-
-class Caller(NamedTuple):
-    """The task that a call is made for."""
-
-    task: str
-    remaining: Callable[[], float]  # seconds that it will still wait; 0 once it is interrupted
+def encodable(value: T) -> T:
+    """JSON can carry half a surrogate pair, which could be neither stored nor sent."""
+    text = json.dumps(value, ensure_ascii=False)
+    paired = text.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
+    clean: T = json.loads(paired.encode(errors="replace"), parse_constant=str)
+    return clean

@@ -5,7 +5,7 @@ A request tries a feature unless the model is known to lack it, and has a way to
 
 from typing import NamedTuple, get_args
 
-from arcfast.models.settings import Effort
+from arcfast.models.settings import ReasoningEffort
 
 
 class Feature(NamedTuple):
@@ -40,10 +40,10 @@ PAST_REASONING = Feature(
 )
 ALL_TURNS = Feature("reasoning from before a user's turn", r"all_turns|reasoning\.context")
 
-LEVELS: tuple[Effort, ...] = get_args(Effort)
+LEVELS: tuple[ReasoningEffort, ...] = get_args(ReasoningEffort)
 
 
-def effort_level(level: Effort) -> Feature:
+def effort_level(level: ReasoningEffort) -> Feature:
     return Feature(f"effort {level}", rf"^(?=.*(effort|think|reasoning))(?=.*\b{level}\b)")
 
 
@@ -51,7 +51,7 @@ def thinking_type(kind: str) -> Feature:
     return Feature(f"thinking {kind}", rf"^(?=.*thinking)(?=.*{kind})|support thinking")
 
 
-def nearest_levels(level: Effort) -> list[Effort]:
+def nearest_levels(level: ReasoningEffort) -> list[ReasoningEffort]:
     """From `level` outwards. Asking to think a little never becomes not thinking."""
     wanted = LEVELS.index(level)
     others = sorted(LEVELS[1:], key=lambda other: abs(LEVELS.index(other) - wanted))

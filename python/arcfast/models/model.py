@@ -7,17 +7,21 @@ from contextlib import contextmanager
 from functools import partial
 
 from arcfast.errors import InputError
-from arcfast.models.account import Account
-from arcfast.models.attempt import Attempt
-from arcfast.models.errors import Declined, Lacking, Oversized, Transient
-from arcfast.models.exchange import Abilities, Caller, Prompt, Reply
-from arcfast.models.meter import POLL_SECONDS, SpendMeter
-from arcfast.models.patience import Patience, complete
+from arcfast.models.errors import Declined, TooManyTokens, Transient, Unsupported
+from arcfast.models.exchange import Exchange
+from arcfast.models.messages import Abilities, Caller, Prompt, Reply
 from arcfast.models.providers import PROBE_SECONDS, Provider, provider_for
 from arcfast.models.settings import ModelSettings
-from arcfast.models.slots import Slots
+from arcfast.models.spend.account import Account
+from arcfast.models.spend.meter import POLL_SECONDS, SpendMeter
+from arcfast.models.transport.concurrency import ConcurrencyLimit
+from arcfast.models.transport.event_loop import run_on_loop
+from arcfast.models.transport.retries import Retrier
+from arcfast.models.transport.watchdog import Watchdog
 from arcfast.timing import span
 
+_HOSTED_CONCURRENCY = 16
+_LOCAL_CONCURRENCY = 6  # one for each particle of the default swarm
 _CACHING_SECONDS = 15  # the longest wait for another call to fill the cache
 
 
@@ -33,11 +37,12 @@ class Model:
             )
         self.settings = settings
         self._account = Account(settings, meter)
-        self.tariff = self._account.tariff
+        self.cost = self._account.cost
         self._meter, self._prompt_tokens = meter, prompt_tokens
-        self._patience = Patience(settings, meter)
-        self._slots = Slots(settings.concurrency or (16 if settings.hosted else 6), meter)
-        self._connecting = Slots(1, meter)
+        self._retrier, self._watchdog = Retrier(settings, meter), Watchdog(settings, meter)
+        usual = _HOSTED_CONCURRENCY if settings.hosted else _LOCAL_CONCURRENCY
+        self._in_flight = ConcurrencyLimit(settings.concurrency or usual, meter)
+        self._connecting = ConcurrencyLimit(1, meter)
         self._provider: Provider | None = None
         self._cached: dict[int, threading.Event] = {}
 
@@ -46,10 +51,11 @@ class Model:
         with self._connecting.holding(caller):
             if self._provider is None:
                 provider = provider_for(self.settings, self._prompt_tokens)
+                probe = partial(self._watchdog.run, provider.open, caller, timeout=PROBE_SECONDS)
                 try:
-                    self._patience.get(provider.open, caller, PROBE_SECONDS)
+                    self._retrier.run(probe, caller)
                 except BaseException:
-                    complete(provider.close())
+                    run_on_loop(provider.close())
                     raise
                 self._provider = provider
             return self._provider
@@ -61,25 +67,25 @@ class Model:
     def ask(self, prompt: Prompt, caller: Caller) -> Reply:
         """Raises Abandoned, CallFailed, CapReached or RunStopped."""
         provider = self.connect(caller)
-        max_tokens = provider.room(prompt)
+        max_tokens = provider.reply_limit(prompt)
         with self._after_caching(provider, prompt, caller) as on_begun:
-            while True:  # each lap asks for less, so it ends
-                attempt = partial(self._attempt, provider, prompt, max_tokens, on_begun, caller)
+            while True:  # each round asks for less, so it ends
+                send = partial(self._send, provider, prompt, max_tokens, on_begun, caller)
                 try:
-                    return self._patience.retry(attempt, caller)
-                except Lacking as rejection:
-                    provider.lacking.add(rejection.feature)
-                except Oversized as rejection:
+                    return self._retrier.run(send, caller)
+                except Unsupported as rejection:
+                    provider.unsupported.add(rejection.feature)
+                except TooManyTokens as rejection:
                     provider.limit(window=rejection.window, max_tokens=rejection.longest)
-                    max_tokens = rejection.fits
+                    max_tokens = rejection.max_tokens
                 except Declined as declined:
                     return Reply("", declined.finish)
 
     def close(self) -> None:
         if self._provider:
-            complete(self._provider.close())
+            run_on_loop(self._provider.close())
 
-    def _attempt(
+    def _send(
         self,
         provider: Provider,
         prompt: Prompt,
@@ -87,19 +93,19 @@ class Model:
         on_begun: Callable[[], None],
         caller: Caller,
     ) -> Reply:
-        with self._slots.holding(caller):
+        with self._in_flight.holding(caller):
             grant = self._account.reserve(caller, prompt, max_tokens)
-            attempt = Attempt(prompt, grant.max_tokens, provider.lacking, on_begun)
+            exchange = Exchange(prompt, grant.max_tokens, provider.unsupported, on_begun)
             try:
                 with span("model", self.settings.model):
-                    self._patience.run(partial(provider.send, attempt), attempt.pulse, caller)
+                    self._watchdog.run(partial(provider.send, exchange), caller, exchange.activity)
             except BaseException as failure:
                 # A finished reply is kept, though the connection failed before its counts came.
-                if not (isinstance(failure, Transient) and attempt.finish):
-                    self._account.settle(grant, attempt, failure)
+                if not (isinstance(failure, Transient) and exchange.finish):
+                    self._account.settle(grant, exchange, failure)
                     raise
-            self._account.settle(grant, attempt, None)
-        return attempt.reply()
+            self._account.settle(grant, exchange, None)
+        return exchange.reply()
 
     @contextmanager
     def _after_caching(

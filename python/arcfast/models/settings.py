@@ -9,6 +9,9 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, NonNegativeFloat
 
+_HOSTED_REPLY, _LOCAL_REPLY = 128_000, 16_384  # the default limits on a reply's tokens
+LEAST_DEFAULT_REPLY = 32_000  # the default is lowered no further than this for want of money
+
 # For each provider: the variable that moves its address, and where it is otherwise.
 _ADDRESSES = {
     "ollama": ("OLLAMA_HOST", "http://127.0.0.1:11434"),
@@ -32,7 +35,7 @@ ModelName = Annotated[
 # Settings are stored, so an address may hold no password.
 _ADDRESS = r"(https?://)?([\w.-]+|\[[\w:]+\])(:\d{1,5})?(/[^\s?]*)?"
 Address = Annotated[str, _matching(_ADDRESS, "an address like http://HOST:PORT/PATH")]
-Effort = Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"]
+ReasoningEffort = Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"]
 Price = tuple[NonNegativeFloat, NonNegativeFloat]
 
 
@@ -46,10 +49,10 @@ class CallSettings(BaseModel):
         "or what its limits and the cap allow; for a local one 16,384, or 4,096 if Ollama says "
         "that it does not think.",
     )
-    effort: Effort | None = Field(
+    effort: ReasoningEffort | None = Field(
         default=None,
-        description="How hard to think; the model gets the nearest level that it has. By default "
-        "it thinks if it can.",
+        description="The reasoning effort; the model gets the nearest level that it has. By "
+        "default it thinks if it can.",
     )
     tier: Literal["flex"] | None = Field(
         default=None,
@@ -86,10 +89,10 @@ class CallSettings(BaseModel):
     timeout: float | None = Field(
         default=None,
         gt=0,
-        description="Seconds of silence that end an attempt; by default 3,600, or 300 at "
-        "Anthropic, which sends signs of life.",
+        description="Seconds of silence that end a request; by default 3,600, or 300 at "
+        "Anthropic, which sends keep-alives.",
     )
-    retries: int = Field(default=6, ge=0, description="Further attempts after a passing failure.")
+    retries: int = Field(default=6, ge=0, description="Retries after a transient failure.")
     backoff: float = Field(
         default=1, ge=0, description="Seconds before the first retry; doubles, up to a minute."
     )
@@ -138,7 +141,7 @@ class ModelSettings(CallSettings):
 
     @property
     def usual_max_tokens(self) -> int:
-        return 128_000 if self.hosted else 16_384
+        return _HOSTED_REPLY if self.hosted else _LOCAL_REPLY
 
 
 # These bound calls and change no request's words, so a resumed run may alter them.

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from arcfast.models.exchange import Message, Prompt, Reply, Tool, ToolCall
+from arcfast.models.messages import Message, Prompt, Reply, Tool, ToolCall
 
 _TAG = "(?:think|thinking|thought|reasoning)"
 THINKING_ENDS = re.compile(rf"</{_TAG}>|\[/THINK\]", re.I)
@@ -36,7 +36,7 @@ _WRAPPED = re.compile(rf"```\w{{0,16}}\s{{0,8}}{_HOLE}\s{{0,8}}```|{_MARKS}|{_HO
 _LISTED = re.compile(rf"\[\s{{0,8}}{_HOLE}[{_HOLE},\s]{{0,256}}\]")
 
 
-class _Found(NamedTuple):
+class _CallInText(NamedTuple):
     start: int
     end: int
     call: ToolCall
@@ -44,18 +44,18 @@ class _Found(NamedTuple):
 
 def extract(text: str, tools: Sequence[Tool]) -> tuple[str, list[ToolCall]]:
     """The text without its calls, and the calls. One that is only thought about is not made."""
-    start = max((found.end() for found in THINKING_ENDS.finditer(text)), default=0)
+    start = max((match.end() for match in THINKING_ENDS.finditer(text)), default=0)
     unfinished = THINKING_BEGINS.search(text, start)
     end = unfinished.start() if unfinished else len(text)
     spoken, kept, position = text[start:end], [], 0
     calls: list[ToolCall] = []
-    for found in _find(spoken, tools):
-        if calls and _RESULT in spoken[position : found.start]:
+    for match in _calls_in(spoken, tools):
+        if calls and _RESULT in spoken[position : match.start]:
             break
-        kept += [spoken[position : found.start], _HOLE]
-        position = found.end
-        if found.call not in calls:  # models often show a call, and then make it
-            calls.append(found.call)
+        kept += [spoken[position : match.start], _HOLE]
+        position = match.end
+        if match.call not in calls:  # models often show a call, and then make it
+            calls.append(match.call)
     if not calls:
         # Weak models close thinking that they never opened, after a call that they mean.
         before = THINKING_ENDS.split(text)[0]
@@ -99,7 +99,9 @@ def tools_in_words(prompt: Prompt) -> Prompt:
 
 def turns_in_words(prompt: Prompt) -> Prompt:
     """The same conversation, for a server that would not show the model its earlier calls."""
-    turns = tuple((_reply_in_words(reply), _results_in_words(told)) for reply, told in prompt.turns)
+    turns = tuple(
+        (_reply_in_words(reply), _results_in_words(message)) for reply, message in prompt.turns
+    )
     return replace(prompt, turns=turns)
 
 
@@ -119,18 +121,18 @@ def _results_in_words(message: Message) -> Message:
     return Message("\n".join([*results, message.text]).strip(), tuple(message.all_pictures))
 
 
-def _find(text: str, tools: Sequence[Tool]) -> Iterator[_Found]:
+def _calls_in(text: str, tools: Sequence[Tool]) -> Iterator[_CallInText]:
     position = 0
     for _ in range(_MOST_TRIES):
         if not (start := _START.search(text, position)):
             return
-        found = (_element if start["element"] else _object)(text, start, tools)
-        position = found.end if found else start.end()
-        if found:
-            yield found
+        match = (_element if start["element"] else _object)(text, start, tools)
+        position = match.end if match else start.end()
+        if match:
+            yield match
 
 
-def _object(text: str, start: re.Match[str], tools: Sequence[Tool]) -> _Found | None:
+def _object(text: str, start: re.Match[str], tools: Sequence[Tool]) -> _CallInText | None:
     """A call in JSON. One that is broken or names no tool counts only where it is plainly meant."""
     name, begin = start["prefixed"], start.start()
     tagged = bool(name) or text[:begin].rstrip().endswith("<tool_call>")
@@ -150,7 +152,7 @@ def _object(text: str, start: re.Match[str], tools: Sequence[Tool]) -> _Found | 
     name = plain_name(name)
     if not meant and all(tool.name != name for tool in tools):
         return None
-    return _Found(begin, end, ToolCall("", name, arguments(value, name, tools)))
+    return _CallInText(begin, end, ToolCall("", name, arguments(value, name, tools)))
 
 
 def _name_and_arguments(call: dict[str, Any]) -> tuple[Any, Any]:
@@ -162,7 +164,7 @@ def _name_and_arguments(call: dict[str, Any]) -> tuple[Any, Any]:
     return call.get("name") or call.get("tool") or call.get("function"), [*given, flat][0]
 
 
-def _element(text: str, start: re.Match[str], tools: Sequence[Tool]) -> _Found:
+def _element(text: str, start: re.Match[str], tools: Sequence[Tool]) -> _CallInText:
     """A call in the manner of XML, with raw values."""
     name, closing = start["element"], _ELEMENT_END.search(text, start.end())
     inside = text[start.end() : closing.start() if closing else None]
@@ -173,4 +175,4 @@ def _element(text: str, start: re.Match[str], tools: Sequence[Tool]) -> _Found:
         if closing or _PARAMETER_END.search(value)
     }
     call = ToolCall("", name, given if parts else arguments(inside.strip(), name, tools))
-    return _Found(start.start(), closing.end() if closing else len(text), call)
+    return _CallInText(start.start(), closing.end() if closing else len(text), call)

@@ -2,12 +2,10 @@
 
 from importlib import import_module
 
-from arcfast.models.providers.base import Provider
+from arcfast.models.providers.base import PROBE_SECONDS, Provider
 from arcfast.models.settings import ModelSettings
 
 __all__ = ["PROBE_SECONDS", "Provider", "provider_for"]
-
-PROBE_SECONDS = 30  # for requests that generate nothing
 
 
 def provider_for(settings: ModelSettings, prompt_tokens: int) -> Provider:

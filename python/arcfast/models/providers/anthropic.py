@@ -7,13 +7,14 @@ from typing import Any
 
 import anthropic
 
-from arcfast.models import faults, features
-from arcfast.models.attempt import Attempt, encodable
+from arcfast.models import features
 from arcfast.models.errors import RunStopped, ServerError
-from arcfast.models.exchange import NO_REPLY, Finish, Message, Prompt, Reply, Usage
+from arcfast.models.exchange import Exchange, encodable
+from arcfast.models.messages import NO_REPLY, Finish, Message, Prompt, Reply, Usage
 from arcfast.models.providers import sdk
 from arcfast.models.providers.stream import Event
-from arcfast.models.settings import Effort, ModelSettings
+from arcfast.models.settings import ModelSettings, ReasoningEffort
+from arcfast.models.transport import remedies
 
 Block = dict[str, Any]
 
@@ -22,12 +23,10 @@ _FINISHES: dict[str, Finish] = {
     "model_context_window_exceeded": "cut_off",
     "refusal": "refused",
 }
-# An entry lasts from the start of the request that used it, and a reply can outlast five minutes.
-_CACHE = {"type": "ephemeral", "ttl": "1h"}
 _THINKING_OFF = ("disabled", "between_tools")
 _THINKING = ("thinking", "redacted_thinking")
-# For models that take a number of tokens in place of an effort.
-_BUDGETS: dict[Effort, int] = {
+# For models that take a number of tokens in place of a reasoning effort.
+_THINKING_BUDGETS: dict[ReasoningEffort, int] = {
     "minimal": 1024,
     "low": 4096,
     "medium": 16_384,
@@ -46,14 +45,14 @@ class Chat(sdk.SdkProvider):
         super().__init__(settings)
         keyed = os.environ.get("ANTHROPIC_API_KEY") or os.environ.get("ANTHROPIC_AUTH_TOKEN")
         if not keyed and settings.host == "api.anthropic.com":
-            raise faults.missing_key(settings)
+            raise remedies.missing_key(settings)
         self._client = anthropic.AsyncAnthropic(
             base_url=settings.address,
             api_key=None if keyed else sdk.NO_KEY,
             max_retries=0,
             timeout=sdk.TIMEOUT,
         )
-        self.lacking.add(features.effort_level("minimal"))
+        self.unsupported.add(features.effort_level("minimal"))
 
     async def open(self) -> None:
         name = self.settings.name
@@ -65,7 +64,7 @@ class Chat(sdk.SdkProvider):
             # A compatible server may lack this address, and says so in other words.
             said = str(record.body)
             if record.status == 404 and ("not_found_error" in said or "model " in said):
-                self._distrust(f"{self.settings.host} knows no model {name}")
+                self._note_unknown_model(f"{self.settings.host} knows no model {name}")
             record = {}
         if record.get("lifecycle") == "retired":
             raise RunStopped(f"{self.settings.model} is retired; give another with --model")
@@ -73,7 +72,7 @@ class Chat(sdk.SdkProvider):
         if isinstance(capabilities := record.get("capabilities"), dict):
             self._learn(capabilities)
         else:
-            self._has(features.PICTURES, "claude" in name)
+            self._note_support(features.PICTURES, "claude" in name)
 
     async def close(self) -> None:
         await self._client.close()
@@ -85,51 +84,57 @@ class Chat(sdk.SdkProvider):
                 entry = entry.get(key) or {}
             return bool(entry.get("supported"))
 
-        self._has(features.PICTURES, supported("image_input"))
-        self._has(features.EFFORT, supported("effort"))
+        self._note_support(features.PICTURES, supported("image_input"))
+        self._note_support(features.EFFORT, supported("effort"))
         for level in features.LEVELS:
-            self._has(features.effort_level(level), supported("effort", level))
+            self._note_support(features.effort_level(level), supported("effort", level))
         for kind in ("adaptive", "enabled", *_THINKING_OFF):
-            self._has(features.thinking_type(kind), supported("thinking", "types", kind))
+            self._note_support(features.thinking_type(kind), supported("thinking", "types", kind))
 
-    async def _exchange(self, attempt: Attempt) -> None:
-        prompt = attempt.fitted_prompt()
-        cache = {"cache_control": _CACHE} if attempt.tries(features.CACHE_MARKS) else {}
+    async def _request(self, exchange: Exchange) -> None:
+        prompt = exchange.fitted_prompt()
+        cache = sdk.HOUR_CACHE if exchange.tries(features.CACHE_MARKS) else {}
         body: dict[str, Any] = {
             "model": self.settings.name,
-            "max_tokens": attempt.max_tokens,
+            "max_tokens": exchange.max_tokens,
             "messages": _messages(prompt, cache),
             "stream": True,
-            **self._thinking(attempt),
+            **self._thinking(exchange),
         }
         if prompt.tools:
             body["tools"] = [
                 {"name": name, "description": description, "input_schema": parameters}
                 for name, description, parameters in prompt.tools
             ]
-        if attempt.prompt.tools or prompt.turns:
+        if exchange.prompt.tools or prompt.turns:
             body |= cache  # at the top level it follows the conversation's end
         request = self._client.messages.with_streaming_response.create(**encodable(body))
-        reading = _Reading(attempt)
-        await self._read(request, attempt, reading.take)
+        reading = _Reading(exchange)
+        await self._read(request, exchange, reading.take)
 
-    def _thinking(self, attempt: Attempt) -> dict[str, Any]:
+    def _thinking(self, exchange: Exchange) -> dict[str, Any]:
         def takes(kind: str) -> bool:
-            return attempt.tries(features.thinking_type(kind))
+            return exchange.tries(features.thinking_type(kind))
 
         effort, fields = self.settings.effort, dict[str, Any]()
         if effort == "none":
             if off := next(filter(takes, _THINKING_OFF), None):
                 return {"thinking": {"type": off}}
             effort = "minimal"  # it cannot stop
-        budget = min(_BUDGETS[effort or "medium"], int(attempt.max_tokens * _THINKING_SHARE))
+        budget = min(
+            _THINKING_BUDGETS[effort or "medium"], int(exchange.max_tokens * _THINKING_SHARE)
+        )
         if takes("adaptive"):
             fields["thinking"] = {"type": "adaptive"}
-        elif self.settings.effort != "none" and budget >= _BUDGETS["minimal"] and takes("enabled"):
+        elif (
+            self.settings.effort != "none"
+            and budget >= _THINKING_BUDGETS["minimal"]
+            and takes("enabled")
+        ):
             fields["thinking"] = {"type": "enabled", "budget_tokens": budget}
-        if fields and attempt.tries(features.SUMMARIES):
+        if fields and exchange.tries(features.SUMMARIES):
             fields["thinking"]["display"] = "summarized"  # free, and shows that it is at work
-        if effort and (level := attempt.effort(effort)):
+        if effort and (level := exchange.reasoning_effort(effort)):
             fields["output_config"] = {"effort": level}
         return fields
 
@@ -139,8 +144,8 @@ def _messages(prompt: Prompt, cache: Block) -> list[dict[str, Any]]:
     shared[-1:] = [block | cache for block in shared[-1:]]
     messages = [{"role": "user", "content": shared + _blocks(prompt.question)}]
     for reply, message in prompt.turns:
-        messages.append({"role": "assistant", "content": _said(reply)})
-        messages.append({"role": "user", "content": _told(message)})
+        messages.append({"role": "assistant", "content": _assistant_content(reply)})
+        messages.append({"role": "user", "content": _user_content(message)})
     return messages
 
 
@@ -153,7 +158,7 @@ def _blocks(text: str, pictures: Iterable[bytes] = ()) -> list[Block]:
     ]
 
 
-def _said(reply: Reply) -> list[Block]:
+def _assistant_content(reply: Reply) -> list[Block]:
     """The blocks as they came, unless the calls were read from the text, or one broke off."""
     blocks: list[Block] = reply.native.get("anthropic", [])
     calls = {
@@ -170,7 +175,7 @@ def _said(reply: Reply) -> list[Block]:
     return blocks if spoke else blocks + _blocks(reply.text or NO_REPLY)
 
 
-def _told(message: Message) -> list[Block]:
+def _user_content(message: Message) -> list[Block]:
     results = [
         {"type": "tool_result", "tool_use_id": call.id, "content": _blocks(text, pictures)}
         for call, text, pictures in message.results
@@ -179,8 +184,8 @@ def _told(message: Message) -> list[Block]:
 
 
 class _Reading:
-    def __init__(self, attempt: Attempt) -> None:
-        self._attempt = attempt
+    def __init__(self, exchange: Exchange) -> None:
+        self._exchange = exchange
         self._blocks: dict[int, tuple[Block, list[str]]] = {}  # each with the pieces of its text
         self._counts: dict[str, Any] = {}
 
@@ -201,20 +206,20 @@ class _Reading:
         return kind in ("message_stop", "message")
 
     def _begin(self, index: int, block: Block) -> None:
-        attempt, pieces = self._attempt, list[str]()
-        attempt.thinks_unseen |= block["type"] in _THINKING
+        exchange, pieces = self._exchange, list[str]()
+        exchange.thinks_unseen |= block["type"] in _THINKING
         if block["type"] == "tool_use":
-            pieces = attempt.add_call(block["id"], block["name"], block.pop("input", 0)).arguments
+            pieces = exchange.add_call(block["id"], block["name"], block.pop("input", 0)).arguments
         self._blocks[index] = block, pieces
         self._extend(index, block)
 
     def _extend(self, index: int, delta: Event) -> None:
-        attempt, (block, pieces) = self._attempt, self._blocks[index]
-        for field, whole in (("text", attempt.text), ("thinking", attempt.thinking)):
+        exchange, (block, pieces) = self._exchange, self._blocks[index]
+        for field, whole in (("text", exchange.text), ("thinking", exchange.thinking)):
             if piece := delta.get(field):
-                attempt.add(whole, piece)
+                exchange.add(whole, piece)
                 pieces.append(piece)
-        attempt.add(pieces, delta.get("partial_json"))
+        exchange.add(pieces, delta.get("partial_json"))
         if delta.get("signature"):
             block["signature"] = delta["signature"]
 
@@ -222,7 +227,7 @@ class _Reading:
         self._count(usage)
         if reason is None:
             return
-        finish = self._attempt.finish = _FINISHES.get(reason, "complete")
+        finish = self._exchange.finish = _FINISHES.get(reason, "complete")
         kept = []
         for block, pieces in self._blocks.values():
             kind = block["type"]
@@ -232,7 +237,7 @@ class _Reading:
             if not unsigned and (kind != "text" or block["text"].strip()):
                 kept.append(block)
         if any(block["type"] in _THINKING for block in kept):
-            self._attempt.native["anthropic"] = kept
+            self._exchange.native["anthropic"] = kept
 
     def _count(self, usage: Event | None) -> None:
         """Later counts replace earlier ones, but some servers repeat the input's as zero."""
@@ -240,7 +245,7 @@ class _Reading:
         counts = self._counts = self._counts | given
         read = counts.get("cache_read_input_tokens", 0)
         written = counts.get("cache_creation_input_tokens", 0)
-        brief = counts.get("cache_creation", {}).get("ephemeral_5m_input_tokens", 0)
+        short_lived = counts.get("cache_creation", {}).get("ephemeral_5m_input_tokens", 0)
         total = counts.get("input_tokens", 0) + read + written
         output = counts.get("output_tokens", 0)
-        self._attempt.usage = Usage(total, output, read, written, max(0, written - brief))
+        self._exchange.usage = Usage(total, output, read, written, max(0, written - short_lived))

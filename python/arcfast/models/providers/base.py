@@ -2,19 +2,23 @@
 
 from abc import ABC, abstractmethod
 
-from arcfast.models import faults, features
-from arcfast.models.attempt import Attempt
-from arcfast.models.errors import Garbled, RunStopped, ServerError, Transient
-from arcfast.models.exchange import Abilities, Prompt
+from arcfast.models import features
+from arcfast.models.errors import Malformed, RunStopped, ServerError, Transient
+from arcfast.models.exchange import Exchange
 from arcfast.models.features import Feature
+from arcfast.models.messages import Abilities, Prompt
 from arcfast.models.settings import ModelSettings
+from arcfast.models.transport import remedies, server_errors
+
+PROBE_SECONDS = 30  # for requests that generate nothing
+CONNECT_SECONDS = 20  # the HTTP clients' only timeout, since the watchdog times silence
 
 # These list every name that they serve. Others may take aliases, or any name at all.
 _EXACT_HOSTS = ("api.anthropic.com", "api.openai.com")
 
 
 class Provider(ABC):
-    """One model on one server. It makes single attempts: no retries and no accounts."""
+    """One model on one server. It makes single requests: no retries and no accounts."""
 
     pays_to_cache = False  # whether writing to the cache costs more than reading the prompt
     stops_at_window = False  # whether it ends a reply there, rather than refusing a high limit
@@ -23,9 +27,9 @@ class Provider(ABC):
         self.settings = settings
         self.max_tokens = settings.max_tokens or settings.usual_max_tokens
         self.window = settings.window
-        self.lacking: set[Feature] = set()
-        self.doubt: str | None = None  # why calls will probably fail, though they may be tried
-        self._foreign = False  # whether a look at its models found another kind of server
+        self.unsupported: set[Feature] = set()
+        self.warning: str | None = None  # why calls will probably fail, though they may be tried
+        self._wrong_api = False  # whether a look at its models found another kind of server
 
     @abstractmethod
     async def open(self) -> None:
@@ -35,12 +39,12 @@ class Provider(ABC):
     async def close(self) -> None: ...
 
     @abstractmethod
-    async def _exchange(self, attempt: Attempt) -> None:
-        """Sends the request, and reads the answer into the attempt."""
+    async def _request(self, exchange: Exchange) -> None:
+        """Sends the request, and reads the answer into the exchange."""
 
     @property
     def abilities(self) -> Abilities:
-        tools, pictures = (f not in self.lacking for f in (features.TOOLS, features.PICTURES))
+        tools, pictures = (f not in self.unsupported for f in (features.TOOLS, features.PICTURES))
         return Abilities(self.max_tokens, self.window, tools, pictures)
 
     def limit(self, *, window: object = None, max_tokens: object = None) -> None:
@@ -50,46 +54,46 @@ class Provider(ABC):
         if isinstance(max_tokens, int) and max_tokens > 0:
             self.max_tokens = min(max_tokens, self.max_tokens)
 
-    def room(self, prompt: Prompt) -> int:
-        """Tokens to ask for. The estimate may be high, so near the end the server decides."""
+    def reply_limit(self, prompt: Prompt) -> int:
+        """The `max_tokens` to ask for."""
         if self.window is None or self.stops_at_window:
             return self.max_tokens
-        return min(self.max_tokens, max(self.window - prompt.tokens, self.window // 4, 1))
+        return min(self.max_tokens, prompt.room_in(self.window))
 
-    async def send(self, attempt: Attempt) -> None:
-        """Sets the attempt's `finish`, or raises a ModelError."""
+    async def send(self, exchange: Exchange) -> None:
+        """Sets the exchange's `finish`, or raises a ModelError."""
         try:
-            await self._exchange(attempt)
-            if attempt.finish is None and attempt.overran:
-                attempt.finish, attempt.usage = "cut_off", None
-            if attempt.finish is None:
-                raise Garbled("the reply broke off")
+            await self._request(exchange)
+            if exchange.finish is None and exchange.overran:
+                exchange.finish, exchange.usage = "cut_off", None
+            if exchange.finish is None:
+                raise Malformed("the reply broke off")
         except ServerError as error:
-            attempt.given_up, attempt.finish = error.status < 300, None
-            failure = faults.interpret(self.settings, error, attempt)
-            if attempt.given_up and isinstance(failure, Transient):
-                self._stop_if_foreign(attempt)
+            exchange.failed_midway, exchange.finish = error.status < 300, None
+            failure = server_errors.classify(self.settings, error, exchange)
+            if exchange.failed_midway and isinstance(failure, Transient):
+                self._stop_if_wrong_api(exchange)
             raise failure from None
-        except Garbled:
-            self._stop_if_foreign(attempt)
+        except Malformed:
+            self._stop_if_wrong_api(exchange)
             raise
-        self._foreign = False
+        self._wrong_api = False
 
-    def _stop_if_foreign(self, attempt: Attempt) -> None:
-        """Nonsense with status 200 passes, unless the server has never said anything else."""
-        if self._foreign and self.doubt and not attempt.used_tokens:
-            raise RunStopped(self.doubt, unbilled=True) from None
+    def _stop_if_wrong_api(self, exchange: Exchange) -> None:
+        """Nonsense with status 200 is transient, unless the server has never said anything else."""
+        if self._wrong_api and self.warning and not exchange.used_tokens:
+            raise RunStopped(self.warning, unbilled=True) from None
 
-    def _has(self, feature: Feature, supported: object) -> None:
+    def _note_support(self, feature: Feature, supported: object) -> None:
         if feature is features.PICTURES and self.settings.pictures is not None:
             supported = self.settings.pictures
         if not supported:
-            self.lacking.add(feature)
+            self.unsupported.add(feature)
 
-    def _distrust(self, reason: str) -> None:
-        self.doubt = f"{reason}; check --model and --base-url"
+    def _note_unknown_model(self, reason: str) -> None:
+        self.warning = f"{reason}; check --model and --base-url"
         if self.settings.host in _EXACT_HOSTS:
-            raise RunStopped(self.doubt)
+            raise RunStopped(self.warning)
 
-    def _is_foreign(self, evidence: str) -> None:
-        self._foreign, self.doubt = True, faults.wrong_address(self.settings, evidence)
+    def _note_wrong_api(self, evidence: str) -> None:
+        self._wrong_api, self.warning = True, remedies.wrong_address(self.settings, evidence)

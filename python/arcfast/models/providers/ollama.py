@@ -12,16 +12,19 @@ import numpy as np
 import ollama
 from numpy.typing import NDArray
 
-from arcfast.models import faults, features
-from arcfast.models.attempt import Attempt, encodable
-from arcfast.models.errors import Garbled, RunStopped, ServerError, Transient
-from arcfast.models.exchange import Prompt, Usage
-from arcfast.models.providers.base import Provider
+from arcfast.models import features
+from arcfast.models.errors import Malformed, RunStopped, ServerError, Transient
+from arcfast.models.exchange import Exchange, encodable
+from arcfast.models.messages import Prompt, Usage
+from arcfast.models.providers.base import CONNECT_SECONDS, Provider
 from arcfast.models.providers.stream import Event, read_document, read_reply
 from arcfast.models.settings import ModelSettings
+from arcfast.models.transport import remedies
 
-_PLAIN_MAX_TOKENS = 4096
+_PLAIN_MAX_TOKENS = 4096  # the default limit on a reply, for a local model that does not think
+_WINDOW_STEP = 1024  # windows are rounded up to it, so that similar runs need no reload
 _LONGEST_EMBEDDING = 2048  # Ollama's cap, whatever a model advertises
+_EMBEDDING_MARGIN = 16  # tokens, for the prefix and the model's own markers
 
 
 class _Connection:
@@ -31,7 +34,7 @@ class _Connection:
         self._settings = settings
         client = ollama.AsyncClient(
             settings.address,
-            timeout=httpx.Timeout(None, connect=20),  # silence is timed above this
+            timeout=httpx.Timeout(None, connect=CONNECT_SECONDS),
             trust_env=not settings.loopback,  # a proxy cannot reach this machine's loopback
         )
         self.http: httpx.AsyncClient = client._client  # it has the address and the key
@@ -49,7 +52,7 @@ class _Connection:
                     raise ServerError(response.status_code, said, response.headers)
                 yield response.aiter_bytes()
         except (httpx.ConnectError, httpx.ConnectTimeout):
-            raise faults.unreachable(self._settings) from None
+            raise remedies.unreachable(self._settings) from None
 
     async def describe(self, needed: str) -> tuple[list[str], int | None]:
         """The model's capabilities and its longest context."""
@@ -57,13 +60,13 @@ class _Connection:
             async with self.post("/api/show") as chunks:
                 shown = await read_document(chunks)
             if not shown.keys() & {"capabilities", "model_info", "details", "template"}:
-                raise Garbled(str(shown))
+                raise Malformed(str(shown))
         except ServerError as error:
             if error.status >= 300:
                 raise
-            raise RunStopped(faults.wrong_address(self._settings, str(error.body))) from None
-        except Garbled as garbled:
-            raise RunStopped(faults.wrong_address(self._settings, str(garbled))) from None
+            raise RunStopped(remedies.wrong_address(self._settings, str(error.body))) from None
+        except Malformed as error:
+            raise RunStopped(remedies.wrong_address(self._settings, str(error))) from None
         capabilities, facts = shown.get("capabilities") or [], shown.get("model_info") or {}
         if capabilities and needed not in capabilities:
             raise RunStopped(
@@ -80,27 +83,28 @@ class Chat(Provider):
         super().__init__(settings)
         self._connection, self._prompt_tokens = _Connection(settings), prompt_tokens
         self._thinks, self._context = False, 0
-        self.lacking |= {features.effort_level("minimal"), features.effort_level("xhigh")}
+        self.unsupported |= {features.effort_level("minimal"), features.effort_level("xhigh")}
 
     async def open(self) -> None:
         settings = self.settings
         capabilities, longest = await self._connection.describe("completion")
-        self._has(features.TOOLS, "tools" in capabilities)
-        self._has(features.PICTURES, "vision" in capabilities)
+        self._note_support(features.TOOLS, "tools" in capabilities)
+        self._note_support(features.PICTURES, "vision" in capabilities)
         self._thinks = "thinking" in capabilities
-        roomy = settings.hosted or (self._thinks and settings.effort != "none")
-        if not roomy and not settings.max_tokens:
+        writes_much = settings.hosted or (self._thinks and settings.effort != "none")
+        if not writes_much and not settings.max_tokens:
             self.max_tokens = _PLAIN_MAX_TOKENS
         # One window for the whole run: each change reloads the model and empties its cache.
-        wanted = settings.window or 1024 * math.ceil((self._prompt_tokens + self.max_tokens) / 1024)
+        steps = math.ceil((self._prompt_tokens + self.max_tokens) / _WINDOW_STEP)
+        wanted = settings.window or steps * _WINDOW_STEP
         self.window = self._context = min(wanted, longest or wanted)
 
     async def close(self) -> None:
         await self._connection.http.aclose()
 
-    async def _exchange(self, attempt: Attempt) -> None:
-        settings, prompt = self.settings, attempt.fitted_prompt()
-        options: dict[str, Any] = {"num_ctx": self._context, "num_predict": attempt.max_tokens}
+    async def _request(self, exchange: Exchange) -> None:
+        settings, prompt = self.settings, exchange.fitted_prompt()
+        options: dict[str, Any] = {"num_ctx": self._context, "num_predict": exchange.max_tokens}
         if prompt.temperature is not None and settings.send_temperature is not False:
             options["temperature"] = prompt.temperature
         # Without the two flags, Ollama drops the front of a long prompt and reports success.
@@ -111,17 +115,19 @@ class Chat(Provider):
             "shift": False,
         }
         if prompt.tools:
-            body["tools"] = [{"type": "function", "function": t._asdict()} for t in prompt.tools]
+            body["tools"] = [tool.as_function() for tool in prompt.tools]
         if self._thinks:
             effort = settings.effort
-            body["think"] = effort != "none" and ((effort and attempt.effort(effort)) or True)
+            body["think"] = effort != "none" and (
+                (effort and exchange.reasoning_effort(effort)) or True
+            )
         async with self._connection.post("/api/chat", **body) as chunks:
-            await read_reply(chunks, attempt, partial(_take, attempt))
+            await read_reply(chunks, exchange, partial(_take, exchange))
 
 
 def _messages(prompt: Prompt) -> list[dict[str, Any]]:
     messages = [_user(prompt.text, prompt.pictures)]
-    for reply, told in prompt.turns:
+    for reply, message in prompt.turns:
         calls = [
             {"id": call.id, "function": {"name": call.name, "arguments": call.arguments}}
             for call in reply.calls
@@ -131,10 +137,10 @@ def _messages(prompt: Prompt) -> list[dict[str, Any]]:
         messages.append(said | {name: value for name, value in optional.items() if value})
         messages += [
             {"role": "tool", "content": text, "tool_name": call.name, "tool_call_id": call.id}
-            for call, text, _ in told.results
+            for call, text, _ in message.results
         ]
-        if told.text or told.all_pictures:  # templates show pictures only in a user's turn
-            messages.append(_user(told.text, told.all_pictures))
+        if message.text or message.all_pictures:  # templates show pictures only in a user's turn
+            messages.append(_user(message.text, message.all_pictures))
     return messages
 
 
@@ -143,17 +149,17 @@ def _user(text: str, pictures: Sequence[bytes]) -> dict[str, Any]:
     return {"role": "user", "content": text, **images}
 
 
-def _take(attempt: Attempt, event: Event) -> bool:
+def _take(exchange: Exchange, event: Event) -> bool:
     message = event.get("message") or {}
-    attempt.add(attempt.thinking, message.get("thinking"))
-    attempt.add(attempt.text, message.get("content"))
+    exchange.add(exchange.thinking, message.get("thinking"))
+    exchange.add(exchange.text, message.get("content"))
     for call in message.get("tool_calls") or ():
         function = call["function"]
-        attempt.add_call(call.get("id"), function["name"], function.get("arguments"))
+        exchange.add_call(call.get("id"), function["name"], function.get("arguments"))
     if event.get("done"):
-        attempt.usage = Usage(event.get("prompt_eval_count") or 0, event.get("eval_count") or 0)
-        attempt.finish = "cut_off" if event.get("done_reason") == "length" else "complete"
-    return attempt.finish is not None
+        exchange.usage = Usage(event.get("prompt_eval_count") or 0, event.get("eval_count") or 0)
+        exchange.finish = "cut_off" if event.get("done_reason") == "length" else "complete"
+    return exchange.finish is not None
 
 
 class Embeddings:
@@ -164,8 +170,9 @@ class Embeddings:
 
     async def open(self) -> None:
         _, longest = await self._connection.describe("embedding")
-        # This leaves room for the prefix and the model's own markers.
-        self.longest_text = min(longest or _LONGEST_EMBEDDING, _LONGEST_EMBEDDING) - 16
+        self.longest_text = (
+            min(longest or _LONGEST_EMBEDDING, _LONGEST_EMBEDDING) - _EMBEDDING_MARGIN
+        )
 
     async def close(self) -> None:
         await self._connection.http.aclose()

@@ -7,13 +7,14 @@ from typing import Any
 
 import openai
 
-from arcfast.models import faults, features
-from arcfast.models.attempt import Attempt, encodable
+from arcfast.models import features
 from arcfast.models.errors import ServerError
+from arcfast.models.exchange import Exchange, encodable
 from arcfast.models.providers import chat_completions, responses, sdk
-from arcfast.models.providers.openai_models import family_of
+from arcfast.models.providers.openai_common import family_of
 from arcfast.models.providers.stream import Event
 from arcfast.models.settings import ModelSettings
+from arcfast.models.transport import remedies
 
 # What servers call the window in their lists of models.
 _WINDOW_KEYS = ("max_model_len", "context_length", "context_window", "max_context_length", "n_ctx")
@@ -28,7 +29,7 @@ class Chat(sdk.SdkProvider):
         super().__init__(settings)
         key = os.environ.get("OPENAI_API_KEY")
         if not key and settings.host == "api.openai.com":
-            raise faults.missing_key(settings)
+            raise remedies.missing_key(settings)
         self._client = openai.AsyncOpenAI(
             base_url=settings.address, api_key=key or sdk.NO_KEY, max_retries=0, timeout=sdk.TIMEOUT
         )
@@ -47,13 +48,13 @@ class Chat(sdk.SdkProvider):
             self.limit(window=record.get(key))
         self.limit(max_tokens=record.get("max_completion_tokens"))
         self.limit(max_tokens=(record.get("top_provider") or {}).get("max_completion_tokens"))
-        self._has(features.THINKING_SWITCH, record.get("owned_by") in _TEMPLATE_SERVERS)
+        self._note_support(features.THINKING_SWITCH, record.get("owned_by") in _TEMPLATE_SERVERS)
         if record.get("owned_by") == "llamacpp":
             await self._learn_from_llama_cpp()
         else:
             self._learn(record)
-        if str(record.get("shutdown_date") or "9") < date.today().isoformat():
-            self.doubt = f"{self.settings.model} was retired on {record['shutdown_date']}"
+        if (shutdown := record.get("shutdown_date")) and str(shutdown) < date.today().isoformat():
+            self.warning = f"{self.settings.model} was retired on {shutdown}"
 
     async def close(self) -> None:
         await self._client.close()
@@ -64,7 +65,9 @@ class Chat(sdk.SdkProvider):
             client = self._client.with_options(base_url=f"{address}/v1")
             listing = await self._look_up(client.models.with_streaming_response.list(), "data")
             if not isinstance(listing, ServerError) and "data" in listing:
-                self.doubt = faults.wrong_address(self.settings, "its models are listed under /v1")
+                self.warning = remedies.wrong_address(
+                    self.settings, "its models are listed under /v1"
+                )
 
     def _own_record(self, records: list[Event]) -> Event:
         name = self.settings.name
@@ -78,7 +81,9 @@ class Chat(sdk.SdkProvider):
         if not self.settings.host.endswith(".azure.com"):  # whose list lacks the user's names
             listed = ", ".join(str(record["id"]) for record in records[:_LISTED_NAMES]) or "none"
             more = ", ..." * (len(records) > _LISTED_NAMES)
-            self._distrust(f"{self.settings.host} lists no model {name} (it has {listed}{more})")
+            self._note_unknown_model(
+                f"{self.settings.host} lists no model {name} (it has {listed}{more})"
+            )
         return {}
 
     async def _learn_from_llama_cpp(self) -> None:
@@ -88,42 +93,42 @@ class Chat(sdk.SdkProvider):
         with suppress(openai.APIStatusError, ValueError, TypeError):
             facts |= await self._client.get(f"{root}/props", cast_to=dict[str, Any])
         template = facts.get("chat_template_caps") or {}
-        self._has(features.TOOLS, template.get("supports_tools", True))
-        self._has(features.PAST_CALLS, template.get("supports_tool_calls", True))
-        self._has(features.PICTURES, (facts.get("modalities") or {}).get("vision"))
+        self._note_support(features.TOOLS, template.get("supports_tools", True))
+        self._note_support(features.PAST_CALLS, template.get("supports_tool_calls", True))
+        self._note_support(features.PICTURES, (facts.get("modalities") or {}).get("vision"))
         self.limit(window=(facts.get("default_generation_settings") or {}).get("n_ctx"))
 
     def _learn(self, record: Event) -> None:
         """From the fields of OpenRouter and Mistral, or else from the name."""
-        sees: object = self._family.sees
+        takes_pictures: object = self._family.takes_pictures
         if modalities := (record.get("architecture") or {}).get("input_modalities"):
-            sees = "image" in modalities
+            takes_pictures = "image" in modalities
         if parameters := record.get("supported_parameters"):
-            self._has(features.TOOLS, "tools" in parameters)
+            self._note_support(features.TOOLS, "tools" in parameters)
         if isinstance(capabilities := record.get("capabilities"), dict):
-            sees = capabilities.get("vision", sees)
-            self._has(features.TOOLS, capabilities.get("function_calling", True))
-        self._has(features.PICTURES, sees)
+            takes_pictures = capabilities.get("vision", takes_pictures)
+            self._note_support(features.TOOLS, capabilities.get("function_calling", True))
+        self._note_support(features.PICTURES, takes_pictures)
 
-    async def _exchange(self, attempt: Attempt) -> None:
-        attempt.thinks_unseen = True
+    async def _request(self, exchange: Exchange) -> None:
+        exchange.thinks_unseen = True
         create: Any
-        if self._uses_responses(attempt):
+        if self._uses_responses(exchange):
             create = self._client.responses.with_streaming_response.create
-            body = responses.request(self.settings, self._family, attempt)
-            reader = responses.Reading(attempt).take
+            body = responses.request_body(self.settings, self._family, exchange)
+            reader = responses.Reading(exchange).take
         else:
             create = self._client.chat.completions.with_streaming_response.create
-            body = chat_completions.request(self.settings, self._family, attempt)
-            reader = chat_completions.Reading(attempt).take
-        await self._read(create(**encodable(body)), attempt, reader)
+            body = chat_completions.request_body(self.settings, self._family, exchange)
+            reader = chat_completions.Reading(exchange).take
+        await self._read(create(**encodable(body)), exchange, reader)
 
-    def _uses_responses(self, attempt: Attempt) -> bool:
+    def _uses_responses(self, exchange: Exchange) -> bool:
         settings, family = self.settings, self._family
         if settings.api:
             return settings.api == "responses"
-        thinks_with_tools = attempt.prompt.tools and settings.effort != "none"
+        thinks_with_tools = exchange.prompt.tools and settings.effort != "none"
         needed = family.only_responses or thinks_with_tools or settings.effort == "max"
         if needed and family.reasons and "/" not in settings.name:  # a gateway translates itself
-            return attempt.tries(features.RESPONSES)
-        return not attempt.tries(features.CHAT) and attempt.tries(features.RESPONSES)
+            return exchange.tries(features.RESPONSES)
+        return not exchange.tries(features.CHAT) and exchange.tries(features.RESPONSES)

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from typing import Any
 
 from arcfast.models import features
-from arcfast.models.attempt import Attempt
 from arcfast.models.errors import ServerError
-from arcfast.models.exchange import NO_REPLY, Prompt, Reply
-from arcfast.models.providers.openai_models import (
+from arcfast.models.exchange import Exchange
+from arcfast.models.messages import NO_REPLY, Prompt, Reply
+from arcfast.models.providers.openai_common import (
     BREAKPOINT,
     Family,
     common_fields,
-    count,
     data_url,
     effort_for,
+    record_usage,
 )
 from arcfast.models.providers.stream import Event
 from arcfast.models.settings import ModelSettings
@@ -24,26 +24,28 @@ Item = dict[str, Any]
 _ENDS = ("completed", "incomplete", "failed")
 
 
-def request(settings: ModelSettings, family: Family, attempt: Attempt) -> dict[str, Any]:
-    prompt = attempt.fitted_prompt()
-    body = common_fields(settings, family, attempt, prompt)
-    carries = bool(attempt.prompt.tools or prompt.turns) and attempt.tries(features.PAST_REASONING)
+def request_body(settings: ModelSettings, family: Family, exchange: Exchange) -> dict[str, Any]:
+    prompt = exchange.fitted_prompt()
+    body = common_fields(settings, family, exchange, prompt)
+    carries = bool(exchange.prompt.tools or prompt.turns) and exchange.tries(
+        features.PAST_REASONING
+    )
     body |= {
         "input": _input(prompt, BREAKPOINT if "prompt_cache_options" in body else {}, carries),
-        "max_output_tokens": attempt.max_tokens,
+        "max_output_tokens": exchange.max_tokens,
         "store": False,
     }
-    if effort := effort_for(settings, family, attempt):
+    if effort := effort_for(settings, family, exchange):
         reasoning = body["reasoning"] = dict[str, str](effort=effort)
-        if attempt.tries(features.SUMMARIES):
+        if exchange.tries(features.SUMMARIES):
             reasoning["summary"] = "auto"  # shows that it is at work
-        if carries and attempt.tries(features.ALL_TURNS):
+        if carries and exchange.tries(features.ALL_TURNS):
             reasoning["context"] = "all_turns"
     if carries:
         body["include"] = ["reasoning.encrypted_content"]
     if prompt.tools:
         body["tools"] = [{"type": "function", **t._asdict(), "strict": False} for t in prompt.tools]
-    if attempt.tries(features.STREAM):
+    if exchange.tries(features.STREAM):
         body["stream"] = True
     return body
 
@@ -53,12 +55,12 @@ def _input(prompt: Prompt, mark: Item, with_reasoning: bool) -> list[Item]:
     opening = _parts("", prompt.pictures) + _parts(prompt.shared, mark=mark)
     opening += _parts(prompt.question, mark=mark if prompt.tools or prompt.turns else {})
     items: list[Item] = [{"role": "user", "content": opening}]
-    for reply, told in prompt.turns:
-        items += _said(reply, with_reasoning)
-        for call, text, pictures in told.results:
+    for reply, message in prompt.turns:
+        items += _assistant_items(reply, with_reasoning)
+        for call, text, pictures in message.results:
             output = _parts(text, pictures, mark) if (text and mark) or pictures else text
             items.append({"type": "function_call_output", "call_id": call.id, "output": output})
-        if parts := _parts(told.text, told.pictures, mark):
+        if parts := _parts(message.text, message.pictures, mark):
             items.append({"role": "user", "content": parts})
     return items
 
@@ -69,7 +71,7 @@ def _parts(text: str, pictures: Sequence[bytes] = (), mark: Item | None = None) 
     return parts[:-1] + [part | (mark or {}) for part in parts[-1:]]
 
 
-def _said(reply: Reply, with_reasoning: bool) -> list[Item]:
+def _assistant_items(reply: Reply, with_reasoning: bool) -> list[Item]:
     """The items as they came, if they are whole: reasoning is rejected without what followed it."""
     items: list[Item] = reply.native.get("responses", []) if with_reasoning else []
     made = [item["call_id"] for item in items if item["type"] == "function_call"]
@@ -85,16 +87,16 @@ def _said(reply: Reply, with_reasoning: bool) -> list[Item]:
 class Reading:
     """Takes a stream's events, or a whole response."""
 
-    def __init__(self, attempt: Attempt) -> None:
-        self._attempt = attempt
+    def __init__(self, exchange: Exchange) -> None:
+        self._exchange = exchange
         self._items: list[Item] = []
 
     def take(self, event: Event) -> bool:
-        attempt, kind = self._attempt, event.get("type", "")
+        exchange, kind = self._exchange, event.get("type", "")
         if kind == "response.output_text.delta":
-            attempt.add(attempt.text, event["delta"])
+            exchange.add(exchange.text, event["delta"])
         elif kind.endswith(".delta"):
-            attempt.add([], event["delta"])  # only counted, since the item comes whole later
+            exchange.add([], event["delta"])  # only counted, since the item comes whole later
         elif kind == "response.output_item.done":
             self._items.append(event["item"])
         response = event.get("response") or event
@@ -104,21 +106,23 @@ class Reading:
         return False
 
     def _end(self, response: Event) -> None:
-        attempt = self._attempt
+        exchange = self._exchange
         if used := response.get("usage"):
-            count(attempt, used, ("input_tokens", "output_tokens"), response.get("service_tier"))
+            record_usage(
+                exchange, used, ("input_tokens", "output_tokens"), response.get("service_tier")
+            )
         if response["status"] == "failed":
             raise ServerError(200, response.get("error") or "the response failed")
-        items = attempt.native["responses"] = self._items or response.get("output") or []
+        items = exchange.native["responses"] = self._items or response.get("output") or []
         reason = (response.get("incomplete_details") or {}).get("reason")
         refused, text = reason == "content_filter", list[str]()
         for item in items:
             parts = [*(item.get("summary") or ()), *(item.get("content") or ())]
             refused |= any(part.get("type") == "refusal" for part in parts)
-            pieces = attempt.thinking if item["type"] == "reasoning" else text
+            pieces = exchange.thinking if item["type"] == "reasoning" else text
             pieces += [part["text"] for part in parts if part.get("text")]
             if item["type"] == "function_call":
-                attempt.add_call(item["call_id"], item["name"], item.get("arguments"))
-        attempt.text = text or attempt.text
+                exchange.add_call(item["call_id"], item["name"], item.get("arguments"))
+        exchange.text = text or exchange.text
         whole = response["status"] == "completed"
-        attempt.finish = "refused" if refused else "complete" if whole else "cut_off"
+        exchange.finish = "refused" if refused else "complete" if whole else "cut_off"

@@ -11,48 +11,49 @@ from typing import Any
 
 import httpx2
 
-from arcfast.models import faults
-from arcfast.models.attempt import Attempt
-from arcfast.models.errors import Garbled, ServerError, Transient
-from arcfast.models.providers.base import Provider
+from arcfast.models.errors import Malformed, ServerError, Transient
+from arcfast.models.exchange import Exchange
+from arcfast.models.providers.base import CONNECT_SECONDS, Provider
 from arcfast.models.providers.stream import Event, Reader, read_document, read_reply
+from arcfast.models.transport import remedies, server_errors
 
-Request = AbstractAsyncContextManager[Any]  # from an SDK's `with_streaming_response`
+PendingResponse = AbstractAsyncContextManager[Any]  # from an SDK's `with_streaming_response`
 
 NO_KEY = "none"  # for a server of the user's own, since the SDKs insist on one
-TIMEOUT = httpx2.Timeout(None, connect=20)  # silence is timed above the SDK
-
-_BUSY = (429, 503, 529)
+TIMEOUT = httpx2.Timeout(None, connect=CONNECT_SECONDS)
+# Anthropic's cache mark. An entry lasts from the start of the request that used it, and a reply can
+# outlast the default of five minutes.
+HOUR_CACHE = {"cache_control": {"type": "ephemeral", "ttl": "1h"}}
 
 
 class SdkProvider(Provider):
     sdk: ModuleType
 
-    async def _read(self, request: Request, attempt: Attempt, reader: Reader) -> None:
+    async def _read(self, request: PendingResponse, exchange: Exchange, reader: Reader) -> None:
         async with self._answer(request) as chunks:
-            await read_reply(chunks, attempt, reader)
+            await read_reply(chunks, exchange, reader)
 
-    async def _look_up(self, request: Request, *keys: str) -> Event | ServerError:
+    async def _look_up(self, request: PendingResponse, *keys: str) -> Event | ServerError:
         """For a page about models, with some of these keys. Many servers lack it, or guard it."""
         try:
             async with self._answer(request) as chunks:
                 page = await read_document(chunks)
-        except Garbled as garbled:
-            self._is_foreign(str(garbled))
+        except Malformed as error:
+            self._note_wrong_api(str(error))
             return {}
         except ServerError as error:
             bad_key = error.status == 401 and "scope" not in str(error.body)
-            if bad_key or error.status in _BUSY or faults.is_wrong_address(error):
+            if bad_key or server_errors.is_busy(error) or server_errors.is_wrong_address(error):
                 raise
             if error.status < 300:
-                self._is_foreign(str(error.body))
+                self._note_wrong_api(str(error.body))
             return error
         if not page.keys() & keys:
-            self._is_foreign(str(page))
+            self._note_wrong_api(str(page))
         return page
 
     @asynccontextmanager
-    async def _answer(self, request: Request) -> AsyncIterator[AsyncIterator[bytes]]:
+    async def _answer(self, request: PendingResponse) -> AsyncIterator[AsyncIterator[bytes]]:
         try:
             async with request as response:
                 yield response.http_response.aiter_bytes()
@@ -61,5 +62,7 @@ class SdkProvider(Provider):
             raise ServerError(error.status_code, body, error.response.headers) from None
         except self.sdk.APIConnectionError as error:
             if isinstance(error.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout):
-                raise faults.unreachable(self.settings) from None
-            raise Transient(faults.summarise(f"the connection broke ({error.__cause__})")) from None
+                raise remedies.unreachable(self.settings) from None
+            raise Transient(
+                remedies.summarise(f"the connection broke ({error.__cause__})")
+            ) from None

@@ -8,9 +8,9 @@ import time
 from collections.abc import AsyncIterator, Callable
 from typing import Any
 
-from arcfast.models.attempt import Attempt
-from arcfast.models.errors import Garbled, ServerError, Transient
-from arcfast.models.faults import summarise
+from arcfast.models.errors import Malformed, ServerError, Transient
+from arcfast.models.exchange import Exchange
+from arcfast.models.transport.remedies import summarise
 
 Event = dict[str, Any]
 Reader = Callable[[Event], bool | None]  # gives True at the reply's end
@@ -20,21 +20,22 @@ DONE: Event = {"done": "[DONE]"}  # stands for the line that ends OpenAI's strea
 _LONGEST_EVENT = 16 << 20  # bytes; a whole reply takes a few million
 _LONGEST_DOCUMENT = 256 << 20  # a batch of embeddings takes tens of millions
 _BYTES_PER_TOKEN = 2048  # with an event's wrapping; more is a stream that only repeats itself
+_QUOTED_CHARACTERS = 80
 _IGNORED = (b":", b"event:", b"id:", b"retry:")
 
 
-async def read_reply(chunks: AsyncIterator[bytes], attempt: Attempt, reader: Reader) -> None:
+async def read_reply(chunks: AsyncIterator[bytes], exchange: Exchange, reader: Reader) -> None:
     """Stops at the reply's end, or once it is past its limit."""
-    parser, left = _Parser(_LONGEST_EVENT), _LONGEST_EVENT + _BYTES_PER_TOKEN * attempt.max_tokens
+    parser, left = _Parser(_LONGEST_EVENT), _LONGEST_EVENT + _BYTES_PER_TOKEN * exchange.max_tokens
 
     def ends(event: Event) -> bool:
-        attempt.on_begun()
+        exchange.on_begun()
         if _is_error(event):
             raise ServerError(200, event.get("error") or event)
-        return bool(reader(event)) or attempt.overran
+        return bool(reader(event)) or exchange.overran
 
     async for chunk in chunks:
-        attempt.pulse.heard = time.monotonic()
+        exchange.activity.last_byte = time.monotonic()
         if any(map(ends, parser.feed(chunk))):
             return
         if (left := left - len(chunk)) < 0:
@@ -49,7 +50,7 @@ async def read_document(chunks: AsyncIterator[bytes]) -> Event:
         if events := parser.feed(chunk):
             break
     if not (events := events or parser.end()):
-        raise Garbled("an empty answer")
+        raise Malformed("an empty answer")
     if _is_error(events[0]):
         raise ServerError(200, events[0])
     return events[0]
@@ -86,16 +87,16 @@ class _Parser:
         if line.startswith(_IGNORED):
             return []
         if line.startswith(b"data:"):
-            line, self._in_event = line[5:].strip(), True
+            line, self._in_event = line.removeprefix(b"data:").strip(), True
         elif line.startswith(b"error:"):  # older llama.cpp
-            line = b'{"error":%b}' % line[6:]
+            line = b'{"error":%b}' % line.removeprefix(b"error:")
         if line == b"[DONE]":
             return [DONE]
         first = not self._document
         self._document += line
         try:
             return self._parse() if first and line else []
-        except Garbled:
+        except Malformed:
             return []
 
     def _parse(self) -> list[Event]:
@@ -103,6 +104,8 @@ class _Parser:
         try:
             value = json.loads(text)
         except ValueError:
-            raise Garbled(f"an answer that is not JSON ({summarise(text[:80])})") from None
+            raise Malformed(
+                f"an answer that is not JSON ({summarise(text[:_QUOTED_CHARACTERS])})"
+            ) from None
         self._document.clear()
         return [value if isinstance(value, dict) else {"data": value}]

@@ -44,7 +44,7 @@ class ModelDriver:
         meter = self.models.meter
         if meter.cap is None or meter.needed is not None or self._run.settings.max_calls == 0:
             return lanes  # once the cap is reached, tasks have only their free work to do
-        if meter.tight or (cost := self._cost_of_a_task()) is None:
+        if meter.has_waiters or (cost := self._cost_of_a_task()) is None:
             return 1
         return max(1, int(min(lanes, (meter.cap - meter.totals.dollars) / cost))) if cost else lanes
 

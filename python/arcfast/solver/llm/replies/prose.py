@@ -5,7 +5,7 @@ import re
 from typing import Literal
 
 from arcfast.models import Reply
-from arcfast.models.exchange import Finish
+from arcfast.models.messages import Finish
 from arcfast.models.text_calls import THINKING_BEGINS, THINKING_ENDS
 from arcfast.solver.roles import Verdict
 

@@ -1,4 +1,4 @@
-"""What OpenAI's two APIs share, and what a model's name tells: its record says none of it."""
+"""What OpenAI's two APIs share, and what a model's name tells that the server does not."""
 
 import math
 import re
@@ -7,21 +7,22 @@ from hashlib import sha256
 from typing import Any, NamedTuple
 
 from arcfast.models import features
-from arcfast.models.attempt import Attempt
-from arcfast.models.exchange import Prompt, Usage
+from arcfast.models.exchange import Exchange
+from arcfast.models.messages import Prompt, Usage
 from arcfast.models.providers.stream import Event
-from arcfast.models.settings import Effort, ModelSettings
+from arcfast.models.settings import ModelSettings, ReasoningEffort
 
 BREAKPOINT = {"prompt_cache_breakpoint": {"mode": "explicit"}}
 
-_USUAL_EFFORT: Effort = "medium"  # some models do not reason unless they are told to
+_CACHE_KEY_DIGITS = 32
+_USUAL_EFFORT: ReasoningEffort = "medium"  # some models do not reason unless they are message to
 
 
 class Family(NamedTuple):
     reasons: bool  # one of OpenAI's reasoning models
     only_responses: bool
     marks_cache: bool  # its cache matches only at marked boundaries
-    sees: bool
+    takes_pictures: bool
     is_claude: bool  # behind a gateway, which passes Anthropic's cache marks on
 
 
@@ -34,18 +35,22 @@ def family_of(name: str) -> Family:
         reasons=reasons,
         only_responses=bool(re.search(r"-(pro|codex)\b", bare)),
         marks_cache=version >= (5, 6),
-        sees=reasons or version >= (4, 1) or bool(re.search("gpt-4o|gemini|claude", name)),
+        takes_pictures=reasons
+        or version >= (4, 1)
+        or bool(re.search("gpt-4o|gemini|claude", name)),
         is_claude=name.startswith("anthropic/"),
     )
 
 
-def effort_for(settings: ModelSettings, family: Family, attempt: Attempt) -> Effort | None:
+def effort_for(
+    settings: ModelSettings, family: Family, exchange: Exchange
+) -> ReasoningEffort | None:
     wanted = settings.effort or (_USUAL_EFFORT if family.reasons else None)
-    return wanted and attempt.effort(wanted)
+    return wanted and exchange.reasoning_effort(wanted)
 
 
 def common_fields(
-    settings: ModelSettings, family: Family, attempt: Attempt, prompt: Prompt
+    settings: ModelSettings, family: Family, exchange: Exchange, prompt: Prompt
 ) -> dict[str, Any]:
     """With `prompt_cache_options`, the request must mark its boundaries."""
     fields: dict[str, Any] = {"model": settings.name}
@@ -53,8 +58,8 @@ def common_fields(
         fields["service_tier"] = settings.tier
     if settings.send_temperature and prompt.temperature is not None:
         fields["temperature"] = prompt.temperature
-    if family.marks_cache and attempt.tries(features.CACHE_MARKS):
-        key = sha256(prompt.shared.encode(errors="replace")).hexdigest()[:32]
+    if family.marks_cache and exchange.tries(features.CACHE_MARKS):
+        key = sha256(prompt.shared.encode(errors="replace")).hexdigest()[:_CACHE_KEY_DIGITS]
         fields |= {"prompt_cache_key": key, "prompt_cache_options": {"mode": "explicit"}}
     return fields
 
@@ -63,18 +68,17 @@ def data_url(png: bytes) -> str:
     return "data:image/png;base64," + b64encode(png).decode()
 
 
-def count(attempt: Attempt, used: Event, names: tuple[str, str], tier: str | None) -> None:
+def record_usage(exchange: Exchange, used: Event, names: tuple[str, str], tier: str | None) -> None:
     """`names` are what the API calls the input's and the output's counts."""
     # With the user's own key, a gateway's `cost` is only its fee.
-    upstream = used.get("is_byok") and (used.get("cost_details") or {}).get(
-        "upstream_inference_cost"
-    )
-    attempt.dollars = _amount(used.get("cost")) + _amount(upstream) or attempt.dollars
+    details = used.get("cost_details") or {}
+    upstream = used.get("is_byok") and details.get("upstream_inference_cost")
+    exchange.dollars = _amount(used.get("cost")) + _amount(upstream) or exchange.dollars
     read, written = map(used.get, names)
     if _amount(read) and written is not None:
         read = int(_amount(read))
         cache = used.get(f"{names[0]}_details") or {}
-        attempt.usage = Usage(
+        exchange.usage = Usage(
             read,
             # Some count thinking only in the total.
             int(max(_amount(written), _amount(used.get("total_tokens")) - read)),

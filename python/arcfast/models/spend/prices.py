@@ -5,10 +5,10 @@ from contextlib import suppress
 from functools import partial
 
 from arcfast.errors import InputError
-from arcfast.models.exchange import Prompt, Usage
+from arcfast.models.messages import Prompt, Usage
 from arcfast.models.settings import ModelSettings, Price
 
-Tariff = Callable[[Usage], float]
+Pricing = Callable[[Usage], float]  # gives dollars
 
 _WRITE_SURCHARGE, _HOUR_SURCHARGE = 0.25, 1.0  # for a cache entry, as shares of the input's price
 _TEMPLATE_TOKENS = 256  # what a server's chat template may add to a prompt
@@ -16,7 +16,7 @@ _TOOL_TEMPLATE_TOKENS = 2048  # the same, with its instructions for tools and ar
 _MOST_PICTURE_TOKENS = 4784  # Anthropic's limit, which is the highest
 
 
-def find_tariff(settings: ModelSettings, *, capped: bool) -> Tariff:
+def find_pricing(settings: ModelSettings, *, capped: bool) -> Pricing:
     """A local model is free, unless it is given a price, or a cap and is a listed model's proxy."""
     if settings.price is not None:
         return partial(_flat, settings.price)
@@ -39,18 +39,18 @@ def most_input(prompt: Prompt) -> int:
     return counted + (_TOOL_TEMPLATE_TOKENS if prompt.tools else _TEMPLATE_TOKENS)
 
 
-def worst_case(tariff: Tariff, prompt: Prompt, max_tokens: int) -> float:
+def worst_case(cost: Pricing, prompt: Prompt, max_tokens: int) -> float:
     """Writing to a cache can cost more than not using it."""
     tokens = most_input(prompt)
     return max(
-        tariff(Usage(tokens, max_tokens, cache_write=written, cache_write_1h=for_an_hour))
+        cost(Usage(tokens, max_tokens, cache_write=written, cache_write_1h=for_an_hour))
         for written, for_an_hour in ((0, 0), (tokens, 0), (tokens, tokens))
     )
 
 
 def _flat(price: Price, usage: Usage) -> float:
-    brief = usage.cache_write - usage.cache_write_1h
-    read = usage.input + _WRITE_SURCHARGE * brief + _HOUR_SURCHARGE * usage.cache_write_1h
+    short_lived = usage.cache_write - usage.cache_write_1h
+    read = usage.input + _WRITE_SURCHARGE * short_lived + _HOUR_SURCHARGE * usage.cache_write_1h
     return (price[0] * read + price[1] * usage.output) / 1e6
 
 

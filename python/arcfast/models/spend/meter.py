@@ -5,13 +5,13 @@ import threading
 from typing import NamedTuple, Protocol
 
 from arcfast.models.errors import Abandoned, CapReached, RunStopped
-from arcfast.models.exchange import Caller, Usage
+from arcfast.models.messages import Caller, Usage
 
 POLL_SECONDS = 0.05  # how soon a wait notices an interrupt
 
 
 class Totals(NamedTuple):
-    calls: int = 0  # attempts sent, retries included
+    calls: int = 0  # requests sent, retries included
     input_tokens: int = 0
     output_tokens: int = 0
     dollars: float = 0.0
@@ -45,7 +45,7 @@ class SpendMeter:
         self.failure: RunStopped | None = None  # once set, no call is sent
         self._ledger = ledger
         self._held: list[float] = []
-        self._seniority: dict[str, int] = {}
+        self._task_ranks: dict[str, int] = {}
         self._waiting: list[int] = []
         self._changed = threading.Condition()
 
@@ -57,7 +57,7 @@ class SpendMeter:
             return cap - self.totals.dollars - sum(self._held)
 
     @property
-    def tight(self) -> bool:
+    def has_waiters(self) -> bool:
         """Whether a call is waiting for money, so that another task should not start."""
         with self._changed:
             return bool(self._waiting)
@@ -70,7 +70,7 @@ class SpendMeter:
         A call that can do with `least` gets what is left of the cap, if that is not `dollars`.
         """
         with self._changed:
-            rank = self._seniority.setdefault(caller.task, len(self._seniority))
+            rank = self._task_ranks.setdefault(caller.task, len(self._task_ranks))
             self._waiting.append(rank)
             try:
                 while (granted := self._grant(caller, rank, dollars, least or dollars)) is None:
