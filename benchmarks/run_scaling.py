@@ -1,14 +1,12 @@
 """How `arcfast solve` scales with the number of tasks and of cores.
 
     python benchmarks/run_scaling.py [tasks] [cores]
-    python benchmarks/run_scaling.py against OTHER/.venv/bin/python [COUNT]
 
-Times the whole command, and exits with 1 if a target is missed. `against` sets the CPU time a
-task beside that of another installation.
+Times the whole command, and exits with 1 if a task costs more time or memory in a large run than
+in a small one, or if a second core gains too little.
 """
 
 import json
-import math
 import sys
 import tempfile
 from pathlib import Path
@@ -17,7 +15,7 @@ import numpy as np
 from command import solve, source
 
 LEAST_SPEED_UP = 1.8
-BRIEF = "search.effort = 1e-6"
+NEXT_TO_NO_EFFORT = "search.effort = 1e-6"
 
 
 def write_tasks(path: Path, count: int) -> None:
@@ -40,7 +38,7 @@ def tasks() -> bool:
     for count in (1_000, 10_000):
         with tempfile.TemporaryDirectory() as folder:
             write_tasks(path := Path(folder, "tasks.json"), count)
-            (config := Path(folder, "brief.toml")).write_text(BRIEF)
+            (config := Path(folder, "brief.toml")).write_text(NEXT_TO_NO_EFFORT)
             cost = min(solve(path, "--config", config, "--out", Path(folder, n)) for n in "123")
         wall, cpu, peak = (total / count for total in cost)
         print(
@@ -48,19 +46,6 @@ def tasks() -> bool:
         )
         each.append((wall, peak))
     return all(large <= small for small, large in zip(*each, strict=True))
-
-
-def against(other: str, count: str = "10000") -> None:
-    """The two take turns, and the best of two counts."""
-    best = {sys.executable: math.inf, other: math.inf}
-    with tempfile.TemporaryDirectory() as folder:
-        write_tasks(path := Path(folder, "tasks.json"), int(count))
-        (config := Path(folder, "brief.toml")).write_text(BRIEF)
-        for turn, python in enumerate([*best] * 2):
-            cost = solve(path, "--config", config, "--out", Path(folder, str(turn)), python=python)
-            best[python] = min(best[python], 1e3 * cost.cpu_seconds / int(count))
-    ours, theirs = best[sys.executable], best[other]
-    print(f"CPU time a task: {ours:.2f} ms against {theirs:.2f} ms, or {ours / theirs:.0%}")
 
 
 def cores() -> bool:
@@ -74,9 +59,6 @@ def cores() -> bool:
 
 
 if __name__ == "__main__":
-    if sys.argv[1:2] == ["against"]:
-        against(*sys.argv[2:])
-        sys.exit()
     cases = {"tasks": tasks, "cores": cores}
-    met = [cases[name]() for name in sys.argv[1:] or cases]
-    sys.exit(not all(met))
+    passed = [cases[name]() for name in sys.argv[1:] or cases]
+    sys.exit(not all(passed))

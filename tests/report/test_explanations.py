@@ -71,9 +71,9 @@ def test_programs_are_dated_when_found_and_not_in_the_order_reported(tmp_path):
     ]
     with RunView(stage_run(tmp_path, [TASK], [result(TASK, found, seconds=9.0)])) as run:
         page = TaskPage(run, view := run.task("t0"))
-    entry = task_entry(view, page.family.rows)
+    entry = task_entry(view, page.lineage.rows)
     assert (entry["fitAt"], entry["rightAt"]) == (2.0, [3.0])
-    assert [row.seconds for row in page.family.records] == [1.0, 2.0]
+    assert [row.seconds for row in page.lineage.improvements] == [1.0, 2.0]
 
 
 def test_each_kind_of_step_is_drawn_with_its_values():
@@ -103,7 +103,7 @@ def test_a_page_has_the_steps_the_ranking_and_the_reasons(visit, tmp_path):
     expect(page.locator(".why")).to_have_text(MARKUP)
     expect(section(page, "Best program")).to_contain_text("rules 75%, views 25%")
     page.get_by_text("Further predictions").click()
-    expect(page.locator(".chance")).to_have_text(["50% likely", "25% likely", "12.5% likely"])
+    expect(page.locator(".remark")).to_have_text(["50% likely", "25% likely", "12.5% likely"])
     expect(page.locator("figure", has_text="rank 3")).to_contain_text("right")
     assert "Parts of the search that ran: rules, views." in show_text(str(tmp_path), "t0", False)
 
@@ -129,6 +129,21 @@ def test_a_conversation_shows_its_cells_and_all_of_it_stays_text(visit, tmp_path
     expect(calls.locator("pre")).to_have_text([*texts, f"done {MARKUP}"])
     expect(calls.locator(".cell").get_by_label("picture 1 1×3")).to_be_visible()  # noqa: RUF001
     expect(calls.locator("img")).to_have_count(0)
+
+
+def test_the_arrow_keys_scroll_a_wide_output_and_stay_on_its_task(visit, tmp_path):
+    reply = json.dumps({"text": "", "finish": "complete", "model": "m"})
+    with open_run(tmp_path, mirror_tasks(2), load_settings()) as run:
+        journal = TaskJournal(run.database, "t0")
+        journal.write("1/0", Entry("reply", "ask", reply))
+        journal.write(
+            "1/0/0/0", Entry("cell", "", json.dumps({"output": "0 " * 500, "pictures": []}))
+        )
+    page = visit(tmp_path, "t0")
+    page.get_by_text("Conversation 1/0").click()
+    page.locator(".output").press("ArrowRight")
+    expect(page.locator(".output")).not_to_have_js_property("scrollLeft", 0)
+    assert page.url.endswith("#task/t0")
 
 
 @pytest.mark.parametrize(("side", "pairs", "drawn"), [(128, 8, 3), (3, 3000, 20)])

@@ -4,7 +4,8 @@ from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
-from arcfast.tasks.picture import PALETTE, attempts_html
+from arcfast.tasks.notebook import attempts_html
+from arcfast.tasks.picture import PALETTE
 
 from tests.support.staged import candidate, mirror_tasks, result, spoil
 

@@ -65,7 +65,7 @@ def test_the_overview_scores_sorts_and_filters(visit, verdicts):
     expect(section(page, "Score against budget")).to_contain_text("score 18.8%")
     expect(section(page, "Score against budget").locator(".curve")).to_have_count(2)
     names = ["right", "partly right", "fits", "fits but wrong", "near miss", "miss"]
-    expect(page.locator("tbody .verdict")).to_have_text([*names, "error", "error", "no result"])
+    expect(page.locator("tbody .badge")).to_have_text([*names, "error", "error", "no result"])
     ids = page.locator("td.id")
     page.locator("th", has_text="Time").get_by_role("button").dblclick()
     expect(ids).to_have_text([f"t{n}" for n in (6, 5, 4, 3, 2, 1, 0, 7, 8)])
@@ -75,7 +75,7 @@ def test_the_overview_scores_sorts_and_filters(visit, verdicts):
     page.get_by_role("link", name="t6").click()
     expect(section(page, "Examples")).to_contain_text("ZeroDivisionError")
     page.keyboard.press("ArrowRight")
-    expect(page.locator(".account")).to_contain_text("its worker crashed")
+    expect(page.locator(".description")).to_contain_text("its worker crashed")
     expect(page.get_by_role("link", name="Next")).to_have_count(0)
     page.locator("nav a").first.click()
     page.get_by_label("Find a task").fill("T7")
@@ -125,8 +125,15 @@ def test_each_candidate_opens_and_all_text_stays_text(visit, tmp_path):
     expect(page.locator("footer")).to_be_empty()
 
 
-def test_a_page_keeps_to_its_room_and_says_what_is_left_out(visit, tmp_path, monkeypatch):
-    monkeypatch.setattr(document, "ROOM", 20_000)
+@pytest.mark.parametrize("task_id", ["x/a", "a b+c", "é&1"])
+def test_a_link_takes_the_id_as_it_is_written(visit, tmp_path, task_id):
+    task = mirror_tasks(1)[0]
+    task = replace(task, puzzle=replace(task.puzzle, id=task_id))
+    expect(visit(stage_run(tmp_path, [task], []), task_id).locator("h1")).to_have_text(task_id)
+
+
+def test_a_page_keeps_to_its_size_and_says_what_is_left_out(visit, tmp_path, monkeypatch):
+    monkeypatch.setattr(document, "BYTES_FOR_ALL_PAGES", 20_000)
     page = visit(stage_family(tmp_path, mirror_tasks(1)[0], 100, padding=2000), "t0")
     assert len(page.locator("script.task").text_content()) <= 20_000
     nodes = section(page, "Family tree").locator(".node")
@@ -140,7 +147,7 @@ def test_a_page_keeps_to_its_room_and_says_what_is_left_out(visit, tmp_path, mon
 
 
 def test_one_huge_text_is_shortened(visit, tmp_path, monkeypatch):
-    monkeypatch.setattr(document, "ROOM", 20_000)
+    monkeypatch.setattr(document, "BYTES_FOR_ALL_PAGES", 20_000)
     page = visit(stage_family(tmp_path, mirror_tasks(1)[0], 1, padding=500_000), "t0")
     assert len(page.locator("script.task").text_content()) <= 20_000
     expect(section(page, "Best program")).to_contain_text("characters left out")
@@ -158,7 +165,7 @@ def test_a_run_without_answers_or_results_shows_no_score(visit, tmp_path):
     expect(page.locator(".figures")).to_contain_text("no answers are known")
     expect(section(page, "Fits against budget").locator(".curve")).to_have_count(1)
     page.locator("tbody tr").click()
-    expect(page.locator(".account")).to_have_text("The task has no result yet.")
+    expect(page.locator(".description")).to_have_text("The task has no result yet.")
 
 
 @pytest.mark.parametrize("task_id", [None, "t0"])

@@ -10,7 +10,7 @@ import pytest
 from arcfast.errors import InputError
 from arcfast.report.terminal.show import show_text
 from arcfast.report.verdicts import Verdict, verdict_of
-from arcfast.runs.status import STOPS
+from arcfast.runs.status import STOP_CAUSES
 from arcfast.runs.view import RunView
 from arcfast.solver import StopReason
 from arcfast.tasks import Task
@@ -116,4 +116,4 @@ def test_an_unknown_id_gets_a_suggestion(small):
 
 
 def test_every_stop_reason_has_words():
-    assert set(STOPS) >= set(StopReason)
+    assert set(STOP_CAUSES) >= set(StopReason)

@@ -9,7 +9,7 @@ import pytest
 from arcfast import InputError, load_tasks, solve
 from arcfast.runs.run import open_run
 from arcfast.runs.storage.database import FORMAT
-from arcfast.runs.storage.folder import choose_folder
+from arcfast.runs.storage.naming import choose_folder
 from arcfast.runs.storage.writing import StorageError
 from arcfast.runs.view import RunView
 from arcfast.solver import StopReason, load_settings

@@ -5,21 +5,23 @@ import pytest
 from arcfast import InputError
 from arcfast.runs.scheduling import schedule
 from arcfast.runs.scheduling.deadline import parse_duration
-from arcfast.runs.scheduling.schedule import Schedule, Turn
+from arcfast.runs.scheduling.schedule import Assignment, Schedule
 
 from tests.support.command import noise, write_tasks
 from tests.support.runs import QUICK, solve_all
 
 
-def simulate(monkeypatch, needs, lanes, ends):
+def simulate(monkeypatch, needs, concurrency, ends):
     """The longest share that each task got, where task i is solved in `needs[i]` seconds."""
     now, running, longest = 0.0, [], {}
     monkeypatch.setattr(schedule, "monotonic", lambda: now)
     plan = Schedule(range(len(needs)), ends)
     while plan or running:
-        while len(running) < lanes and (turn := plan.next_turn(lanes)):
-            longest[turn.puzzle] = turn.share
-            heapq.heappush(running, (now + min(turn.share, needs[turn.puzzle]), *turn[:2]))
+        while len(running) < concurrency and (assignment := plan.next_assignment(concurrency)):
+            longest[assignment.puzzle] = assignment.share
+            heapq.heappush(
+                running, (now + min(assignment.share, needs[assignment.puzzle]), *assignment[:2])
+            )
         if running:
             now, task, share = heapq.heappop(running)
             if share < needs[task]:
@@ -47,7 +49,11 @@ def test_a_deadline_ends_endless_searches_with_a_result_for_each(workers, source
 def test_without_a_deadline_there_are_no_shares():
     plan = Schedule(["new"], math.inf)
     plan.cut_short("old", 5)
-    assert [plan.next_turn(1) for _ in range(3)] == [Turn("new", None), Turn("old", None), None]
+    assert [plan.next_assignment(1) for _ in range(3)] == [
+        Assignment("new", None),
+        Assignment("old", None),
+        None,
+    ]
 
 
 @pytest.mark.parametrize(

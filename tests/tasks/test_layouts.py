@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from arcfast import InputError, Task, load_tasks
 from arcfast.tasks import files
+from arcfast.tasks.decoder import Decoder
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -157,9 +158,9 @@ def test_the_decoder_agrees_with_pythons_on_whole_and_damaged_text(value, indent
         except json.JSONDecodeError as error:
             if error.msg != "Extra data":
                 with pytest.raises(InputError):
-                    files.Decoder().decode(text)
+                    Decoder().decode(text)
         else:
-            assert json.dumps(files.Decoder().decode(text), default=np.ndarray.tolist) == expected
+            assert json.dumps(Decoder().decode(text), default=np.ndarray.tolist) == expected
 
 
 @pytest.mark.parametrize(
@@ -178,6 +179,6 @@ def test_a_pair_is_decoded_as_python_does(output, ending):
         expected = json.dumps([json.loads(text)])
     except ValueError:
         with pytest.raises(InputError):
-            files.Decoder().decode(text)
+            Decoder().decode(text)
     else:
-        assert json.dumps(files.Decoder().decode(text), default=np.ndarray.tolist) == expected
+        assert json.dumps(Decoder().decode(text), default=np.ndarray.tolist) == expected

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 INTERRUPTED = 130
-_SECONDS_TO_TIDY_UP = 1.7
+_SECONDS_TO_TIDY_UP = 1.7  # so that a command ends within 2 s of the signal
 
 
 @contextmanager

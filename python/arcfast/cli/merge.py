@@ -46,6 +46,7 @@ def merge(
 
 
 def _would_overwrite(out: Path, sources: list[str]) -> bool:
+    """Whether `out` is a source, a file of a source that is a folder, or a run's own file."""
     from arcfast.runs.storage.folder import DATABASE
     from arcfast.runs.view import is_run
     from arcfast.tasks.submission import SUBMISSION

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from arcfast.report.words import counted
 from arcfast.runs.run import Run
-from arcfast.runs.status import STOPS, Tally
+from arcfast.runs.status import STOP_CAUSES, Tally
 from arcfast.solver import StopReason
 from arcfast.text import printable
 
@@ -74,7 +74,7 @@ def explain_unfinished(run: Run, models: "RunModels | None") -> None:
         causes = ", ".join(f"{count} {cause}" for cause, count in models.unusable.most_common())
         say(f"Unusable replies: {causes}")
     for reason, count in Counter(tally.stopped.values()).items():
-        line = f"{counted(count, 'task')} stopped because {STOPS[reason]}"
+        line = f"{counted(count, 'task')} stopped because {STOP_CAUSES[reason]}"
         if reason is StopReason.COST:
             line += f", and {run.never_reached_model()} of them never reached the model"
         say(f"{line}: {detail}" if (detail := tally.details[reason]) else line)

@@ -69,13 +69,13 @@ def solve(
     duration = None if deadline is None else parse_duration(deadline)
     with open_workers(jobs, cluster) as workers:  # first, so that a worker loads while we do
         from arcfast.cli import progress
-        from arcfast.report.ending import conclude, report_in_haste
+        from arcfast.report.ending import report_and_summarize, write_quick_report
         from arcfast.report.html.document import write_notice
         from arcfast.runs.run import open_run
         from arcfast.runs.scheduling.coordinator import Coordinator
         from arcfast.runs.scheduling.drivers import choose_driver
         from arcfast.runs.starts import Starts
-        from arcfast.runs.storage.folder import choose_folder
+        from arcfast.runs.storage.naming import choose_folder
         from arcfast.solver import load_settings
         from arcfast.tasks import load_tasks
 
@@ -116,9 +116,9 @@ def solve(
             except (KeyboardInterrupt, ArcfastError) as cause:
                 if isinstance(cause, KeyboardInterrupt):
                     progress.say(f"Interrupted; the same command resumes the run in {folder}")
-                report_in_haste(run)
+                write_quick_report(run)
                 raise
             progress.explain_unfinished(run, driver.models)
     only = chosen[0].id if len(chosen) == 1 else None
-    print(conclude(folder, only, started + (duration or math.inf), as_json))
+    print(report_and_summarize(folder, only, started + (duration or math.inf), as_json))
     raise typer.Exit(1 if run.tally.unfinished else 0)

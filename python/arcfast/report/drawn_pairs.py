@@ -10,19 +10,19 @@ from arcfast.tasks.picture import MOST_ROWS
 _MOST_CELLS = 100_000  # of the inputs and outputs of one kind; three pairs of the largest grids
 
 
-class Sample(NamedTuple):
+class DrawnPairs(NamedTuple):
     """Indices, in order."""
 
     examples: list[int]
     tests: list[int]
 
 
-def sample_of(task: Task, accuracies: Iterable[float] = ()) -> Sample:
+def drawn_pairs(task: Task, accuracies: Iterable[float] = ()) -> DrawnPairs:
     """The first example, those that a program of these `accuracies` misses, then the earliest."""
     examples = task.examples
     missed = (n for n, accuracy in enumerate(accuracies) if accuracy < 1)
     order = dict.fromkeys(chain([0], missed, range(len(examples))))
-    return Sample(
+    return DrawnPairs(
         _first((n, examples[n].input.size + examples[n].output.size) for n in order),
         _first((n, 2 * grid.size) for n, grid in enumerate(task.test_inputs)),
     )

@@ -12,10 +12,10 @@ from arcfast.runs.view import RunView
 
 _SECONDS_TO_EXIT = 0.25
 _SECONDS_FOR_GRIDS = 0.0004  # for one task, on a page without its search
-_SECONDS_AFTER_INTERRUPT = 0.6
+_SECONDS_AFTER_INTERRUPT = 0.6  # the report's part of the 2 s in which the command must end
 
 
-def conclude(folder: Path, only: str | None, ends: float, as_json: bool = False) -> str:
+def report_and_summarize(folder: Path, only: str | None, ends: float, as_json: bool = False) -> str:
     """Writes the report by the moment `ends`, and gives the summary. `only` is a task to draw."""
     with RunView(folder) as run:
         views = run.tasks()
@@ -24,12 +24,12 @@ def conclude(folder: Path, only: str | None, ends: float, as_json: bool = False)
         return (summary_json if as_json else summary_text)(run, views, only)
 
 
-def report_in_haste(run: Run) -> None:
+def write_quick_report(run: Run) -> None:
     """After an interrupt or a failure. A run too large for that keeps the report that it has."""
     spare = _SECONDS_AFTER_INTERRUPT - _SECONDS_FOR_GRIDS * (run.tally.total + run.earlier_tasks)
     if spare <= 0:
         return
-    ends = time.monotonic() + spare / 2
+    ends = time.monotonic() + spare / 2  # the other half is for writing the file
     with suppress(ArcfastError):  # the first failure is the one to report
         run.publish()  # the submission matters more
         with RunView(run.path) as view:

@@ -3,7 +3,8 @@
 from typing import Any
 
 from arcfast.report.verdicts import verdict_of
-from arcfast.runs.view import RunView, TaskView
+from arcfast.runs.task_view import TaskView
+from arcfast.runs.view import RunView
 
 
 def result_record(run: RunView, view: TaskView, top: int | None = None) -> dict[str, Any]:

@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from arcfast.report.words import counted, dollars, duration
-from arcfast.runs.view import RunView, TaskView, scores_of
+from arcfast.runs.task_view import TaskView
+from arcfast.runs.view import RunView, scores_of
 
 
 class Totals(NamedTuple):

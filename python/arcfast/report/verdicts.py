@@ -1,15 +1,13 @@
 """What a task's result comes to, as a verdict and in a sentence."""
 
 from enum import StrEnum
-from statistics import fmean
 
-import numpy as np
-
-from arcfast.runs.status import STOPS
-from arcfast.runs.view import TaskView
+from arcfast.runs.status import STOP_CAUSES
+from arcfast.runs.task_view import TaskView
 from arcfast.solver import StopReason
+from arcfast.tasks.scoring import copying_accuracy
 
-_NEAR_ACCURACY = 0.9
+NEAR_ACCURACY = 0.9
 
 
 class Verdict(StrEnum):
@@ -20,7 +18,7 @@ class Verdict(StrEnum):
     NEAR_MISS = "near miss"
     MISS = "miss"
     ERROR = "error"
-    WAITING = "no result"
+    NO_RESULT = "no result"
 
 
 def verdict_of(view: TaskView) -> Verdict:
@@ -32,11 +30,11 @@ def verdict_of(view: TaskView) -> Verdict:
     if view.error or view.stop_reason is StopReason.SUSPENDED or _nothing_ran(view):
         return Verdict.ERROR
     if view.stop_reason is None:
-        return Verdict.WAITING
+        return Verdict.NO_RESULT
     return Verdict.NEAR_MISS if _is_near(view) else Verdict.MISS
 
 
-def account_of(view: TaskView) -> str:
+def describe_result(view: TaskView) -> str:
     """How the search went, in a sentence or two."""
     if view.stop_reason is None:
         return f"The task failed: {view.error}" if view.error else "The task has no result yet."
@@ -49,7 +47,7 @@ def account_of(view: TaskView) -> str:
         found = f"The best program gets {accuracy:.1%} of the examples' cells right."
     detail = f": {view.detail}" if view.detail else "."
     failure = f" A later try failed: {view.error}" if view.error else ""
-    return f"{found} The search stopped because {STOPS[view.stop_reason]}{detail}{failure}"
+    return f"{found} The search stopped because {STOP_CAUSES[view.stop_reason]}{detail}{failure}"
 
 
 def _nothing_ran(view: TaskView) -> bool:
@@ -58,10 +56,6 @@ def _nothing_ran(view: TaskView) -> bool:
 
 def _is_near(view: TaskView) -> bool:
     """Copying the input often gets most cells right, so a near miss must halve its mistakes."""
-    if view.accuracy < _NEAR_ACCURACY:
+    if view.accuracy < NEAR_ACCURACY:
         return False
-    copying = fmean(
-        np.count_nonzero(given == wanted) / given.size if given.shape == wanted.shape else 0.0
-        for given, wanted in view.task.examples
-    )
-    return view.accuracy >= (1 + copying) / 2
+    return view.accuracy >= (1 + copying_accuracy(view.task.examples)) / 2

@@ -13,7 +13,7 @@ def one_line(name: str) -> str:
 
 
 def duration(seconds: float) -> str:
-    if seconds < 59.95:
+    if round(seconds, 1) < 60:
         return f"{seconds:.1f} s"
     hours, rest = divmod(round(seconds), 3600)
     return f"{hours} h {rest // 60} min" if hours else f"{rest // 60} min {rest % 60} s"

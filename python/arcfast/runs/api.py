@@ -36,6 +36,7 @@ def solve(
 
 
 def _numbered(start: Iterable[str] | str) -> dict[str, str]:
+    """Sources, by the names that warnings give them."""
     sources = [start] if isinstance(start, str) else list(start)
     for source in sources:
         if not isinstance(source, str):

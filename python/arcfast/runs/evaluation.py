@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from arcfast import kernels
 from arcfast.sandbox import Outcome, Sandbox
 from arcfast.tasks import Grid, Task, TaskLike, as_tasks
+from arcfast.tasks.scoring import cell_accuracy, copying_accuracy
 from arcfast.timing import span
 
 _ROUNDING = 1e-12  # equal means of accuracies may differ by this much
@@ -67,7 +68,7 @@ def evaluate(
     Without a `sandbox`, it uses one that lasts as long as this process.
     """
     programs = [sources] if isinstance(sources, str) else sources
-    return _evaluations(programs, as_tasks(tasks), sandbox or _lasting_sandbox(), fresh, printed)
+    return _evaluations(programs, as_tasks(tasks), sandbox or _shared_sandbox(), fresh, printed)
 
 
 def place_name(index: int, examples: int) -> str:
@@ -75,20 +76,21 @@ def place_name(index: int, examples: int) -> str:
 
 
 @cache
-def _lasting_sandbox() -> Sandbox:
+def _shared_sandbox() -> Sandbox:
     """Starting one takes as long as thousands of calls in a reward loop."""
     return Sandbox()
 
 
 def _evaluations(
-    sources: Iterable[str], tasks: list[Task], box: Sandbox, fresh: bool, printed: bool
+    sources: Iterable[str], tasks: list[Task], sandbox: Sandbox, fresh: bool, printed: bool
 ) -> Generator[Evaluation, None, None]:
     inputs = [[*(given for given, _ in task.examples), *task.test_inputs] for task in tasks]
-    baselines = [_copying_accuracy(task) for task in tasks]
+    baselines = [copying_accuracy(task.examples) for task in tasks]
     if len(tasks) == 1 and isinstance(sources, list | tuple) and len(sources) == 1:
-        rows = (row for row in box.run(sources, inputs[0], fresh=fresh, printed=printed))
+        # The call that a reward loop makes. `run` costs less to set up than `stream`.
+        rows = (row for row in sandbox.run(sources, inputs[0], fresh=fresh, printed=printed))
     else:
-        rows = box.stream(sources, inputs, fresh=fresh, printed=printed)
+        rows = sandbox.stream(sources, inputs, fresh=fresh, printed=printed)
     with closing(rows):
         for count, row in enumerate(rows):
             program, index = divmod(count, len(tasks))
@@ -112,7 +114,7 @@ def _score(program: int, task: Task, baseline: float, row: Sequence[Outcome]) ->
         if wanted is None:
             pairs.append(PairResult(None, None, grid, error, outcome.printed))
             continue
-        share = _accuracy(grid, wanted)
+        share = cell_accuracy(grid, wanted)
         pairs.append(PairResult(share == 1, share, grid, error, outcome.printed))
         if index >= count:
             right = share == 1 and right is not False
@@ -124,13 +126,3 @@ def _score(program: int, task: Task, baseline: float, row: Sequence[Outcome]) ->
     gain = (accuracy - baseline) / (1 - baseline) if accuracy > baseline + _ROUNDING else 0.0
     verdict = (program, task.id, fits, right, fitness / count, first_error, timed_out, seconds)
     return Evaluation(*verdict, accuracy, 1.0 if fits else gain, pairs[:count], pairs[count:])
-
-
-def _accuracy(got: Grid | None, wanted: Grid) -> float:
-    if got is None or got.shape != wanted.shape:
-        return 0.0
-    return kernels.fitness_parts(got, wanted)[2]
-
-
-def _copying_accuracy(task: Task) -> float:
-    return sum(_accuracy(given, wanted) for given, wanted in task.examples) / len(task.examples)

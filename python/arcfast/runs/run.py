@@ -2,23 +2,24 @@
 
 import json
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from arcfast.errors import ArcfastError
 from arcfast.runs.status import Tally
 from arcfast.runs.storage.database import Database
 from arcfast.runs.storage.folder import DATABASE, Folder
-from arcfast.runs.storage.identity import reopens
+from arcfast.runs.storage.identity import can_get_further
 from arcfast.runs.storage.records import PackedResult, ResultRow
-from arcfast.runs.storage.store import Store
+from arcfast.runs.storage.store import LastTry, Store
 from arcfast.solver import Settings, StopReason
 from arcfast.solver.budget import limits_of
-from arcfast.tasks import Task
+from arcfast.tasks import Puzzle, Task
 
-_SAVE_SECONDS = 0.02
-_PUBLISH_SECONDS = 0.5
+_SAVE_SECONDS = 0.02  # between commits of results that cost no money
+_PUBLISH_SECONDS = 0.5  # between rewrites of the submission, at least
 # Rewriting the submission takes longer as a run grows, so it is held to this share of the time.
 _PUBLISH_SHARE = 0.02
 
@@ -45,6 +46,8 @@ def open_run(
 
 
 class Run:
+    """A result is recorded in memory, saved to the database, and published in the submission."""
+
     def __init__(
         self,
         folder: Folder,
@@ -59,32 +62,24 @@ class Run:
         limits = limits_of(settings)
         self._store = Store(database, sources, settings, limits)
         self.resumed = self._store.resumed
-        folder.keep_unknown_attempts(self._store.stored())
+        folder.keep_unknown_attempts(self._store.last_tries())
         self.changed = self._store.changed_tasks(tasks)
         for task_id in self.changed:
             folder.remove_program(task_id)
-        self._store.enrol(tasks, self.changed)
+        self._store.add_tasks(tasks, self.changed)
         self.earlier_tasks = self._store.task_count() - len(tasks)
         self._unsaved: list[tuple[str, PackedResult]] = []
         self._save_due = 0.0
         self._stale = True
         self.publish()
 
-        stored = self._store.stored()
         self.tally = Tally(len(tasks))
-        self.waiting = []
-        self.cut_short = []  # by a deadline, after so many seconds
+        self.waiting: list[Puzzle] = []
+        self.cut_short: list[tuple[Puzzle, float]] = []  # by a deadline, after so many seconds
+        last_tries = self._store.last_tries()
         for task in tasks:
-            last = stored.get(task.id)
-            if last and last.stop_reason is StopReason.DEADLINE:
-                self.cut_short.append((task.puzzle, last.seconds))
-            elif not last or reopens(last.stop_reason, last.limits, limits):
-                self.waiting.append(task.puzzle)
-                continue
-            self.tally.count(task.id, last.stop_reason, last.fits)
-        for task_id in stored:
-            if not folder.has_program(task_id) and (row := self._store.result(task_id)):
-                self._write_program(task_id, row)
+            self._plan(task.puzzle, last_tries.get(task.id), limits)
+        self._restore_programs(last_tries)
 
     def record(self, task_id: str, result: PackedResult) -> None:
         """Results that are free and come in quick succession share a commit."""
@@ -134,6 +129,21 @@ class Run:
         self._store.save_elapsed()
         spent = time.monotonic() - started
         self._publish_due = started + max(_PUBLISH_SECONDS, spent / _PUBLISH_SHARE)
+
+    def _plan(self, puzzle: Puzzle, last: LastTry | None, limits: Mapping[str, Any]) -> None:
+        """Queues a task that has work left, and counts one that has a result to keep."""
+        if last and last.stop_reason is StopReason.DEADLINE:
+            self.cut_short.append((puzzle, last.seconds))
+        elif not last or can_get_further(last.stop_reason, last.limits, limits):
+            self.waiting.append(puzzle)
+            return
+        self.tally.count(puzzle.id, last.stop_reason, last.fits)
+
+    def _restore_programs(self, task_ids: Iterable[str]) -> None:
+        """Writes the files that a kill left missing."""
+        for task_id in task_ids:
+            if not self._folder.has_program(task_id) and (row := self._store.result(task_id)):
+                self._write_program(task_id, row)
 
     def _write_program(self, task_id: str, row: ResultRow) -> None:
         if programs := json.loads(row.programs):

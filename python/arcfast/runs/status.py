@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from arcfast.solver import StopReason
 
-STOPS = {
+STOP_CAUSES = {
     StopReason.FIT: "it found a fit",
     StopReason.EXHAUSTED: "it had nothing left to try",
     StopReason.EVALUATIONS: "it used up its evaluations",

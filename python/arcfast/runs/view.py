@@ -5,8 +5,6 @@ import os
 from collections import defaultdict
 from collections.abc import Container, Mapping, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -15,24 +13,18 @@ from arcfast.runs.storage.database import Database
 from arcfast.runs.storage.folder import DATABASE
 from arcfast.runs.storage.journal import ENTRY_COLUMNS, decode_entry
 from arcfast.runs.storage.records import (
+    SPEND_COLUMNS,
     CandidateRow,
     unpack_candidate,
     unpack_details,
-    unpack_ranking,
-    unpack_task,
 )
+from arcfast.runs.task_view import Spend, TaskView, unpack_task_view
 from arcfast.solver.candidate import Candidate
 from arcfast.solver.protocols import Entry
-from arcfast.solver.result import Prediction, Result, StopReason, Waypoint, bare_predictions
+from arcfast.solver.result import Result, Waypoint, bare_predictions
 from arcfast.solver.transcript import Turn, conversations
-from arcfast.tasks import Attempts, Scores, Task, TaskLike, as_task
-from arcfast.tasks.files import Decoder
-from arcfast.tasks.scoring import mark_attempts
+from arcfast.tasks import Scores, Task, TaskLike, as_task
 
-SPEND_COLUMNS = (
-    "count(*), ifnull(sum(input_tokens), 0), ifnull(sum(output_tokens), 0), total(dollars)"
-)
-_PLAIN_COLUMNS = ("detail", "fitness", "accuracy", "evaluations", "calls", "seconds", "cpu_seconds")
 _SHARED_WITH_RESULT = (
     "detail",
     "sure",
@@ -43,15 +35,6 @@ _SHARED_WITH_RESULT = (
     "search_parts",
     "warnings",
 )
-
-
-class Spend(NamedTuple):
-    """Counts retries and judges too. A call whose usage is unknown costs its worst case."""
-
-    calls: int = 0
-    input_tokens: int = 0
-    output_tokens: int = 0
-    dollars: float = 0.0
 
 
 class Command(NamedTuple):
@@ -65,40 +48,9 @@ class Command(NamedTuple):
     limits: dict[str, float | None]
 
 
-@dataclass(frozen=True)
-class TaskView:
-    """A task and its result, without the candidates."""
-
-    task: Task
-    spend: Spend
-    error: str | None  # why the last go failed; an earlier result may stand all the same
-    stop_reason: StopReason | None = None  # None until it has a result
-    detail: str = ""
-    attempts: Attempts = ()
-    predictions: Sequence[Sequence[Prediction]] = ()  # empty for a result of format 1
-    programs: tuple[str, ...] = ()  # those behind the attempts, best first
-    authors: Sequence[tuple[int | None, int | None]] = ()  # as in Result
-    chosen: Sequence[int] = ()
-    fits: bool = False
-    sure: bool = False
-    fitness: float = 0.0
-    accuracy: float = 0.0  # the best program's mean share of right cells
-    evaluations: int = 0
-    calls: int = 0  # that the search asked for; `spend` counts retries too
-    seconds: float = 0.0
-    cpu_seconds: float = 0.0
-    why: str = ""  # as in Result, like the next two
-    search_parts: Mapping[str, int] = field(default_factory=dict)
-    warnings: Sequence[str] = ()
-
-    @cached_property
-    def marks(self) -> list[bool]:
-        """Whether each known answer was found; empty if none is known."""
-        return mark_attempts(self.attempts, self.task.answers)
-
-
 def is_run(folder: str | os.PathLike[str]) -> bool:
-    return bool(os.fspath(folder)) and os.path.isfile(Path(folder, DATABASE))  # noqa: PTH113 (a long name)
+    # Path.is_file would raise on a name that is too long for a file, such as a list of ids.
+    return bool(os.fspath(folder)) and os.path.isfile(Path(folder, DATABASE))  # noqa: PTH113
 
 
 class RunView:
@@ -253,38 +205,10 @@ class RunView:
             *parameters,
         )
         with self._database.decoding():
-            return [_task_view(dict(row), spends[row["id"]]) for row in rows]
+            return [unpack_task_view(dict(row), spends[row["id"]]) for row in rows]
 
 
 def scores_of(tasks: list[TaskView]) -> Scores | None:
     """Over the tasks with known answers, unfinished ones included; None if there are none."""
     marks = {view.task.id: marks for view in tasks if (marks := view.marks)}
     return Scores(marks) if marks else None
-
-
-def _task_view(row: dict[str, Any], spend: Spend) -> TaskView:
-    task = unpack_task(row["id"], row["grids"])
-    if row["stop_reason"] is None:
-        return TaskView(task, spend, row["error"])
-    chosen = json.loads(row["chosen"])  # empty if the candidates were numbered anew
-    ranking = unpack_ranking(row.get("ranking", "null"), with_authors=bool(chosen))
-    if ranking:
-        attempts = [(first.grid, second.grid) for first, second, *_ in ranking["predictions"]]
-        authors = [(first.author, second.author) for first, second, *_ in ranking["predictions"]]
-    else:
-        attempts = [tuple(pair.values()) for pair in Decoder().decode(row["attempts"])[0]]
-        authors = [(a, b) for a, b in json.loads(row["authors"]) or [(None, None)] * len(attempts)]
-    return TaskView(
-        task,
-        spend,
-        row["error"],
-        StopReason(row["stop_reason"]),
-        attempts=attempts,
-        programs=tuple(json.loads(row["programs"])),
-        authors=authors,
-        chosen=chosen,
-        fits=bool(row["fits"]),
-        sure=bool(row["sure"]),
-        **{name: row[name] for name in _PLAIN_COLUMNS},
-        **ranking,
-    )

@@ -155,7 +155,7 @@ class Result:
         )
 
     def _repr_html_(self) -> str:
-        from arcfast.tasks.picture import attempts_html
+        from arcfast.tasks.notebook import attempts_html
 
         verdict = "fits every example" if self.fits else "no program fits the examples"
         source = self.best.source if self.best else ""

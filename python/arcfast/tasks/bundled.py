@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from arcfast.errors import ArcfastError
-from arcfast.tasks.files import Decoder
+from arcfast.tasks.decoder import Decoder
 
 # Each is {"train": {id: task}, "eval": {id: task}}.
 _FILES = {"arc1": "arcagi_aa922be.json", "arc2": "arcagi2_f3283f7.json"}

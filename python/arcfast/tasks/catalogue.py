@@ -56,10 +56,10 @@ def _joined(known: Answers, answers: Answers, first: str) -> Answers:
     return tuple(new if old is None else old for old, new in pairs)
 
 
-def told_apart(entries: Sequence[Entry], *, even_copies: bool) -> Sequence[Entry]:
+def with_distinct_ids(entries: Sequence[Entry], *, even_copies: bool) -> Sequence[Entry]:
     """Where different folders have different tasks of one id, puts the folder before the id.
 
-    With `even_copies`, so it does for the same task in two files of one name.
+    With `even_copies`, it does the same for one task in two files of one name.
     """
     if len({entry.id for entry in entries}) == len(entries):
         return entries
@@ -69,7 +69,7 @@ def told_apart(entries: Sequence[Entry], *, even_copies: bool) -> Sequence[Entry
             places[entry.id].append(index)
     renamed = list(entries)
     for task_id, indices in places.items():
-        if len(indices) > 1 and _are_several([entries[i] for i in indices], even_copies):
+        if len(indices) > 1 and _are_different_tasks([entries[i] for i in indices], even_copies):
             folders = {index: _path(entries[index]).parent for index in indices}
             root = os.path.commonpath(list(folders.values()))
             for index, folder in folders.items():
@@ -78,9 +78,9 @@ def told_apart(entries: Sequence[Entry], *, even_copies: bool) -> Sequence[Entry
     return renamed
 
 
-def _are_several(namesakes: Sequence[Entry], even_copies: bool) -> bool:
+def _are_different_tasks(same_id: Sequence[Entry], even_copies: bool) -> bool:
     # A faulty task counts, so that mending it renames no other.
-    tasks = [entry for entry in namesakes if entry.puzzle or entry.fault]
+    tasks = [entry for entry in same_id if entry.puzzle or entry.fault]
     paths = set(map(_path, tasks))
     if len({path.parent for path in paths}) < 2:
         return False

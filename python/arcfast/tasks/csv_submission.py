@@ -15,6 +15,7 @@ def read_csv(text: str) -> dict[str, list[list[list[str]]]]:
     """For each task and test input, its attempts, each as rows of digits."""
     found = _ID_COLUMN.search(text)
     start = text.rfind("\n", 0, found.start()) + 1 if found else 0
+    # Spreadsheets may put a title above the header, and separate by semicolons or tabs.
     header = text[start:].partition("\n")[0]
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     rows = csv.reader(

@@ -8,21 +8,15 @@ import io
 import json
 import os
 import re
-import sys
 import zlib
-from collections import deque
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from functools import partial
-from itertools import chain, repeat
+from itertools import chain
 from pathlib import Path
-from typing import Any, TextIO, TypeAlias
+from typing import Any, TextIO
 
-import numpy as np
-
-from arcfast import _core
 from arcfast.errors import InputError
-from arcfast.tasks.grids import MAX_SIDE, Grid, parse_grid
+from arcfast.tasks.decoder import Decoder, Document
 from arcfast.text import storable
 
 STDIN = "-"
@@ -33,11 +27,7 @@ MAX_LINES = 5_000_000
 
 _JSON_NAME = re.compile(r"\.(json|jsonl|ndjson)(\.gz)?$", re.IGNORECASE)
 _LINES_NAME = re.compile(r"\.(jsonl|ndjson)(\.gz)?$", re.IGNORECASE)
-_NOT_SPACE = re.compile(r"\S")
-
-
-Document: TypeAlias = tuple[Any, int | None]
-"""A value (an InputError for a line that is not JSON) and its line, or None for a whole file."""
+_GZIP_MAGIC = b"\x1f\x8b"
 
 
 def is_json_name(name: str) -> bool:
@@ -48,11 +38,6 @@ def stem_of(name: str) -> str:
     """The file's name without its type: `a` for `a.json.gz`."""
     path = Path(name)
     return storable((Path(path.stem) if path.suffix.lower() == ".gz" else path).stem)
-
-
-def decoded_grid(rows: Any) -> Grid:
-    """`parse_grid` for a value from this module, whose 2-D arrays are valid grids already."""
-    return rows if type(rows) is np.ndarray and rows.ndim == 2 else parse_grid(rows)
 
 
 def read_text(name: str) -> str:
@@ -68,6 +53,7 @@ def read_documents(name: str) -> Iterator[Document]:
         number, text = next(lines, (1, ""))
         first = decoder.line(text, number)
         named_lines = bool(text and _LINES_NAME.search(name))
+        # A first line that is not JSON by itself begins one document of many lines.
         if isinstance(first[0][0], InputError) and (not named_lines or text.strip() in "{["):
             yield _whole(decoder.decode(_read_rest(file, text), number))
         elif (second := next(lines, None)) or named_lines:
@@ -82,53 +68,6 @@ def _whole(values: list[Any]) -> Document:
     return values[0] if len(values) == 1 else values, None
 
 
-class Decoder:
-    """Gives each well-formed grid as an array, which takes a byte a cell."""
-
-    def __init__(self) -> None:
-        self._lifted: deque[Any] = deque()
-        lifted = map(deque.popleft, repeat(self._lifted))  # so that no Python runs for each grid
-        self._json = json.JSONDecoder(
-            object_pairs_hook=_without_conflicts, parse_constant=partial(next, lifted)
-        )
-
-    def decode(self, text: str, first_line: int = 1) -> list[Any]:
-        """The documents in the text: one, unless files were joined."""
-        rest, lifted = _core.lift_grids(text, MAX_SIDE)
-        self._lifted.clear()
-        self._lifted.extend(lifted)
-        try:
-            try:
-                return _each_value(self._json, rest)
-            except json.JSONDecodeError:  # again on the text as written, for the error's place
-                return _each_value(json.JSONDecoder(object_pairs_hook=len), text)
-        except json.JSONDecodeError as error:
-            raise InputError(_describe(error, first_line)) from None
-        except RecursionError:
-            limit = sys.getrecursionlimit()
-            raise InputError(f"is nested too deeply (the limit is about {limit} levels)") from None
-        except ValueError as error:  # such as a number of thousands of digits
-            raise InputError(str(error)) from None
-
-    def line(self, text: str, number: int) -> list[Document]:
-        try:
-            values = self.decode(text.rstrip(), number)
-        except InputError as error:
-            values = [InputError(str(error))]
-        return list(zip(values, repeat(number)))
-
-
-def _each_value(decoder: json.JSONDecoder, text: str) -> list[Any]:
-    value, end = decoder.raw_decode(text, len(text) - len(text.lstrip()))
-    values = [value]
-    while end < len(text) and (more := _NOT_SPACE.search(text, end)):
-        if more[0] not in "{[":
-            raise json.JSONDecodeError("Extra data", text, more.start())
-        value, end = decoder.raw_decode(text, more.start())
-        values.append(value)
-    return values
-
-
 @contextmanager
 def _opened(name: str) -> Iterator[TextIO]:
     """As text, from UTF-8, UTF-16 or UTF-32."""
@@ -138,7 +77,7 @@ def _opened(name: str) -> Iterator[TextIO]:
             stream: Any = stack.enter_context(open(0 if piped else name, "rb", closefd=not piped))
             if os.fstat(stream.fileno()).st_size > MAX_FILE_BYTES:
                 raise _too_large()
-            if stream.peek(2).startswith(b"\x1f\x8b"):
+            if stream.peek(2).startswith(_GZIP_MAGIC):
                 stream = stack.enter_context(gzip.open(stream))
             yield io.TextIOWrapper(stream, json.detect_encoding(stream.peek(4)[:4]))
     except EOFError:
@@ -176,26 +115,3 @@ def _too_large() -> InputError:
         f"is larger, unpacked, than the limit of {MAX_DOCUMENT_BYTES >> 20} MiB, or for JSON Lines "
         f"{MAX_FILE_BYTES >> 30} GiB and {MAX_LINES:,} lines; split it"
     )
-
-
-def _without_conflicts(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    merged = dict(pairs)
-    if len(merged) < len(pairs):
-        for key, value in pairs:
-            if value is not merged[key] and _spelled(value) != _spelled(merged[key]):
-                raise InputError(f"{key!r} appears twice, with different contents")
-    return merged
-
-
-def _spelled(value: Any) -> str:
-    return json.dumps(value, sort_keys=True, default=np.ndarray.tolist)
-
-
-def _describe(error: json.JSONDecodeError, first_line: int) -> str:
-    if not error.doc.strip():
-        return "is empty"
-    place = f"line {first_line - 1 + error.lineno}, column {error.colno}"
-    if error.pos >= len(error.doc.rstrip()) or error.msg.startswith("Unterminated"):
-        return f"is cut short: the JSON ends unfinished at {place}"
-    found = error.doc[error.pos : error.pos + 20].partition("\n")[0]
-    return f"is not valid JSON at {place}, which reads {found!r}: {error.msg}"

@@ -14,8 +14,8 @@ Answers: TypeAlias = tuple[Grid | None, ...]
 """The right output for each test input, or None where it is not known."""
 
 MAX_SIDE = 128
-_COLOURS = frozenset(range(10))
-_DIGITS = {str(colour): colour for colour in _COLOURS}
+_COLORS = frozenset(range(10))
+_DIGITS = {str(color): color for color in _COLORS}
 
 
 class Example(NamedTuple):
@@ -35,18 +35,18 @@ def parse_grid(rows: Any, place: str = "") -> Grid:
     The message of an error goes on from `place`.
     """
     if isinstance(rows, np.ndarray):
-        if _holds_colours(rows):
+        if _holds_colors(rows):
             return np.ndarray(rows.shape, np.uint8, rows.astype(np.uint8, copy=False).tobytes())
         rows = rows.tolist()
     _check_shape(rows, place)
     cells = list(chain.from_iterable(rows))
-    if set(map(type, cells)) != {int} or not _COLOURS.issuperset(cells):
+    if set(map(type, cells)) != {int} or not _COLORS.issuperset(cells):
         width = len(rows[0])
-        cells = [_colour(cell, place, *divmod(index, width)) for index, cell in enumerate(cells)]
+        cells = [_color(cell, place, *divmod(index, width)) for index, cell in enumerate(cells)]
     return np.ndarray((len(rows), len(rows[0])), np.uint8, bytes(cells))
 
 
-def _holds_colours(array: NDArray[Any]) -> bool:
+def _holds_colors(array: NDArray[Any]) -> bool:
     shaped = array.ndim == 2 and array.size > 0 and max(array.shape) <= MAX_SIDE
     return shaped and array.dtype.kind in "iu" and bool(array.min() >= 0 and array.max() < 10)
 
@@ -70,10 +70,10 @@ def _check_shape(rows: Any, place: str) -> None:
         raise InputError(f"{place} is {len(rows)}x{width}; the limit is {MAX_SIDE}x{MAX_SIDE}")
 
 
-def _colour(cell: Any, place: str, row: int, column: int) -> int:
+def _color(cell: Any, place: str, row: int, column: int) -> int:
     if isinstance(cell, str) and cell in _DIGITS:
         return _DIGITS[cell]
-    if isinstance(cell, int | float | np.number) and type(cell) is not bool and cell in _COLOURS:
+    if isinstance(cell, int | float | np.number) and type(cell) is not bool and cell in _COLORS:
         return int(cell)
     shown = cell.tolist() if isinstance(cell, np.ndarray) else cell
     raise InputError(

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from arcfast.errors import InputError
-from arcfast.tasks.files import Document, decoded_grid
+from arcfast.tasks.decoder import Document, decoded_grid
 from arcfast.tasks.grids import Answers
 from arcfast.tasks.parse import own_id, parse_answers, task_grids
 from arcfast.tasks.task import Puzzle, content_hash
@@ -48,7 +48,7 @@ class FileReader:
     def entries(self, documents: Iterable[Document]) -> list[Entry]:
         """Empty if the file is about something else."""
         entries: list[Entry] = []
-        pairs, strays, broken = [], 0, 0
+        pairs, non_tasks, broken = [], 0, 0
         try:
             for value, line in documents:
                 place = self._file if line is None else f"{self._file}, line {line}"
@@ -64,14 +64,14 @@ class FileReader:
                 elif found := list(self._collection(value, place)):
                     entries += found
                 else:
-                    strays += 1
+                    non_tasks += 1
                     entries.append(no_task(place))
-                if strays + broken == len(entries) == _LINES_TO_GIVE_UP and not pairs:
+                if non_tasks + broken == len(entries) == _LINES_TO_GIVE_UP and not pairs:
                     return entries[:1] if broken else []
         except InputError as error:  # the file itself, so what was read of it is in doubt too
             return [Entry(self._stem, self._file, fault=f"{self._file}: {error}")]
         entries += self._from_pairs(pairs)
-        return entries if len(entries) > strays else []
+        return entries if len(entries) > non_tasks else []
 
     def _from_pairs(self, pairs: Iterable[Any]) -> list[Entry]:
         """They are one task, unless they say which task each belongs to."""

@@ -1,13 +1,16 @@
-"""The three totals in use for a submission."""
+"""Marks attempts against answers, and totals the marks in the three ways that are in use."""
 
 import logging
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from arcfast import kernels
 from arcfast.errors import InputError
-from arcfast.tasks.grids import Answers, Grid, same_grid
+from arcfast.tasks.grids import Answers, Example, Grid, same_grid
 from arcfast.tasks.submission import Attempts
+
+_MOST_NAMED = 5
 
 log = logging.getLogger(__name__)
 
@@ -61,6 +64,18 @@ def mark_attempts(attempts: Attempts, answers: Answers) -> list[bool]:
     ]
 
 
+def cell_accuracy(grid: Grid | None, wanted: Grid) -> float:
+    """The share of cells that are right; 0 for no grid, or for one of the wrong size."""
+    if grid is None or grid.shape != wanted.shape:
+        return 0.0
+    return kernels.fitness_parts(grid, wanted)[2]
+
+
+def copying_accuracy(examples: Sequence[Example]) -> float:
+    """The mean accuracy of a program that returns its input: the level to judge others from."""
+    return sum(cell_accuracy(given, wanted) for given, wanted in examples) / len(examples)
+
+
 def score_submission(submission: Mapping[str, Attempts], truth: Mapping[str, Answers]) -> Scores:
     """Scores against every answer in `truth`, and warns of whatever does not line up."""
     marks = {name: mark_attempts(submission.get(name, ()), truth[name]) for name in truth}
@@ -85,5 +100,7 @@ def score_submission(submission: Mapping[str, Attempts], truth: Mapping[str, Ans
 
 def warn_of(problem: str, task_ids: Sequence[str]) -> None:
     if task_ids:
-        named = ", ".join(map(repr, task_ids[:5])) + (", ..." if len(task_ids) > 5 else "")
+        named = ", ".join(map(repr, task_ids[:_MOST_NAMED])) + ", ..." * (
+            len(task_ids) > _MOST_NAMED
+        )
         log.warning("%d task%s %s: %s", len(task_ids), "s" * (len(task_ids) > 1), problem, named)

@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from arcfast.errors import InputError
 from arcfast.tasks.bundled import BUNDLED_SETS, read_bundled
-from arcfast.tasks.catalogue import Catalogue, told_apart
+from arcfast.tasks.catalogue import Catalogue, with_distinct_ids
 from arcfast.tasks.files import STDIN, is_json_name, read_documents, stem_of
 from arcfast.tasks.grids import Answers
 from arcfast.tasks.layouts import Entry, FileReader, no_task
@@ -31,7 +31,7 @@ def load_tasks(*sources: Source, strict: bool = False) -> list[Task]:
     tasks of the other sources. A bad task is logged as an error and left out; it raises an
     InputError if no task is left, or with `strict`.
     """
-    with _without_collection():
+    with _without_garbage_collection():
         catalogue = _gather(sources)
         tasks = catalogue.tasks()
     _report(catalogue.faults, fatal=strict or not tasks)
@@ -43,7 +43,7 @@ def load_tasks(*sources: Source, strict: bool = False) -> list[Task]:
 
 def load_answers(*sources: Source) -> dict[str, Answers]:
     """The test answers in the same sources, by task id."""
-    with _without_collection():
+    with _without_garbage_collection():
         catalogue = _gather(sources)
     _report(catalogue.faults, fatal=not catalogue.answers)
     return catalogue.answers
@@ -61,11 +61,11 @@ def _report(faults: Sequence[str], fatal: bool) -> None:
 
 def _gather(sources: Sequence[Source]) -> Catalogue:
     entries = [entry for source in sources for entry in _chosen_entries(os.fspath(source))]
-    return Catalogue(told_apart(entries, even_copies=False) if len(sources) > 1 else entries)
+    return Catalogue(with_distinct_ids(entries, even_copies=False) if len(sources) > 1 else entries)
 
 
 @contextmanager
-def _without_collection() -> Iterator[None]:
+def _without_garbage_collection() -> Iterator[None]:
     # What is loaded has no cycles, and looking for them takes a third of the time on small grids.
     collecting = gc.isenabled()
     gc.disable()
@@ -97,7 +97,7 @@ def _entries(name: str, ids: Container[str] | None = None) -> Sequence[Entry]:
     if os.path.isdir(name):  # noqa: PTH112
         if not (entries := list(_folder_entries(Path(name), set()))):
             raise InputError(f"{name}: holds no task files (.json or .jsonl, gzipped or not)")
-        return told_apart(entries, even_copies=True)
+        return with_distinct_ids(entries, even_copies=True)
     if os.path.exists(name):  # noqa: PTH110
         return _file_entries(name) or [no_task(name)]
     if name in BUNDLED_SETS:

@@ -13,7 +13,8 @@ import numpy as np
 
 from arcfast.errors import InputError, located
 from arcfast.tasks.csv_submission import read_csv
-from arcfast.tasks.files import Decoder, decoded_grid, is_json_name, read_text, stem_of
+from arcfast.tasks.decoder import Decoder, decoded_grid
+from arcfast.tasks.files import is_json_name, read_text, stem_of
 from arcfast.tasks.grids import Grid
 from arcfast.text import storable
 

@@ -8,8 +8,8 @@ from typing import Any, Self
 
 from arcfast.errors import located
 from arcfast.tasks.grids import Answers, Example, Grid
+from arcfast.tasks.notebook import task_html
 from arcfast.tasks.parse import own_id, task_grids
-from arcfast.tasks.picture import task_html
 
 UNNAMED = "task"
 

@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 
 from arcfast.errors import InputError
 from arcfast.runs.status import is_finished
-from arcfast.runs.view import RunView, TaskView, is_run
+from arcfast.runs.task_view import TaskView
+from arcfast.runs.view import RunView, is_run
 from arcfast.tasks import Answers, Attempts, load_answers, load_submission
 from arcfast.tasks.scoring import mark_attempts, warn_of
 

@@ -49,15 +49,14 @@ def _column(side: Side) -> dict[str, str]:
     def total(name: str, places: int = 0) -> str:
         return f"{totals[name]:,.{places}f}" if name in totals else ""
 
+    interval = f"{100 * gain.low:+.2f} to {100 * gain.high:+.2f}" if gain else ""
     return {
         "strategy": one_line(side.strategy or ""),
         "model": one_line(side.model or ""),
         "mean of": counted(len(side.folders), "seed") if places else "",
         "score": f"{side.score:.2%}" if scored else "",
         "difference": f"{100 * gain.score:+.2f}" if gain else "",
-        f"{CONFIDENCE:.0%} interval": f"{100 * gain.low:+.2f} to {100 * gain.high:+.2f}"
-        if gain
-        else "",
+        f"{CONFIDENCE:.0%} interval": interval,
         "tasks won": f"{len(gain.won):,}" if gain else "",
         "tasks lost": f"{len(gain.lost):,}" if gain else "",
         "tasks right": total("right", places) if scored else "",

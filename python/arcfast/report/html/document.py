@@ -4,28 +4,24 @@ import hashlib
 import math
 import time
 from base64 import b64encode
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from pathlib import Path
 from string import Template
 
 from arcfast.errors import InputError
+from arcfast.report.html.bundle import bundle
 from arcfast.report.html.overview import run_entry, task_entry
-from arcfast.report.html.task_page import TaskPage, essentials, packed
+from arcfast.report.html.task_page import TaskPage, basic_page, packed
 from arcfast.runs.storage.folder import REPORT
 from arcfast.runs.storage.writing import replace_file
-from arcfast.runs.view import RunView, TaskView
+from arcfast.runs.task_view import TaskView
+from arcfast.runs.view import RunView
 
-ROOM = 18_000_000  # bytes for all the task pages, which keeps the file under 20 MB
-_MOST_FOR_ONE = 1_000_000
+BYTES_FOR_ALL_PAGES = 18_000_000  # which keeps the file under 20 MB
+_BYTES_FOR_ONE_PAGE = 1_000_000
 _TASKS_A_SNAPSHOT = 32  # a longer one could keep a resume waiting
 _PAGE = Path(__file__).with_name("page")
-# These become one module, so each comes after those whose constants it needs when it loads.
-_SCRIPTS = (
-    *("dom", "format", "data", "code", "grids", "charts"),
-    *("budget", "list", "overview"),
-    *("tree", "progress", "conversation", "candidate", "explorer", "steps", "task", "main"),
-)
-_STYLES = ("base", "overview", "grids", "charts")
+_STYLES = ("base", "overview", "grids", "charts", "task")
 
 
 def write_report(
@@ -36,23 +32,24 @@ def write_report(
     ends: float = math.inf,
     out: Path | None = None,
 ) -> Path:
-    """The tasks named `in_full` have no limit on their room.
+    """The tasks named `in_full` have no limit on their size.
 
     Tasks reached after the moment `ends`, by `time.monotonic`, get their grids alone.
     """
     if unknown := set(in_full) - {view.task.id for view in views}:
         raise InputError(f"the run in {run.folder} has no task {min(unknown)!r}")
-    entries, pages, room = [], [], min(_MOST_FOR_ONE, ROOM / (len(views) or 1))
+    entries, pages = [], []
+    max_bytes = min(_BYTES_FOR_ONE_PAGE, BYTES_FOR_ALL_PAGES / (len(views) or 1))
     for start in range(0, len(views), _TASKS_A_SNAPSHOT):
         with run.snapshot():
             for view in views[start : start + _TASKS_A_SNAPSHOT]:
                 if time.monotonic() < ends:
                     page = TaskPage(run, view)
-                    entries.append(task_entry(view, page.family.rows))
-                    pages.append(page.pack(math.inf if view.task.id in in_full else room))
+                    entries.append(task_entry(view, page.lineage.rows))
+                    pages.append(page.pack(math.inf if view.task.id in in_full else max_bytes))
                 else:
                     entries.append(task_entry(view, {}))
-                    pages.append(packed(essentials(view)))
+                    pages.append(packed(basic_page(view)))
     overview = packed(run_entry(run, views) | {"tasks": entries})
     path = out or run.folder / REPORT
     replace_file(path, _html(overview, pages))
@@ -62,13 +59,13 @@ def write_report(
 def write_notice(folder: Path) -> None:
     """Stands in for the first report, so that even a killed run says how to get one."""
     if not (folder / REPORT).exists():
-        replace_file(folder / REPORT, _joined(["notice"], "html"))
+        replace_file(folder / REPORT, _read("notice.html"))
 
 
 def _html(overview: str, pages: list[str]) -> str:
-    script = _joined(_SCRIPTS, "js")
-    return Template(_joined(["report"], "html")).substitute(
-        style=_joined(_STYLES, "css"),
+    script = bundle(_PAGE / "main.js")
+    return Template(_read("report.html")).substitute(
+        style="\n".join(_read(f"styles/{name}.css") for name in _STYLES),
         script=script,
         script_hash=b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         overview=overview,
@@ -76,5 +73,5 @@ def _html(overview: str, pages: list[str]) -> str:
     )
 
 
-def _joined(names: Sequence[str], suffix: str) -> str:
-    return "\n".join((_PAGE / f"{name}.{suffix}").read_text(encoding="utf-8") for name in names)
+def _read(name: str) -> str:
+    return (_PAGE / name).read_text(encoding="utf-8")

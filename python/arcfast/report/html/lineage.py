@@ -8,20 +8,20 @@ from operator import attrgetter
 from arcfast.runs.storage.records import CandidateRow
 
 
-class Family:
-    """A task's candidates, by their rows alone."""
+class Lineage:
+    """A task's candidates and their parents, from their rows alone."""
 
     def __init__(self, rows: Sequence[CandidateRow]) -> None:
         self.rows = {row.id: row for row in rows}
-        self.records: list[CandidateRow] = []  # each was the fittest so far when it was found
+        self.improvements: list[CandidateRow] = []  # each was the fittest when it was found
         for row in sorted(rows, key=attrgetter("seconds")):
-            if not self.records or row.fitness > self.records[-1].fitness:
-                self.records.append(row)
+            if not self.improvements or row.fitness > self.improvements[-1].fitness:
+                self.improvements.append(row)
 
-    def by_interest(self, leaders: Iterable[int | None]) -> list[int]:
-        """The solver's leaders, the records, the ancestors of both, and the rest by fitness."""
-        first = [number for number in leaders if number is not None and number in self.rows]
-        first += [row.id for row in reversed(self.records)]
+    def by_interest(self, chosen: Iterable[int | None]) -> list[int]:
+        """Those that the solver chose, the improvements, the ancestors of both, then the rest."""
+        first = [number for number in chosen if number is not None and number in self.rows]
+        first += [row.id for row in reversed(self.improvements)]
         rest = sorted(self.rows, key=lambda number: self.rows[number].fitness, reverse=True)
         return list(dict.fromkeys(chain(first, self._ancestors(first), rest)))
 

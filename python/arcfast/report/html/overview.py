@@ -3,17 +3,19 @@
 import time
 from collections.abc import Mapping
 
+from arcfast.report.html.task_page import MOST_CANDIDATES
 from arcfast.report.totals import totals_of
-from arcfast.report.verdicts import Verdict, account_of, verdict_of
+from arcfast.report.verdicts import NEAR_ACCURACY, Verdict, describe_result, verdict_of
 from arcfast.report.words import counted
 from arcfast.runs.storage.records import CandidateRow
-from arcfast.runs.view import Command, RunView, TaskView
+from arcfast.runs.task_view import TaskView
+from arcfast.runs.view import Command, RunView
 from arcfast.solver import StopReason, load_settings
 from arcfast.solver.budget import limits_of
 from arcfast.tasks.grids import same_grid
-from arcfast.tasks.picture import PALETTE
+from arcfast.tasks.picture import DARK_COLORS, PALETTE
 
-_LONGEST_ACCOUNT = 2000
+_LONGEST_DESCRIPTION = 2000
 _LONGEST_SOURCES = 60
 _LIMITS = {
     StopReason.TIME: "{:g} s",
@@ -40,33 +42,36 @@ def run_entry(run: RunView, views: list[TaskView]) -> dict[str, object]:
         "figures": _figures(run, views),
         "verdicts": list(Verdict),
         "palette": PALETTE,
+        "darkColors": DARK_COLORS,
+        "nearAccuracy": NEAR_ACCURACY,
+        "mostCandidates": MOST_CANDIDATES,
         "version": command.version,
         "built": time.time(),
     }
 
 
 def task_entry(view: TaskView, rows: Mapping[int, CandidateRow]) -> dict[str, object]:
-    """One line of the task list. Without `rows`, finds are dated at the end of the search."""
+    """One line of the task list. Without `rows`, a program counts as found when the task ended."""
 
-    def found(number: int | None) -> float:
+    def found_at(number: int | None) -> float:
         row = None if number is None else rows.get(number)
         return round(row.seconds if row else view.seconds, 4)
 
     outcomes = zip(view.attempts, view.authors, view.task.answers, strict=False)
     right_at = [
-        found(author)
+        found_at(author)
         for attempts, authors, answer in outcomes
         for attempt, author in zip(attempts, authors, strict=True)
         if same_grid(attempt, answer)
     ]
-    first_fit = min((r.id for r in rows.values() if r.fits), key=found, default=None)
+    first_fit = min((r.id for r in rows.values() if r.fits), key=found_at, default=None)
     return {
         "id": view.task.id,
         "verdict": verdict_of(view),
-        "account": account_of(view)[:_LONGEST_ACCOUNT],
+        "description": describe_result(view)[:_LONGEST_DESCRIPTION],
         "answers": sum(answer is not None for answer in view.task.answers),
         "rightAt": right_at,
-        "fitAt": found(first_fit) if view.fits else None,
+        "fitAt": found_at(first_fit) if view.fits else None,
         "accuracy": round(view.accuracy, 5),
         "seconds": round(view.seconds, 4),
         "evaluations": view.evaluations,

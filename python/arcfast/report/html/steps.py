@@ -1,5 +1,6 @@
 """The value of each named step of a native program, as a task's page draws it."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -17,7 +18,7 @@ _MOST_SHADES = 40
 
 def step_drawings(source: str, grids: Mapping[str, Grid]) -> list[tuple[str, list[object]]]:
     """For each titled input, every step. Empty for other Python, which is never run here."""
-    if " = " not in source:
+    if " = " not in source:  # it has no named steps, so it need not be parsed
         return []
     try:
         program = programs.parse(source)
@@ -57,7 +58,7 @@ def _measure(values: NDArray[Any]) -> dict[str, object]:
     """Shaded by rank, so that close values differ. `levels` has the least value of each shade."""
     levels = np.unique(values[values >= 0])
     most = int(values.max())
-    levels = levels[:: max(1, -(-len(levels) // _MOST_SHADES))]
+    levels = levels[:: max(1, math.ceil(len(levels) / _MOST_SHADES))]
     shades = np.searchsorted(levels, values, side="right") - 1
     return {"kind": "measure", "grid": _cells(shades), "levels": levels.tolist(), "most": most}
 

@@ -18,7 +18,7 @@ from arcfast.report.words import counted, one_line
 from arcfast.text import short_time
 
 _TITLES = {"model": "model wait", "sandbox": "sandbox overhead"}
-_SLOWEST = 5
+_SLOWEST = 5  # how many programs the summary names
 
 
 @contextmanager

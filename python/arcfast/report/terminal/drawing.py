@@ -8,11 +8,10 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from arcfast.tasks import Grid
-from arcfast.tasks.picture import PALETTE, Panel, Row
+from arcfast.tasks.picture import DARK_COLORS, PALETTE, Panel, Row
 
-_GAP = 3
+_GAP = 3  # columns between grids
 _WHITE, _GREY = "#ffffff", "#555555"
-_DARK_COLORS = (0, 1, 9)  # those that need white ink
 
 # Gives text in an ink and on a background; either may be None.
 Paint = Callable[[str, str | None, str | None], str]
@@ -70,7 +69,7 @@ def _full(panel: Panel, paint: Paint | None, digits: bool) -> _Block:
             return f"{value}{mark}"
         if not (value or digits or wrong):
             return paint(". ", _GREY, PALETTE[0])  # or a dark terminal would hide the grid's edge
-        ink = _WHITE if value in _DARK_COLORS else PALETTE[0]
+        ink = _WHITE if value in DARK_COLORS else PALETTE[0]
         return paint(f"{value if digits else ' '}{mark}", ink, PALETTE[value])
 
     pairs = zip(panel.grid.tolist(), panel.wrong_cells.tolist(), strict=True)

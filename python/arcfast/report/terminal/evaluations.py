@@ -13,7 +13,7 @@ from arcfast.tasks import Task
 from arcfast.tasks.picture import Panel, Row
 from arcfast.text import printable, short_time
 
-_TASKS_NAMED = 3
+_TASKS_NAMED = 3  # of those that a program fits
 
 
 @dataclass

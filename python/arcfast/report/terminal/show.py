@@ -5,12 +5,13 @@ from difflib import get_close_matches
 from typing import Any, TypeVar
 
 from arcfast.errors import InputError
-from arcfast.report.drawn_pairs import Sample, sample_of
+from arcfast.report.drawn_pairs import DrawnPairs, drawn_pairs
 from arcfast.report.export import result_record
 from arcfast.report.terminal.drawing import draw
-from arcfast.report.verdicts import account_of, verdict_of
+from arcfast.report.verdicts import describe_result, verdict_of
 from arcfast.report.words import counted, one_line
-from arcfast.runs.view import RunView, TaskView, is_run
+from arcfast.runs.task_view import TaskView
+from arcfast.runs.view import RunView, is_run
 from arcfast.solver import Candidate
 from arcfast.tasks import Task, load_tasks
 from arcfast.tasks.picture import MOST_ROWS, Panel, Row, attempt_panels, example_rows, question_rows
@@ -30,9 +31,11 @@ def show_text(source: str, task_id: str | None, digits: bool) -> str:
     if len(tasks) > 1:
         return "\n".join(_listed(task.id, _size(task)) for task in tasks)
     [task] = tasks
-    sample = sample_of(task)
-    picture = draw(_sampled(sample, example_rows(task), question_rows(task, task.answers)), digits)
-    lines = [f"{one_line(task.id)}: {_size(task)}\n", picture, *_undrawn(task, sample)]
+    drawn = drawn_pairs(task)
+    picture = draw(
+        _drawn_rows(drawn, example_rows(task), question_rows(task, task.answers)), digits
+    )
+    lines = [f"{one_line(task.id)}: {_size(task)}\n", picture, *_undrawn(task, drawn)]
     return "\n".join(lines).rstrip()
 
 
@@ -49,15 +52,16 @@ def show_records(source: str, task_id: str | None) -> Iterator[dict[str, Any]]:
 
 def answer_text(view: TaskView) -> str:
     """The test inputs with their attempts, and the best program."""
-    rows = _sampled(sample_of(view.task), [], _answer_rows(view, _ATTEMPTS))
-    return "\n".join([draw(rows), *_program(view), account_text(view)])
+    rows = _drawn_rows(drawn_pairs(view.task), [], _answer_rows(view, _ATTEMPTS))
+    return "\n".join([draw(rows), *_program(view), verdict_line(view)])
 
 
-def account_text(view: TaskView) -> str:
-    return f"{one_line(view.task.id)}: {verdict_of(view)}. {one_line(account_of(view))}"
+def verdict_line(view: TaskView) -> str:
+    return f"{one_line(view.task.id)}: {verdict_of(view)}. {one_line(describe_result(view))}"
 
 
 def _split(source: str, task_id: str | None) -> tuple[str, str | None]:
+    """Reads `RUN:ID` as a run and an id."""
     folder, _, name = source.rpartition(":")
     named = task_id is None and not is_run(source) and is_run(folder)
     return (folder, name) if named else (source, task_id)
@@ -70,15 +74,13 @@ def _run_text(folder: str, task_id: str | None, digits: bool) -> str:
             return "\n".join(_listed(view.task.id, verdict_of(view)) for view in views)
         [view] = views
         best = next(iter(run.candidates(view.task.id, view.chosen[:1])), None)
-    examples, sample = (
-        example_rows(view.task),
-        sample_of(view.task, best.pair_accuracy if best else ()),
-    )
+    examples = example_rows(view.task)
+    drawn = drawn_pairs(view.task, best.pair_accuracy if best else ())
     if best:
         _add_misses(examples, view.task, best)
-    picture = draw(_sampled(sample, examples, _answer_rows(view)), digits)
-    notes = [*_undrawn(view.task, sample), *_program(view), *_notes(view, best)]
-    return "\n".join([picture, *notes, account_text(view)])
+    picture = draw(_drawn_rows(drawn, examples, _answer_rows(view)), digits)
+    notes = [*_undrawn(view.task, drawn), *_program(view), *_notes(view, best)]
+    return "\n".join([picture, *notes, verdict_line(view)])
 
 
 def _views(run: RunView, task_id: str | None) -> list[TaskView]:
@@ -94,13 +96,13 @@ def _picked(source: str, by_id: Mapping[str, T], task_id: str | None) -> list[T]
     return [by_id[task_id]]
 
 
-def _sampled(sample: Sample, examples: Sequence[Row], tests: Sequence[Row]) -> list[Row]:
-    drawn = [examples[index] for index in sample.examples] if examples else []
-    return drawn + [tests[index] for index in sample.tests]
+def _drawn_rows(drawn: DrawnPairs, examples: Sequence[Row], tests: Sequence[Row]) -> list[Row]:
+    rows = [examples[index] for index in drawn.examples] if examples else []
+    return rows + [tests[index] for index in drawn.tests]
 
 
-def _undrawn(task: Task, sample: Sample) -> list[str]:
-    count = len(task.examples) + len(task.test_inputs) - len(sample.examples) - len(sample.tests)
+def _undrawn(task: Task, drawn: DrawnPairs) -> list[str]:
+    count = len(task.examples) + len(task.test_inputs) - len(drawn.examples) - len(drawn.tests)
     return [f"Not drawn: {counted(count, 'more pair')}.\n"] if count else []
 
 
@@ -118,9 +120,9 @@ def _answer_rows(view: TaskView, most: int | None = None) -> list[Row]:
     rows = question_rows(view.task, view.task.answers)
     for index, (row, answer) in enumerate(zip(rows, view.task.answers, strict=True)):
         if view.predictions:
-            for rank, (grid, chance, *_) in enumerate(view.predictions[index][:most], start=1):
+            for rank, (grid, probability, *_) in enumerate(view.predictions[index][:most], start=1):
                 caption = f"{'attempt' if rank <= _ATTEMPTS else 'rank'} {rank}"
-                share = "<0.1%" if 0 < chance < 0.001 else f"{chance:.1%}"
+                share = "<0.1%" if 0 < probability < 0.001 else f"{probability:.1%}"
                 row.panels.append(Panel(caption, grid, answer, f"{share} likely"))
         elif view.attempts:
             row.panels.extend(attempt_panels(view.attempts[index], answer))

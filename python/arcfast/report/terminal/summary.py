@@ -10,7 +10,8 @@ from arcfast.report.verdicts import Verdict, verdict_of
 from arcfast.report.words import one_line
 from arcfast.runs.status import is_finished
 from arcfast.runs.storage.folder import PROGRAMS, REPORT
-from arcfast.runs.view import RunView, TaskView, scores_of
+from arcfast.runs.task_view import TaskView
+from arcfast.runs.view import RunView, scores_of
 from arcfast.tasks.submission import SUBMISSION
 
 

@@ -13,13 +13,13 @@ from arcfast.errors import ArcfastError
 from arcfast.runs.run import Run
 from arcfast.runs.scheduling.deadline import Deadline
 from arcfast.runs.scheduling.drivers import Driver
-from arcfast.runs.scheduling.schedule import Schedule, Turn
+from arcfast.runs.scheduling.schedule import Assignment, Schedule
 from arcfast.runs.storage.records import PackedResult
 from arcfast.runs.workers.crash import WorkerCrashed
 from arcfast.solver import StopReason
 from arcfast.text import storable
 
-_TICK_SECONDS = 0.1
+_TICK_SECONDS = 0.1  # the longest wait between updates of the files and the progress display
 _MOST_WARNINGS = 10
 
 log = logging.getLogger(__name__)
@@ -35,7 +35,9 @@ class Coordinator:
         )
         for puzzle, seconds in run.cut_short:
             self._schedule.cut_short(puzzle, seconds)
-        self._ended: queue.SimpleQueue[tuple[Turn, Future[PackedResult]]] = queue.SimpleQueue()
+        self._ended: queue.SimpleQueue[tuple[Assignment, Future[PackedResult]]] = (
+            queue.SimpleQueue()
+        )
         self._interrupt = threading.Event()
         self._running = 0
         self._warned: set[str] = set()
@@ -46,9 +48,9 @@ class Coordinator:
         try:
             if models and self._schedule:
                 models.check()
-            while (self._running or self._schedule) and (
-                left := self._deadline.work_ends - time.monotonic()
-            ) > 0:
+            while self._running or self._schedule:
+                if (left := self._deadline.work_ends - time.monotonic()) <= 0:
+                    break
                 self._start_tasks()
                 self._collect(min(left, _TICK_SECONDS))
                 if models and models.meter.failure:
@@ -62,20 +64,23 @@ class Coordinator:
         self._run.save()
 
     def _start_tasks(self) -> None:
-        while not self._interrupt.is_set() and self._running < (
-            lanes := self._driver.lanes(free=self._schedule.free)
-        ):
-            if (turn := self._schedule.next_turn(lanes)) is None:
+        while not self._interrupt.is_set():
+            concurrency = self._driver.concurrency(free=self._schedule.free)
+            if self._running >= concurrency:
+                return
+            if (assignment := self._schedule.next_assignment(concurrency)) is None:
                 return
             self._running += 1
-            self._driver.start(turn, self._interrupt).add_done_callback(partial(self._end, turn))
+            self._driver.start(assignment, self._interrupt).add_done_callback(
+                partial(self._end, assignment)
+            )
 
-    def _end(self, turn: Turn, work: Future[PackedResult]) -> None:
-        self._ended.put((turn, work))
+    def _end(self, assignment: Assignment, work: Future[PackedResult]) -> None:
+        self._ended.put((assignment, work))
 
     def _collect(self, timeout: float) -> None:
         try:
-            turn, work = self._ended.get(timeout=timeout)
+            assignment, work = self._ended.get(timeout=timeout)
         except queue.Empty:
             return
         outcome = work.exception() or work.result()
@@ -83,15 +88,16 @@ class Coordinator:
         if isinstance(outcome, ArcfastError):
             raise outcome  # nothing about this task: every other would fail the same way
         self._start_tasks()  # first, so that no worker waits for the store
-        self._schedule.ended(turn)
+        self._schedule.ended(assignment)
         if isinstance(outcome, BaseException):
-            self._report_failure(turn.puzzle.id, outcome)
+            self._report_failure(assignment.puzzle.id, outcome)
             return
-        self._run.record(turn.puzzle.id, outcome)
-        self._warn(turn.puzzle.id, outcome.warnings)
+        self._run.record(assignment.puzzle.id, outcome)
+        self._warn(assignment.puzzle.id, outcome.warnings)
         if outcome.row.stop_reason == StopReason.DEADLINE:
-            had = 0 if turn.free else max(outcome.row.seconds, turn.share or 0)
-            self._schedule.cut_short(turn.puzzle, had)
+            # A free assignment ends where the model would begin, so any share will take it further.
+            seconds = 0 if assignment.free else max(outcome.row.seconds, assignment.share or 0)
+            self._schedule.cut_short(assignment.puzzle, seconds)
 
     def _warn(self, task_id: str, warnings: Sequence[str]) -> None:
         """One start program may fail on every task, so only the first few are printed."""
@@ -112,7 +118,7 @@ class Coordinator:
     def _wind_down(self) -> None:
         """Stores the results that have arrived, and any that the running tasks give in time."""
         self._interrupt.set()
-        ends = time.monotonic() + self._driver.grace
+        ends = time.monotonic() + self._driver.grace_seconds
         while self._running and (time.monotonic() < ends or not self._ended.empty()):
             with suppress(ArcfastError):  # whatever ended the run is reported already
                 self._collect(max(0.0, ends - time.monotonic()))

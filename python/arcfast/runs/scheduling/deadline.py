@@ -8,7 +8,14 @@ from arcfast.errors import InputError
 
 _UNITS = {"d": 86_400, "h": 3_600, "m": 60, "s": 1}
 _PART = re.compile(r"(\d+\.?\d*|\.\d+) *([dhms]|$) *")
-_REPORT_SECONDS_PER_TASK = 0.01
+
+# Two spans are kept back from a deadline, each a fixed time plus a part that grows with the run.
+# The last is for writing the submission and the report.
+_FILES_SECONDS, _FILES_SECONDS_A_TASK = 0.5, 0.01
+# The one before it lets a task that has used its share end its step and hand in a result.
+_LAST_STEP_SECONDS, _LAST_STEP_SHARE = 0.5, 0.001
+# So that a short deadline is mostly spent on solving, neither takes more than this share of it.
+_FILES_MOST_SHARE, _LAST_STEP_MOST_SHARE = 0.15, 0.1
 
 
 def parse_duration(text: str) -> float:
@@ -32,7 +39,9 @@ class Deadline(NamedTuple):
     def after(cls, started: float, seconds: float | None, tasks: int) -> "Deadline":
         if seconds is None:
             return cls()
-        for_files = min(0.15 * seconds, 0.5 + _REPORT_SECONDS_PER_TASK * tasks)
-        for_last_steps = min(0.1 * seconds, 0.5 + 0.001 * seconds)
+        for_files = min(_FILES_SECONDS + _FILES_SECONDS_A_TASK * tasks, _FILES_MOST_SHARE * seconds)
+        for_last_steps = min(
+            _LAST_STEP_SECONDS + _LAST_STEP_SHARE * seconds, _LAST_STEP_MOST_SHARE * seconds
+        )
         work_ends = started + seconds - for_files
         return cls(work_ends - for_last_steps, work_ends)

@@ -1,4 +1,4 @@
-"""How a run has one task solved."""
+"""Drivers, which start one task and say how many may run at once."""
 
 import pickle
 import threading
@@ -6,10 +6,10 @@ from concurrent.futures import Future
 from typing import TYPE_CHECKING, Protocol
 
 from arcfast.runs.run import Run
-from arcfast.runs.scheduling.schedule import Turn
+from arcfast.runs.scheduling.schedule import Assignment
 from arcfast.runs.starts import Starts
 from arcfast.runs.storage.records import PackedResult
-from arcfast.runs.workers.executors import Workers
+from arcfast.runs.workers.executors import Workers, slots_for
 from arcfast.runs.workers.jobs import solve_natively
 from arcfast.solver import Settings
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 class Driver(Protocol):
-    grace: float
+    grace_seconds: float
     """Seconds that an interrupted task gets to answer with what it has."""
 
     searches_first: bool
@@ -27,10 +27,10 @@ class Driver(Protocol):
     @property
     def models(self) -> "RunModels | None": ...
 
-    def lanes(self, *, free: bool) -> int:
+    def concurrency(self, *, free: bool) -> int:
         """How many tasks may run at once; if `free`, of those that will call no model."""
 
-    def start(self, turn: Turn, interrupt: threading.Event) -> Future[PackedResult]:
+    def start(self, assignment: Assignment, interrupt: threading.Event) -> Future[PackedResult]:
         """Returns at once."""
 
 
@@ -46,9 +46,9 @@ def choose_driver(
 
 
 class NativeDriver:
-    """With no model, a whole task is one job, so strategies do not share an interpreter."""
+    """With no model, a whole task is one job, so tasks do not compete for Python's lock."""
 
-    grace = 0.0
+    grace_seconds = 0.0
     models = None
     searches_first = False
 
@@ -58,10 +58,11 @@ class NativeDriver:
         self._workers, self._jobs, self._starts = workers, jobs, starts
         self._settings = pickle.dumps(settings)
 
-    def lanes(self, *, free: bool) -> int:
-        slots = self._workers.slots
-        return min(slots, self._jobs or slots)
+    def concurrency(self, *, free: bool) -> int:
+        return slots_for(self._workers, self._jobs)
 
-    def start(self, turn: Turn, interrupt: threading.Event) -> Future[PackedResult]:
-        start = self._starts.of(turn.puzzle.id)
-        return self._workers.submit(solve_natively, turn.puzzle, self._settings, turn.share, start)
+    def start(self, assignment: Assignment, interrupt: threading.Event) -> Future[PackedResult]:
+        start = self._starts.of(assignment.puzzle.id)
+        return self._workers.submit(
+            solve_natively, assignment.puzzle, self._settings, assignment.share, start
+        )

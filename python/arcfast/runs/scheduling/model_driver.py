@@ -7,12 +7,13 @@ from concurrent.futures import Future
 from typing import Any, TypeVar
 
 from arcfast.runs.run import Run
-from arcfast.runs.scheduling.schedule import Turn
+from arcfast.runs.scheduling.schedule import Assignment
 from arcfast.runs.starts import Starts
 from arcfast.runs.storage.journal import TaskJournal
 from arcfast.runs.storage.ledger import StoredLedger
 from arcfast.runs.storage.records import PackedResult, pack_result
-from arcfast.runs.workers.executors import Workers
+from arcfast.runs.workers.executors import Workers, slots_for
+from arcfast.runs.workers.futures import in_thread, then
 from arcfast.runs.workers.jobs import timed
 from arcfast.solver import Result, StopReason, solve_task
 from arcfast.solver.llm import RunModels
@@ -20,57 +21,46 @@ from arcfast.solver.protocols import ReplayDiverged
 
 T = TypeVar("T")
 
-_FEWEST_LANES = 8  # a task mostly waits for its model, so more run than there are cores
+_LEAST_CONCURRENCY = 8  # a task mostly waits for its model, so more run than there are cores
 _ASSUMED_CALLS = 32  # for a task, until one has finished
 
 
 class ModelDriver:
-    grace = 0.5
+    grace_seconds = 0.5
 
     def __init__(self, run: Run, workers: Workers, jobs: int | None, starts: Starts) -> None:
         self._run, self._workers, self._jobs, self._starts = run, workers, jobs, starts
         self._ledger = StoredLedger(run.database)
         self._most_calls = 0  # of any finished task
-        self._searches: dict[str, dict[str, Any]] = {}  # of the tasks that may get another go
+        self._searches: dict[str, dict[str, Any]] = {}  # of the tasks that may be tried again
         self.models = RunModels(run.settings, run.puzzles, self._ledger)
         self.searches_first = run.settings.strategy == "auto" and run.settings.model is not None
 
-    def lanes(self, *, free: bool) -> int:
-        """No more than the money left can see to their end, so that started tasks finish."""
-        slots = self._workers.slots
+    def concurrency(self, *, free: bool) -> int:
+        """No more tasks than the money left can pay for, so that those that start also finish."""
         if free:
-            return min(slots, self._jobs or slots)
-        lanes = self._jobs or max(slots, _FEWEST_LANES)
+            return slots_for(self._workers, self._jobs)
+        most = self._jobs or max(self._workers.slots, _LEAST_CONCURRENCY)
         meter = self.models.meter
         if meter.cap is None or meter.needed is not None or self._run.settings.max_calls == 0:
-            return lanes  # once the cap is reached, tasks have only their free work to do
+            return most  # once the cap is reached, tasks have only their free work to do
         if meter.has_waiters or (cost := self._cost_of_a_task()) is None:
             return 1
-        return max(1, int(min(lanes, (meter.cap - meter.totals.dollars) / cost))) if cost else lanes
+        return max(1, int(min(most, (meter.cap - meter.totals.dollars) / cost))) if cost else most
 
-    def start(self, turn: Turn, interrupt: threading.Event) -> Future[PackedResult]:
-        future: Future[PackedResult] = Future()
+    def start(self, assignment: Assignment, interrupt: threading.Event) -> Future[PackedResult]:
+        return in_thread(lambda: self._solve(assignment, interrupt))
 
-        def work() -> None:
-            try:
-                future.set_result(self._solve(turn, interrupt))
-            except Exception as error:
-                future.set_exception(error)
-
-        # A daemon, so that a call that hangs cannot keep the process alive.
-        threading.Thread(target=work, daemon=True).start()
-        return future
-
-    def _solve(self, turn: Turn, interrupt: threading.Event) -> PackedResult:
-        started, task_id = time.thread_time(), turn.puzzle.id
-        ends = None if turn.share is None else time.monotonic() + turn.share
+    def _solve(self, assignment: Assignment, interrupt: threading.Event) -> PackedResult:
+        started, task_id = time.thread_time(), assignment.puzzle.id
+        ends = None if assignment.share is None else time.monotonic() + assignment.share
         journal = TaskJournal(self._run.database, task_id)
         executor = _TaskExecutor(self._workers)
         searches = self._searches.pop(task_id, {})
 
         def solve() -> Result:
             return solve_task(
-                turn.puzzle,
+                assignment.puzzle,
                 self._run.settings,
                 journal=journal,
                 executor=executor,
@@ -79,11 +69,11 @@ class ModelDriver:
                 carried=journal.carried(),
                 share=ends and max(0.0, ends - time.monotonic()),
                 interrupt=interrupt,
-                search_only=turn.free,
+                search_only=assignment.free,
                 searches=searches,
             )
 
-        if journal.is_useless():
+        if journal.had_no_usable_reply():
             journal.restart(carry=False)
         try:
             result = solve()
@@ -113,15 +103,9 @@ class _TaskExecutor:
         self._workers = workers
 
     def submit(self, job: Callable[..., T], /, *arguments: Any) -> Future[T]:
-        future: Future[T] = Future()
+        def count_seconds(outcome: tuple[T, float]) -> T:
+            value, seconds = outcome
+            self.cpu_seconds += seconds
+            return value
 
-        def relay(remote: Future[tuple[T, float]]) -> None:
-            try:
-                value, seconds = remote.result()
-                self.cpu_seconds += seconds
-                future.set_result(value)
-            except Exception as error:
-                future.set_exception(error)
-
-        self._workers.submit(timed, job, *arguments).add_done_callback(relay)
-        return future
+        return then(self._workers.submit(timed, job, *arguments), count_seconds)

@@ -20,6 +20,7 @@ _APPLICATION_ID = int.from_bytes(b"ARCF")
 _SCHEMA = Path(__file__).with_name("schema.sql")
 # A file in write-ahead mode wants a log even to be read, and so a writable folder.
 _NO_LOG = ("SQLITE_READONLY_DIRECTORY", "SQLITE_CANTOPEN")
+_LONGEST_CAUSE = 100  # SQLite may quote a whole damaged value
 _JSON_COLUMNS = {
     "commands": {"sources", "settings", "limits"},
     "tasks": {"start"},
@@ -42,7 +43,7 @@ class Database:
     def __init__(self, path: Path, *, writable: bool, may_create: bool = False) -> None:
         self.path, self._writable = path, writable
         self._lock = threading.RLock()
-        self._logged = Path(f"{path}-wal").exists()
+        self._has_log = Path(f"{path}-wal").exists()
         with self._explaining():
             if not may_create and not path.stat().st_size:  # SQLite would delete its log
                 raise Damaged(path, "it is empty")
@@ -126,10 +127,10 @@ class Database:
         try:
             return not self._connection.execute(count).fetchone()[0]
         except sqlite3.OperationalError as error:
-            if self._writable or self._logged or error.sqlite_errorname not in _NO_LOG:
+            if self._writable or self._has_log or error.sqlite_errorname not in _NO_LOG:
                 raise
         self._connection.close()
-        self._connect("immutable=1")
+        self._connect("immutable=1")  # a read-only folder with no log, so nobody is writing
         return not self.value(count)
 
     def _prepare(self, may_create: bool) -> None:
@@ -163,11 +164,11 @@ class Database:
 
     def _check_length(self) -> None:
         """SQLite fills a part of a page with zeros. Beside a log, that part is in the log."""
-        if not self._logged and self.path.stat().st_size % self.value("PRAGMA page_size"):
+        if not self._has_log and self.path.stat().st_size % self.value("PRAGMA page_size"):
             raise Damaged(self.path, "it is cut short")
 
     def _check_contents(self) -> None:
-        """Before a resume, which would build the submission from them."""
+        """Decodes every stored value before a resume builds the submission from them."""
         if (verdict := self.value("PRAGMA quick_check(1)")) != "ok":
             raise Damaged(self.path, " ".join(verdict.split()))
         with self.decoding():
@@ -190,7 +191,7 @@ class Database:
             # A plain error is a missing table or column, and one without a name is broken text.
             name = getattr(error, "sqlite_errorname", "SQLITE_ERROR")
             if name == "SQLITE_ERROR" or not isinstance(error, sqlite3.OperationalError):
-                raise Damaged(self.path, str(error)[:100]) from error
+                raise Damaged(self.path, str(error)[:_LONGEST_CAUSE]) from error
             if self._writable:
                 raise StorageError(self.path, error) from None
             raise InputError(f"cannot read {self.path}: {error}") from None

@@ -1,63 +1,24 @@
-"""A run's folder: its name, its lock, and the files that users take from it."""
+"""A run's folder: its lock, and the files that users take from it."""
 
-import hashlib
-import json
 import logging
 import os
-import re
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable
 from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
 from arcfast.errors import InputError
-from arcfast.runs.storage.identity import changed_settings
 from arcfast.runs.storage.writing import StorageError, replace_file
-from arcfast.solver.settings import Settings, load_settings
-from arcfast.tasks import Task
-from arcfast.tasks.files import STDIN, Decoder
+from arcfast.tasks.decoder import Decoder
 from arcfast.tasks.sources import RUN_FILE
 from arcfast.tasks.submission import SUBMISSION, is_placeholder, submission_text
 from arcfast.text import file_stem
 from arcfast.timing import span
 
-DEFAULT_PARENT = Path("arcfast-runs")
 DATABASE, PROGRAMS, REPORT = RUN_FILE, "programs", "report.html"
 _RESULT_FILES = (SUBMISSION, REPORT, PROGRAMS)
 
 log = logging.getLogger(__name__)
-
-
-def choose_folder(
-    sources: Sequence[str],
-    settings: Settings,
-    out: Path | None,
-    fresh: bool,
-    tasks: Sequence[Task] = (),
-) -> Path:
-    """`out`, or the latest folder of this command; with `fresh`, the next of NAME, NAME-2..."""
-    if out is not None and not fresh:
-        return out
-    first = out.resolve() if out else DEFAULT_PARENT / _default_name(sources, settings, tasks)
-    latest = unused = first
-    numbers = count(2)
-    while (unused / DATABASE).exists():
-        latest, unused = unused, Path(f"{first}-{next(numbers)}")
-    return unused if fresh else latest
-
-
-def _default_name(sources: Sequence[str], settings: Settings, tasks: Sequence[Task]) -> str:
-    # Only departures from the defaults count, so that a release's new settings rename nothing.
-    defaults = load_settings(model=settings.model).without_limits()
-    departures = changed_settings(defaults, settings.without_limits())
-    # `tasks`, `tasks/` and `./tasks` are one source.
-    places = sorted(os.path.relpath(source) for source in sources)
-    if STDIN in sources:  # whose name says nothing, so the first task stands for it
-        places += [task.puzzle.content_hash() for task in tasks[:1]]
-    identity = json.dumps([places, settings.model, departures], sort_keys=True)
-    label = re.sub(r"\W+", "-", "-".join(Path(places[0]).parts[-2:]).removesuffix(".json"))
-    digest = hashlib.sha256(identity.encode()).hexdigest()
-    return f"{label[:32].strip('-') or 'tasks'}-{settings.strategy}-{digest[:8]}"
 
 
 class Folder:
@@ -80,7 +41,7 @@ class Folder:
     def keep_unknown_attempts(self, known: Container[str]) -> None:
         """Copies the submission aside if it has attempts for tasks that are not `known`.
 
-        So it has when the database is an older copy, or lost its last commits to a power cut.
+        That happens when the database is an older copy, or lost its last commits to a power cut.
         """
         try:
             text = (self.path / SUBMISSION).read_text(encoding="utf-8")

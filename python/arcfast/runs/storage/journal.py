@@ -1,4 +1,4 @@
-"""One task's record of all that a replay could not compute again."""
+"""A task's journal: model replies, and all else that a resume could not compute again."""
 
 import json
 from collections.abc import Sequence
@@ -54,8 +54,8 @@ class TaskJournal:
             json.loads(self._database.value("SELECT start FROM tasks WHERE id = ?", self._task))
         )
 
-    def is_useless(self) -> bool:
-        """Whether the last go got no usable reply, so that a replay could only fail again."""
+    def had_no_usable_reply(self) -> bool:
+        """Whether the last try ended for that reason, so that a replay could only fail again."""
         detail = self._database.value("SELECT detail FROM results WHERE task = ?", self._task)
         return str(detail).startswith(ALL_UNUSABLE)
 

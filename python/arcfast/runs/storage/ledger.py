@@ -2,7 +2,7 @@
 
 from arcfast.models import Totals, Usage
 from arcfast.runs.storage.database import Database
-from arcfast.runs.view import SPEND_COLUMNS
+from arcfast.runs.storage.records import SPEND_COLUMNS
 
 
 class StoredLedger:

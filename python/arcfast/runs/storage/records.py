@@ -14,6 +14,11 @@ from arcfast.tasks import Example, Grid, Puzzle, Task
 from arcfast.tasks.submission import attempts_json
 from arcfast.text import storable
 
+# Totals over the table `charges`: calls, input tokens, output tokens and dollars.
+SPEND_COLUMNS = (
+    "count(*), ifnull(sum(input_tokens), 0), ifnull(sum(output_tokens), 0), total(dollars)"
+)
+
 _TO_DIGITS = bytes.maketrans(bytes(range(10)), b"0123456789")
 _FROM_DIGITS = bytes.maketrans(b"0123456789", bytes(range(10)))
 _GRID_FIELDS = ("outputs", "predictions")
@@ -33,6 +38,8 @@ class CandidateRow(NamedTuple):
 
 
 class Batch(NamedTuple):
+    """Candidates that are stored together: a row for each, and the rest compressed as one."""
+
     rows: list[CandidateRow]
     details: bytes
 
@@ -63,6 +70,7 @@ class PackedResult(NamedTuple):
 
 
 def _pack_grid(grid: Grid) -> tuple[int, str]:
+    """Its width, and its cells as digits. The report's scripts read this form too."""
     return grid.shape[1], grid.tobytes().translate(_TO_DIGITS).decode()
 
 
@@ -143,9 +151,9 @@ def unpack_ranking(packed: str, *, with_authors: bool) -> dict[str, Any]:
     fields["predictions"] = [
         [
             Prediction(
-                _unpack_grid(*grid), chance, sources[source], author if with_authors else None
+                _unpack_grid(*grid), probability, sources[source], author if with_authors else None
             )
-            for grid, chance, source, author in ranked
+            for grid, probability, source, author in ranked
         ]
         for ranked in fields["predictions"]
     ]

@@ -17,8 +17,8 @@ from arcfast.tasks import Task
 from arcfast.tasks.submission import placeholder_json
 
 
-class Stored(NamedTuple):
-    """How a task's last go ended, and under which limits."""
+class LastTry(NamedTuple):
+    """How a task's last try ended, and under which limits."""
 
     stop_reason: StopReason
     fits: bool
@@ -38,14 +38,14 @@ class Store:
     ) -> None:
         self._database = database
         self._started = time.time()
-        shape = settings.without_limits()
-        self.resumed = self._continues(shape)
+        identity = settings.without_limits()
+        self.resumed = self._continues(identity)
         database.migrate()  # only now, so that a refused command leaves the format as it was
         with database.transaction() as sql:
             self._command = sql.execute(
                 "INSERT INTO commands (started, version, sources, settings, limits)"
                 " VALUES (?, ?, ?, ?, ?)",
-                (self._started, __version__, to_json(sources), to_json(shape), to_json(limits)),
+                (self._started, __version__, to_json(sources), to_json(identity), to_json(limits)),
             ).lastrowid
 
     def changed_tasks(self, tasks: Sequence[Task]) -> list[str]:
@@ -55,7 +55,7 @@ class Store:
         }
         return [t.id for t in tasks if t.id in known and known[t.id] != t.puzzle.content_hash()]
 
-    def enrol(self, tasks: Sequence[Task], changed: Sequence[str]) -> None:
+    def add_tasks(self, tasks: Sequence[Task], changed: Sequence[str]) -> None:
         """Adds tasks to those of earlier commands, first forgetting the work on `changed` ones."""
         with self._database.transaction() as sql:
             sql.executemany("DELETE FROM tasks WHERE id = ?", zip(changed))
@@ -75,13 +75,13 @@ class Store:
     def charged_tasks(self) -> set[str]:
         return {task for (task,) in self._database.query("SELECT DISTINCT task FROM charges")}
 
-    def stored(self) -> dict[str, Stored]:
+    def last_tries(self) -> dict[str, LastTry]:
         commands = self._database.query("SELECT id, limits FROM commands")
         limits = {command: json.loads(text) for command, text in commands}
         rows = self._database.query("SELECT task, stop_reason, fits, seconds, command FROM results")
         with self._database.decoding():
             return {
-                task: Stored(StopReason(reason), bool(fits), seconds, limits[command])
+                task: LastTry(StopReason(reason), bool(fits), seconds, limits[command])
                 for task, reason, fits, seconds, command in rows
             }
 
@@ -91,23 +91,23 @@ class Store:
         return ResultRow(*rows[0]) if rows else None
 
     def save_results(self, results: Sequence[tuple[str, PackedResult]]) -> list[ResultRow]:
-        """Takes results with their tasks' ids, and returns for each the one that now stands."""
+        """Takes results with their tasks' ids, and returns the row that is now stored for each."""
         with self._database.transaction() as sql:
             return [self._save_result(sql, task_id, result) for task_id, result in results]
 
     def _save_result(
         self, sql: sqlite3.Connection, task_id: str, result: PackedResult
     ) -> ResultRow:
-        """A go that was stopped before it did the work of the stored one does not replace it."""
+        """Keeps the stored answers if the new try was stopped before it got as far."""
         new, old = result.row, self.result(task_id)
-        behind = old and not StopReason(new.stop_reason).final and _work(new) < _work(old)
+        keep_old = old and not StopReason(new.stop_reason).final and _progress(new) < _progress(old)
         if old:
-            new = (old if behind else new)._replace(
+            new = (old if keep_old else new)._replace(
                 stop_reason=new.stop_reason,
                 detail=new.detail,
                 cpu_seconds=old.cpu_seconds + new.cpu_seconds,
             )
-        if not behind:
+        if not keep_old:
             forget_candidates(sql, task_id)
             insert_candidates(sql, task_id, result.candidates)
         sql.execute(
@@ -134,7 +134,7 @@ class Store:
         )
         return ((task, attempts or placeholder_json(tests)) for task, tests, attempts in rows)
 
-    def _continues(self, shape: Mapping[str, Any]) -> bool:
+    def _continues(self, identity: Mapping[str, Any]) -> bool:
         """Whether these are the last command's settings. Once there is work, they must be."""
         rows = self._database.query(
             "SELECT settings, version FROM commands ORDER BY id DESC LIMIT 1"
@@ -142,7 +142,7 @@ class Store:
         if not rows:
             return False
         [(stored, version)] = rows
-        changes = changed_settings(known_settings(json.loads(stored), version), shape)
+        changes = changed_settings(known_settings(json.loads(stored), version), identity)
         if changes and self._database.query(
             "SELECT 1 FROM results UNION ALL SELECT 1 FROM journal LIMIT 1"
         ):
@@ -156,7 +156,7 @@ class Store:
         return not changes
 
 
-def _work(row: ResultRow) -> tuple[int, int]:
+def _progress(row: ResultRow) -> tuple[int, int]:
     return row.calls, row.evaluations
 
 

@@ -33,7 +33,7 @@ class StorageError(ArcfastError):
 def replace_file(
     path: Path | str, text: str, *, flush: bool = False, draft: Path | None = None
 ) -> None:
-    """Readers see the old file or the new one. With `flush`, so they do after a power cut."""
+    """Readers see the old file or the new one. With `flush`, that holds after a power cut too."""
     # By default the draft is this process's own, since another may be writing the same file.
     draft = draft or Path(path).parent / f".draft-{os.getpid()}"
     try:

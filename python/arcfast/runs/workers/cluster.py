@@ -12,11 +12,13 @@ from typing import Any, TypeVar
 
 from arcfast.errors import ArcfastError, InputError
 from arcfast.runs.workers.crash import WorkerCrashed
+from arcfast.runs.workers.futures import in_thread
 
 T = TypeVar("T")
 
 CONNECT_SECONDS = 10
-_CENSUS_SECONDS = 1
+_RECOUNT_SECONDS = 1  # between counts of the workers
+_CLOSE_SECONDS = 0.5
 
 log = logging.getLogger(__name__)
 
@@ -46,17 +48,8 @@ class Cluster:
         return self._slots
 
     def submit(self, job: Callable[..., T], /, *arguments: Any) -> Future[T]:
-        future: Future[T] = Future()
-
-        def relay() -> None:
-            try:
-                # Bound here, or Dask would search the arguments for tasks and keys.
-                future.set_result(self._call(partial(job, *arguments)))
-            except Exception as error:
-                future.set_exception(error)
-
-        threading.Thread(target=relay, daemon=True).start()
-        return future
+        # Bound here, or Dask would search the arguments for tasks and keys.
+        return in_thread(partial(self._call, partial(job, *arguments)))
 
     def close(self) -> None:
         self._closed.set()
@@ -64,7 +57,7 @@ class Cluster:
             # Closing while it tries to reconnect makes Dask log a long, harmless traceback.
             logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
             with suppress(TimeoutError):
-                self._client.close(timeout=0.5)
+                self._client.close(timeout=_CLOSE_SECONDS)
 
     def _call(self, job: Callable[[], T]) -> T:
         from distributed import KilledWorker
@@ -85,7 +78,7 @@ class Cluster:
         self._slots = sum(self._client.nthreads().values())
 
     def _keep_count(self) -> None:
-        while not self._closed.wait(_CENSUS_SECONDS):
+        while not self._closed.wait(_RECOUNT_SECONDS):
             with suppress(OSError, RuntimeError):  # a lost scheduler is for the jobs to report
                 self._count_slots()
 

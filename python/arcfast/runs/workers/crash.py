@@ -1,4 +1,4 @@
-"""What both kinds of workers raise."""
+"""The error that local workers and a cluster's both raise."""
 
 
 class WorkerCrashed(Exception):

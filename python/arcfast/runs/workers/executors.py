@@ -1,4 +1,4 @@
-"""Where CPU work runs: local processes, or a Dask cluster."""
+"""What a run needs of its workers, and the choice between local ones and a cluster's."""
 
 import os
 from collections.abc import Callable
@@ -7,6 +7,7 @@ from contextlib import closing
 from typing import Any, Protocol, TypeVar
 
 from arcfast import timing
+from arcfast.runs.workers.futures import then
 
 T = TypeVar("T")
 
@@ -35,21 +36,20 @@ class ProfiledWorkers:
         return self._workers.slots
 
     def submit(self, job: Callable[..., T], /, *arguments: Any) -> Future[T]:
-        future: Future[T] = Future()
+        def adopt_spans(outcome: tuple[T, list[timing.Span]]) -> T:
+            value, spans = outcome
+            timing.adopt(spans)
+            return value
 
-        def relay(remote: Future[tuple[T, list[timing.Span]]]) -> None:
-            try:
-                value, spans = remote.result()
-                timing.adopt(spans)
-                future.set_result(value)
-            except Exception as error:
-                future.set_exception(error)
-
-        self._workers.submit(timing.collect, job, *arguments).add_done_callback(relay)
-        return future
+        return then(self._workers.submit(timing.collect, job, *arguments), adopt_spans)
 
     def close(self) -> None:
         self._workers.close()
+
+
+def slots_for(workers: Workers, jobs: int | None) -> int:
+    """How many jobs may run at once under `--jobs`."""
+    return min(workers.slots, jobs) if jobs else workers.slots
 
 
 def open_workers(jobs: int | None = None, cluster: str | None = None) -> closing[Workers]:

@@ -1,22 +1,22 @@
 // The task list. Its order and filter last while task pages are open.
 
+import { loadTask, run } from "../common/data.js";
+import { html, refill } from "../common/dom.js";
+import { dollars, duration, percent, whole } from "../common/format.js";
+import { bareGrid } from "../common/grids.js";
+import { badge, button, card, choices, note } from "../common/widgets.js";
+
 const ROWS_AT_ONCE = 500;
 const listing = { verdict: null, query: "", column: null, sign: 1, rows: ROWS_AT_ONCE };
 
+// Null where the figure is zero for every task.
 function numberColumn(title, name, format) {
-  const used = run.tasks.some((task) => task[name]);
-  return used
-    ? [
-        {
-          title,
-          class: "number minor",
-          key: (task) => task[name],
-          cell: (task) => format(task[name]),
-        },
-      ]
-    : [];
+  if (!run.tasks.some((task) => task[name])) return null;
+  const key = (task) => task[name];
+  return { title, class: "number minor", key, cell: (task) => format(key(task)) };
 }
 
+// A column that has a `key` can be sorted by it.
 const COLUMNS = [
   {
     title: "Task",
@@ -30,13 +30,14 @@ const COLUMNS = [
     key: (task) => run.verdicts.indexOf(task.verdict),
     cell: (task) => badge(task.verdict),
   },
-  ...numberColumn("Example cells right", "accuracy", percent),
-  ...numberColumn("Time", "seconds", seconds),
-  ...numberColumn("Evaluations", "evaluations", WHOLE.format),
-  ...numberColumn("Calls", "calls", WHOLE.format),
-  ...numberColumn("Cost", "dollars", dollars),
-];
+  numberColumn("Example cells right", "accuracy", percent),
+  numberColumn("Time", "seconds", duration),
+  numberColumn("Evaluations", "evaluations", whole),
+  numberColumn("Calls", "calls", whole),
+  numberColumn("Cost", "dollars", dollars),
+].filter(Boolean);
 
+// A preview is drawn only when it comes near the screen, since that unpacks its task.
 const previews = new IntersectionObserver(
   (entries) =>
     entries.filter((entry) => entry.isIntersecting).forEach(({ target }) => drawPreview(target)),
@@ -55,7 +56,7 @@ async function drawPreview(box) {
   refill(box, bareGrid(input), "→", bareGrid(output));
 }
 
-function listedTasks() {
+export function listedTasks() {
   const { verdict, query, column, sign } = listing;
   const wanted = query.trim().toLowerCase();
   const tasks = run.tasks.filter(
@@ -65,7 +66,7 @@ function listedTasks() {
   return column ? tasks.sort((a, b) => sign * order(column.key(a), column.key(b))) : tasks;
 }
 
-function verdictCounts() {
+export function verdictCounts() {
   const counts = run.verdicts.map((verdict) => [
     verdict,
     run.tasks.filter((task) => task.verdict === verdict).length,
@@ -82,13 +83,13 @@ function taskRow(task) {
   );
 }
 
-function listCard() {
+export function listCard() {
   const body = html("tbody");
   const foot = html("div");
   const headings = COLUMNS.map((column) => {
     const onclick = () => change({ column, sign: listing.column === column ? -listing.sign : 1 });
     const label = html("button", column.key ? { onclick } : { disabled: "" }, column.title);
-    return html("th", { class: column.class?.replace("id", "") }, label);
+    return html("th", { class: column.class }, label);
   });
 
   function change(changes) {
@@ -106,14 +107,14 @@ function listCard() {
     refill(
       foot,
       !tasks.length && note("No task matches."),
-      hidden > 0 && button(`Show more (${WHOLE.format(hidden)} left)`, null, more),
+      hidden > 0 && button(`Show more (${whole(hidden)} left)`, null, more),
     );
   }
 
   change({});
   const filters = verdictCounts().map(([verdict, count]) => [
     verdict,
-    badge(verdict, `${verdict} ${WHOLE.format(count)}`),
+    badge(verdict, `${verdict} ${whole(count)}`),
   ]);
   const oninput = ({ target }) => change({ query: target.value });
   return card(
@@ -121,10 +122,8 @@ function listCard() {
     html(
       "div",
       { class: "bar" },
-      choices(
-        [[null, `all ${WHOLE.format(run.tasks.length)}`], ...filters],
-        listing.verdict,
-        (verdict) => change({ verdict }),
+      choices([[null, `all ${whole(run.tasks.length)}`], ...filters], listing.verdict, (verdict) =>
+        change({ verdict }),
       ),
       html("input", {
         class: "push",

@@ -1,28 +1,35 @@
 // The family tree: a band for each generation, where a candidate is one below its first parent.
+// A candidate's `links` are [parent, generations skipped] pairs, as lineage.py makes them.
 
+import { svg } from "../common/dom.js";
+import { clamp } from "../common/range.js";
+import { card, note, responsive } from "../common/widgets.js";
+
+// In pixels.
 const TREE_HEIGHT = 300; // aimed at; a deep tree is taller and scrolls
 const NODE_GAP = { least: 10, most: 44 };
+const GENERATION_GAP = { least: 18, most: 56 };
+const PADDING = { x: 8, y: 12 };
+const NODE_RADIUS = 4.5;
 
 // Each generation's ids, in their parents' order so that no lines cross.
 function generationsOf(candidates) {
   const children = Map.groupBy(candidates, ({ links }) => links[0]?.[0]);
+  const childrenOf = (parent) => (children.get(parent) ?? []).map(({ id }) => id);
   const generations = [];
-  let parents = [undefined];
-  while (
-    (parents = parents.flatMap((parent) => children.get(parent) ?? []).map(({ id }) => id)).length
-  )
-    generations.push(parents);
+  for (let ids = childrenOf(undefined); ids.length; ids = ids.flatMap(childrenOf))
+    generations.push(ids);
   return generations;
 }
 
 // Gives each candidate's {x, y}. A generation too large for one row is staggered over several.
 function treeLayout(candidates, width) {
   const generations = generationsOf(candidates);
-  const drop = Math.min(56, Math.max(18, TREE_HEIGHT / generations.length));
+  const drop = clamp(TREE_HEIGHT / generations.length, GENERATION_GAP);
   const places = new Map();
-  let top = 12;
+  let top = PADDING.y;
   for (const ids of generations) {
-    const gap = Math.min(NODE_GAP.most, (width - 16) / ids.length);
+    const gap = Math.min(NODE_GAP.most, (width - 2 * PADDING.x) / ids.length);
     const rows = Math.ceil(NODE_GAP.least / gap);
     const left = (width - (ids.length - 1) * gap) / 2;
     ids.forEach((id, n) =>
@@ -30,7 +37,7 @@ function treeLayout(candidates, width) {
     );
     top += (rows - 1) * NODE_GAP.least + drop;
   }
-  return { places, height: top - drop + 12 };
+  return { places, height: top - drop + PADDING.y };
 }
 
 // The best candidate and its first parents, back to the root.
@@ -55,41 +62,17 @@ function treeChart(explorer, width) {
     }),
   );
   const nodes = candidates.map(({ id }) =>
-    explorer.node(id, places.get(id).x, places.get(id).y, 4.5),
+    explorer.node(id, places.get(id).x, places.get(id).y, NODE_RADIUS),
   );
   return svg("svg", { class: "chart", width, height, role: "group" }, edges, nodes);
 }
 
-// With no parents to draw, as after a search, a list says more than dots would.
-function rosterCard(explorer) {
-  const entries = explorer.search.candidates.map((candidate) =>
-    html(
-      "button",
-      explorer.opener(candidate.id, "entry"),
-      html("span", { class: "note" }, candidate.id),
-      candidate.predictions[0] ? bareGrid(candidate.predictions[0]) : html("span"),
-      html("code", {}, gistOf(candidate)),
-      html(
-        "span",
-        { class: "note" },
-        candidate.fits ? badge("right", "fits") : candidate.fitness.toFixed(3),
-      ),
-    ),
-  );
-  return card(
-    "Candidates",
-    html("div", { class: "tree" }, entries),
-    note("Each with its first test output. Pick one to open it; none derives from another."),
-  );
-}
-
-function treeCard(explorer) {
+export function treeCard(explorer) {
   const { candidates } = explorer.search;
-  if (!candidates.some(({ links }) => links.length)) return rosterCard(explorer);
   const skips = candidates.some(({ links }) => links.some(([, skipped]) => skipped));
   return card(
     "Family tree",
-    fitted((width) => treeChart(explorer, width), { class: "tree" }),
+    responsive((width) => treeChart(explorer, width), { class: "candidates" }),
     note(
       "Pick a candidate to open it. Green ones fit, bluer ones are fitter, and large ones gave the attempts. ",
       "The heavy line leads to the best; only along it are second parents drawn. ",

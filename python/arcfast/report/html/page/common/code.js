@@ -1,5 +1,7 @@
 // Colours Python source.
 
+import { html } from "./dom.js";
+
 const TOKENS = new RegExp(
   [
     /(?<comment>#.*)/,
@@ -24,7 +26,7 @@ function* tokensOf(source) {
 }
 
 // Each line is a block of its own, so that a long one wraps with a hanging indent.
-function codeBlock(source) {
+export function codeBlock(source) {
   const lines = [[]];
   for (const [text, kind] of tokensOf(source.trimEnd())) {
     for (const piece of text.split(/(?<=\n)/)) {
@@ -39,8 +41,8 @@ function codeBlock(source) {
   );
 }
 
-// What tells a program from others at a glance.
-function gistOf({ explanation, source }) {
+// One line that tells a program from others: its explanation, or else the functions that it calls.
+export function synopsisOf({ explanation, source }) {
   const calls = [...tokensOf(source)].filter(
     ([text, kind]) => kind === "call" && text !== "transform",
   );

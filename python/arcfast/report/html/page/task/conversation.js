@@ -1,9 +1,16 @@
 // What was said to a model and what it did: one prompt and reply, or turns with cells.
 
-function textBlock(title, kind, text) {
-  return text && [html("h3", {}, title), html("pre", { class: kind, tabindex: 0 }, text)];
+import { codeBlock } from "../common/code.js";
+import { html } from "../common/dom.js";
+import { counted } from "../common/format.js";
+import { SMALL, gallery, panel } from "../common/panels.js";
+import { card, folded } from "../common/widgets.js";
+
+function textBlock(kind, text) {
+  return text && html("pre", { class: kind, tabindex: 0 }, text);
 }
 
+// Why a reply ended, unless it was complete.
 function endingOf({ finish }) {
   return finish === "complete" ? "" : finish.replaceAll("_", " ");
 }
@@ -14,8 +21,8 @@ function cellOf(data, { code, output, pictures }) {
     "div",
     { class: "stack cell" },
     codeBlock(code),
-    output && html("pre", { class: "output", tabindex: 0 }, output),
-    panels.length > 0 && pairs(data, 125, html("div", { class: "panels" }, panels)),
+    textBlock("output", output),
+    panels.length > 0 && gallery(data, SMALL, html("div", { class: "panels" }, panels)),
   );
 }
 
@@ -23,28 +30,29 @@ function turnOf(data, turn, number, turns) {
   const said = number ? turn.said : data.search.promptPrefix + turn.said;
   const title = turns.length > 1 ? `Turn ${number + 1}` : "Reply";
   return [
-    textBlock(`Prompt to ${turn.model}`, "prompt", said),
+    said && html("h3", {}, `Prompt to ${turn.model}`),
+    textBlock("prompt", said),
     html("h3", {}, title, endingOf(turn) && ` (${endingOf(turn)})`),
-    turn.thinking && folded("Thinking", () => html("pre", { class: "thinking" }, turn.thinking)),
-    turn.text && html("pre", { class: "reply", tabindex: 0 }, turn.text),
+    turn.thinking && folded("Thinking", () => textBlock("thinking", turn.thinking)),
+    textBlock("reply", turn.text),
     turn.cells.map((cell) => cellOf(data, cell)),
   ];
 }
 
-function exchange(data, { turns }) {
+export function exchange(data, { turns }) {
   return turns.map((turn, number) => turnOf(data, turn, number, turns));
 }
 
-function callsCard(data) {
+export function callsCard(data) {
   const { calls, candidates } = data.search;
   const entries = calls.map((call) => {
     const { key, turns } = call;
     const cells = turns.flatMap((turn) => turn.cells).length;
-    const talked = turns.length > 1 || cells > 0;
+    const isConversation = turns.length > 1 || cells > 0;
     const label = [
-      `${talked ? "Conversation" : "Call"} ${key}`,
+      `${isConversation ? "Conversation" : "Call"} ${key}`,
       turns[0].model,
-      talked && `${counted(turns.length, "turn")}, ${counted(cells, "cell")}`,
+      isConversation && `${counted(turns.length, "turn")}, ${counted(cells, "cell")}`,
       ...candidates.filter((one) => one.exchange === key).map(({ id }) => `gave candidate ${id}`),
       endingOf(turns.at(-1)),
     ];

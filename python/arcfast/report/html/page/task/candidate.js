@@ -1,6 +1,13 @@
 // One candidate in full.
 
-function programOf({ explanation, source }) {
+import { codeBlock } from "../common/code.js";
+import { html } from "../common/dom.js";
+import { duration } from "../common/format.js";
+import { SMALL, gallery, outcomePanel, pair } from "../common/panels.js";
+import { badge, button, folded, note, spacer } from "../common/widgets.js";
+import { exchange } from "./conversation.js";
+
+export function programOf({ explanation, source }) {
   return [explanation && html("p", { class: "prose" }, explanation), codeBlock(source)];
 }
 
@@ -11,15 +18,15 @@ function outputsOf(data, { outputs, predictions, errors }) {
   const tests = predictions.map((grid, n) =>
     outcomePanel(`test ${n + 1}`, grid, errors[outputs.length + n], data.answers[n]),
   );
-  return pairs(data, 125, pair("Outputs", examples, tests));
+  return gallery(data, SMALL, pair("Outputs", examples, tests));
 }
 
-function candidateDetails(explorer, data, candidate) {
+export function candidateDetails(explorer, data, candidate) {
   const { search } = explorer;
   const facts = [
     candidate.origin,
     `step ${candidate.step}`,
-    `at ${seconds(candidate.seconds)}`,
+    `at ${duration(candidate.seconds)}`,
     ...Object.entries({ fitness: candidate.fitness, ...candidate.scores }).map(
       ([name, value]) => `${name} ${value.toFixed(3)}`,
     ),
@@ -36,7 +43,7 @@ function candidateDetails(explorer, data, candidate) {
       { class: "bar" },
       html("h2", {}, `Candidate ${candidate.id}`),
       candidate.fits && badge("right", "fits"),
-      html("span", { class: "push" }),
+      spacer(),
       parents,
     ),
     note(facts.join(" · ")),

@@ -1,18 +1,28 @@
-// Score against budget.
+// The chart of score against budget: what the run would have scored with less for each task.
+
+import { MARGIN, chart, linearScale, logScale, stepCurve } from "../common/charts.js";
+import { run } from "../common/data.js";
+import { html, refill } from "../common/dom.js";
+import { brief, dollars, duration, percent } from "../common/format.js";
+import { range } from "../common/range.js";
+import { badge, choices, responsive, spacer, tone } from "../common/widgets.js";
+
+const HEIGHT = 180;
+const PIXELS_A_TICK = 65;
 
 const BUDGETS = {
   seconds: {
     label: "Time",
-    format: seconds,
-    note: "By when a program was found.",
+    format: duration,
+    note: "A task counts from when its program was found.",
   },
   evaluations: {
     label: "Evaluations",
-    format: BRIEF.format,
-    note: "By all that a task evaluated.",
+    format: brief,
+    note: "A task counts all of its evaluations.",
   },
-  calls: { label: "Calls", format: BRIEF.format, note: "By all of a task's model calls." },
-  dollars: { label: "Dollars", format: dollars, note: "By all that a task cost." },
+  calls: { label: "Calls", format: brief, note: "A task counts all of its model calls." },
+  dollars: { label: "Dollars", format: dollars, note: "A task counts all of its cost." },
 };
 
 // Each curve as [budget, share] points.
@@ -41,12 +51,12 @@ function budgetChart(measure, curves, width) {
   ];
   const [least, most] = spent.some(Boolean) ? range(spent.filter(Boolean)) : [1, 1];
   const axes = {
-    x: logScale(least, most, width / 65),
+    x: logScale(least, most, width / PIXELS_A_TICK),
     y: linearScale(0, range(curves.map((curve) => curve.total))[1] || 1, 4),
     formatX: BUDGETS[measure].format,
     formatY: percent,
   };
-  return chart({ label: "Score against budget", width, height: 180, ...axes }, (px, py) =>
+  return chart({ label: "Score against budget", width, height: HEIGHT, ...axes }, (px, py) =>
     curves.map(({ name, points }) =>
       stepCurve(
         points.map(([x, y]) => [px(x), py(y)]),
@@ -58,16 +68,19 @@ function budgetChart(measure, curves, width) {
   );
 }
 
-function budgetCard() {
+export function budgetCard() {
   const body = html("div", { class: "stack" });
   const show = (measure) => {
     const curves = budgetCurves(measure);
+    // Rounded as the score above it is, and so not by `percent`.
     const legend = curves.map(({ name, total }) =>
       badge(name, `${name === "right" ? "score" : "fit"} ${(100 * total).toFixed(1)}%`),
     );
     refill(
       body,
-      fitted((width) => budgetChart(measure, curves, width), { style: "min-height: 180px" }),
+      responsive((width) => budgetChart(measure, curves, width), {
+        style: `min-height: ${HEIGHT}px`,
+      }),
       html(
         "div",
         { class: "bar note" },
@@ -88,12 +101,6 @@ function budgetCard() {
   const title = run.tasks.some((task) => task.answers)
     ? "Score against budget"
     : "Fits against budget";
-  const heading = html(
-    "div",
-    { class: "bar" },
-    html("h2", {}, title),
-    html("span", { class: "push" }),
-    options,
-  );
+  const heading = html("div", { class: "bar" }, html("h2", {}, title), spacer(), options);
   return html("section", { class: "card", "aria-label": title }, heading, body);
 }

@@ -1,5 +1,15 @@
 // Ties the charts of a task's search to the candidate that is open beside them.
 
+import { html, refill, svg } from "../common/dom.js";
+import { tone } from "../common/widgets.js";
+import { candidateDetails } from "./candidate.js";
+import { candidateListCard } from "./candidate_list.js";
+import { fitnessCard } from "./fitness.js";
+import { swarmCard } from "./swarm.js";
+import { treeCard } from "./tree.js";
+
+const CHOSEN_GROWTH = 2.5; // pixels added to the radius of a candidate that gave an attempt
+
 class Explorer {
   constructor(data) {
     this.data = data;
@@ -37,22 +47,24 @@ class Explorer {
     };
   }
 
+  // A dot that opens the candidate.
   node(id, cx, cy, radius) {
     const { fits, fitness, origin } = this.byId.get(id);
     const level = (this.levels.indexOf(fitness) + 1) / this.levels.length;
     const style = fits
       ? tone("right")
       : `--tone: color-mix(in srgb, var(--accent) ${100 * level}%, var(--miss))`;
-    const r = this.search.chosen.includes(id) ? radius + 2.5 : radius;
+    const r = this.search.chosen.includes(id) ? radius + CHOSEN_GROWTH : radius;
     const title = svg("title", {}, `Candidate ${id}: ${origin}, fitness ${fitness.toFixed(3)}`);
     return svg("circle", { cx, cy, r, style, ...this.opener(id, "node") }, title);
   }
 }
 
-function explorerSection(task, data) {
+export function explorerSection(task, data) {
   const explorer = new Explorer(data);
+  const hasParents = data.search.candidates.some(({ links }) => links.length);
   const charts = [
-    treeCard(explorer),
+    hasParents ? treeCard(explorer) : candidateListCard(explorer),
     fitnessCard(explorer, task),
     data.search.waypoints > 0 && swarmCard(explorer),
   ];

@@ -1,20 +1,26 @@
 // Axes and step curves.
 
-const MARGIN = { left: 40, right: 18, top: 8, bottom: 22 };
+import { svg } from "./dom.js";
 
-// A scale has ticks, and `share`, which maps a value into 0 to 1.
-function linearScale(low, high, count) {
+export const MARGIN = { left: 40, right: 18, top: 8, bottom: 22 };
+const LOG_PADDING = 1.3; // a logarithmic axis reaches this factor beyond its values
+const EPSILON = 1e-9; // keeps an error of rounding from adding a tick
+
+// A scale has about `count` ticks at round values, and `share`, which maps a value into 0 to 1.
+export function linearScale(low, high, count) {
   const rough = (high - low || 1) / count;
   const unit = 10 ** Math.floor(Math.log10(rough));
   const step = unit * [1, 2, 5, 10].find((factor) => factor * unit >= rough * 0.999);
-  const first = Math.floor(low / step + 1e-9);
-  const steps = Math.max(1, Math.ceil(high / step - 1e-9) - first);
+  const first = Math.floor(low / step + EPSILON);
+  const steps = Math.max(1, Math.ceil(high / step - EPSILON) - first);
   const ticks = Array.from({ length: steps + 1 }, (_, index) => (first + index) * step);
   return { ticks, share: (value) => (value / step - first) / steps };
 }
 
-function logScale(low, high, count) {
-  const [first, last] = [Math.log10(Math.min(low, high / 10) / 1.3), Math.log10(high * 1.3)];
+// It spans a factor of ten at least.
+export function logScale(low, high, count) {
+  const first = Math.log10(Math.min(low, high / 10) / LOG_PADDING);
+  const last = Math.log10(high * LOG_PADDING);
   const factors = 3 * (last - first) <= count ? [1, 2, 5] : [1];
   const stride = Math.ceil((last - first) / count);
   const ticks = [];
@@ -28,7 +34,7 @@ function logScale(low, high, count) {
 }
 
 // `draw` gets the functions that give the pixel of an x and of a y.
-function chart({ label, width, height, x, y, formatX, formatY }, draw) {
+export function chart({ label, width, height, x, y, formatX, formatY }, draw) {
   const px = (value) => MARGIN.left + x.share(value) * (width - MARGIN.left - MARGIN.right);
   const py = (value) => MARGIN.top + (1 - y.share(value)) * (height - MARGIN.top - MARGIN.bottom);
   return svg(
@@ -46,7 +52,7 @@ function chart({ label, width, height, x, y, formatX, formatY }, draw) {
 }
 
 // Holds each [x, y] pixel's level until the next, and the last until `end`.
-function stepCurve(pixels, end, floor, style) {
+export function stepCurve(pixels, end, floor, style) {
   if (!pixels.length) return null;
   const d = `M${pixels[0]}${pixels.map(([x, y]) => `H${x}V${y}`).join("")}H${end}`;
   return [
