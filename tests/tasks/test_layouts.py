@@ -36,6 +36,15 @@ def loaded(*sources):
     return {task.pop("id"): task for task in tasks}
 
 
+def quoted(document, *keys):
+    """With the values of these keys, at any depth, as strings of JSON."""
+    if isinstance(document, list):
+        return [quoted(item, *keys) for item in document]
+    if not isinstance(document, dict):
+        return document
+    return {k: json.dumps(v) if k in keys else quoted(v, *keys) for k, v in document.items()}
+
+
 NAMED_PAIRS = [p | {"task_id": n} for n, task in (("a", A), ("b", B)) for p in pairs(task)]
 LAYOUTS = {
     "pairs": (json.dumps(pairs(A), indent=1), {"set": A}),
@@ -54,6 +63,17 @@ LAYOUTS = {
         {A_ID: A, B_ID: B, f"{A_ID}-2": A},
     ),
     "joined files": (json.dumps(A, indent=1) + json.dumps(B), {A_ID: A, B_ID: B}),
+    "train as a string": (json.dumps(quoted({"a": A}, "train")), {"a": A}),
+    "columns of strings": (lines(*quoted([A, B], "train", "test")), {A_ID: A, B_ID: B}),
+    "examples as a string": (json.dumps([{"examples": json.dumps(bare(A))}]), {A_ID: A}),
+    "a task as a string": (lines({"id": "a", "task": json.dumps(A)}), {"a": A}),
+    "keyed strings": (json.dumps({"a": json.dumps(A), "b": B}), {"a": A, "b": B}),
+    "a list of strings": (json.dumps([json.dumps({"id": "a"} | A)]), {"a": A}),
+    "pairs as strings": (
+        json.dumps([{key: list(map(json.dumps, A[key])) for key in A}]),
+        {A_ID: A},
+    ),
+    "grids as strings": (lines(*quoted(NAMED_PAIRS, "input", "output")), {"a": A, "b": B}),
     "digits as text": (json.dumps(json.loads(json.dumps(A), parse_int=str)), {"set": A}),
 }
 
@@ -67,6 +87,26 @@ def test_each_layout_loads_in_a_subfolder_gzipped_or_not(tmp_path, layout, suffi
     (path := tmp_path / "inner" / f"set{suffix}").parent.mkdir()
     path.write_bytes(gzip.compress(text.encode("utf-16")) if "gz" in suffix else text.encode())
     assert list(loaded(tmp_path).items()) == list(expected.items())
+
+
+def test_strings_of_json_serve_in_a_dict_and_as_solutions(tmp_path):
+    assert Task.from_dict(quoted(A, "train", "input")).to_dict() == A
+    challenges = write_json(tmp_path / "c.json", {"a": A | {"test": [{"input": [[1]]}]}})
+    [task] = load_tasks(challenges, write_json(tmp_path / "s.json", {"a": "[[[2, 3]]]"}))
+    assert task.answers[0].tolist() == [[2, 3]]
+
+
+@pytest.mark.parametrize(
+    ("train", "cause"),
+    [
+        (json.dumps(A["train"])[:-1], "train is a string that is cut short"),
+        (repr(A["train"]), "train is a string that is not valid JSON at line 1, column 3"),
+        (json.dumps(BAD["train"]), r"train\[0\].output, row 0, column 0: 10 is not"),
+    ],
+)
+def test_a_bad_string_of_json_is_named(tmp_path, train, cause):
+    with pytest.raises(InputError, match=f"task 'a': {cause}"):
+        load_tasks(write_json(tmp_path / "a.json", {"train": train, "test": json.dumps(A["test"])}))
 
 
 def test_standard_input_gives_the_ids_of_the_file(tmp_path):

@@ -15,15 +15,40 @@ from arcfast.errors import InputError
 from arcfast.tasks.grids import MAX_SIDE, Grid, parse_grid
 
 _NOT_SPACE = re.compile(r"\S")
+_NESTED_START = re.compile(r"""\s*(\[\s*\[|(\[\s*)?\{\s*["'])""")
 _QUOTED_CHARACTERS = 20  # of the text at which an error was found
 
 Document: TypeAlias = tuple[Any, int | None]
 """A value (an InputError for a line that is not JSON) and its line, or None for a whole file."""
 
 
+def any_grid(rows: Any) -> Grid:
+    """`parse_grid`, which here also takes a string of JSON."""
+    return parse_grid(unquoted(rows))
+
+
 def decoded_grid(rows: Any) -> Grid:
-    """`parse_grid` for a value from this module, whose 2-D arrays are valid grids already."""
-    return rows if type(rows) is np.ndarray and rows.ndim == 2 else parse_grid(rows)
+    """`any_grid` for a value from this module, whose 2-D arrays are valid grids already."""
+    return rows if type(rows) is np.ndarray and rows.ndim == 2 else any_grid(rows)
+
+
+def is_json_text(value: Any) -> bool:
+    """Whether it is a string that is meant to hold an object, or a list of objects or of lists.
+
+    Tables have no nested columns, so their exports store a task or its parts in this way.
+    """
+    return isinstance(value, str) and bool(_NESTED_START.match(value))
+
+
+def unquoted(value: Any, place: str = "") -> Any:
+    """What a string of JSON holds, or else the value itself. An error goes on from `place`."""
+    if not is_json_text(value):
+        return value
+    try:
+        first, *others = Decoder().decode(value)
+    except InputError as error:
+        raise InputError(f"{place} is a string that {error}") from None
+    return [first, *others] if others else first
 
 
 class Decoder:

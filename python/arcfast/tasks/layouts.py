@@ -1,6 +1,7 @@
 """Finds the tasks and answers in a file's documents, in each layout that data sets come in."""
 
 import logging
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
@@ -8,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from arcfast.errors import InputError
-from arcfast.tasks.decoder import Document, decoded_grid
+from arcfast.tasks.decoder import Document, decoded_grid, is_json_text, unquoted
 from arcfast.tasks.grids import Answers
 from arcfast.tasks.parse import own_id, parse_answers, task_grids
 from arcfast.tasks.task import Puzzle, content_hash
@@ -16,7 +17,8 @@ from arcfast.text import storable
 
 # How deeply each thing nests its cells.
 _GRID, _PAIR, _TASK = 2, 3, 4
-_SCALARS = (str, int, float)
+_TASK_KEY = re.compile(r"""["'](train|test|examples)["']\s*:\s*[\[{"']""")  # in a string
+_ANSWERS_START = re.compile(r"\s*(\[\s*){3}\d")  # of a string
 _ID_DIGITS = 12  # enough that a million tasks seldom share any
 _LINES_TO_GIVE_UP = 1000  # if none of them is meant as a task
 _NO_TASK = 'is neither a task (an object with "train" and "test", or pairs) nor a set of them'
@@ -106,8 +108,9 @@ class FileReader:
                 yield self._task(name, value, place)
 
     def _task(self, name: str | None, document: Any, place: str) -> Entry:
-        name = own_id(document) if name is None else name
         try:
+            document = unquoted(document, "the task")
+            name = own_id(document) if name is None else name
             examples, test_inputs, answers = task_grids(document, decoded_grid)
         except InputError as error:
             return self._faulty(name, place, error)
@@ -134,8 +137,9 @@ def _depth(value: Any) -> int:
     while isinstance(value, list) and value:
         levels, value = levels + 1, value[0]
     if isinstance(value, dict):
-        is_pair = isinstance(value.get("input"), list | np.ndarray) and "train" not in value
-        return levels + _PAIR if is_pair else 0
+        given = value.get("input")
+        is_grid = isinstance(given, list | np.ndarray) or is_json_text(given)
+        return levels + _PAIR if is_grid and "train" not in value else 0
     return levels + _GRID * isinstance(value, np.ndarray)
 
 
@@ -150,15 +154,22 @@ def _is_task(value: Any) -> bool:
     if isinstance(value, list):
         return any(_depth(item) == _PAIR for item in value)
     if not isinstance(value, dict):
-        return False
+        return is_json_text(value) and bool(_TASK_KEY.search(value))
     # `{"train": 0.8}` and `{"train": ["007bbfb7"]}` are settings and splits, not broken tasks.
     for key in ("train", "test"):
         part = value.get(key)
-        if isinstance(part, list) and not (part and isinstance(part[0], _SCALARS)):
+        if isinstance(part, list) and not (part and _is_scalar(part[0])):
+            return True
+        if is_json_text(part):
             return True
         if isinstance(part, dict) and "input" in part:
             return True
-    return isinstance(pairs := value.get("examples"), list) and _is_task(pairs)
+    pairs = value.get("examples")
+    return is_json_text(pairs) or (isinstance(pairs, list) and _is_task(pairs))
+
+
+def _is_scalar(value: Any) -> bool:
+    return isinstance(value, str | int | float) and not is_json_text(value)
 
 
 def _wrapping_key(document: dict[str, Any]) -> str | None:
@@ -174,6 +185,8 @@ def _holds_tasks(value: Any) -> bool:
 
 
 def _is_answers(value: Any) -> bool:
+    if isinstance(value, str):
+        return bool(_ANSWERS_START.match(value))
     return isinstance(value, list) and _depth(value) == _GRID + 1
 
 
@@ -181,4 +194,4 @@ def _is_extra(value: Any) -> bool:
     """Whether this is a note beside the tasks, such as `"version": 2` or `"meta": {...}`."""
     if isinstance(value, dict):
         return bool(value) and not value.keys() & {"train", "test", "examples"}
-    return isinstance(value, _SCALARS)
+    return isinstance(value, str | int | float) and not (_is_task(value) or _is_answers(value))

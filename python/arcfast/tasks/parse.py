@@ -8,7 +8,8 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from arcfast.errors import InputError
-from arcfast.tasks.grids import Answers, Example, Grid, parse_grid
+from arcfast.tasks.decoder import any_grid, unquoted
+from arcfast.tasks.grids import Answers, Example, Grid
 from arcfast.text import storable
 
 TaskGrids: TypeAlias = tuple[tuple[Example, ...], tuple[Grid, ...], Answers]
@@ -20,11 +21,13 @@ _example = partial(tuple.__new__, Example)  # half the time of `Example(a, b)`
 _MAPPINGS = (dict, Mapping)  # the first is far quicker to test for
 
 
-def task_grids(document: Any, grid: GridParser = parse_grid) -> TaskGrids:
+def task_grids(document: Any, grid: GridParser = any_grid) -> TaskGrids:
     """From `{"train": pairs, "test": pairs}`, `{"examples": pairs}` or bare pairs.
 
     In the last two, the last pair is the test. A pair is `{"input": G, "output": G}` or `[G, G]`.
+    The task, or any part of it down to a grid, may be a string of JSON.
     """
+    document = unquoted(document, "the task")
     if isinstance(document, _LISTS):
         return _last_as_test(document, "pairs", grid)
     if not isinstance(document, _MAPPINGS):
@@ -49,8 +52,9 @@ def own_id(document: Any) -> str | None:
     return None
 
 
-def parse_answers(document: Any, grid: GridParser = parse_grid) -> Answers:
+def parse_answers(document: Any, grid: GridParser = any_grid) -> Answers:
     """One task's entry in a Kaggle solutions file."""
+    document = unquoted(document, "the entry")
     if not isinstance(document, list) or not document:
         raise InputError(f"expected a list of grids, found {reprlib.repr(document)}")
     answers = []
@@ -63,7 +67,7 @@ def parse_answers(document: Any, grid: GridParser = parse_grid) -> Answers:
 
 
 def _listed(document: Mapping[str, Any], key: str, what: str) -> Any:
-    pairs = document.get(key)
+    pairs = unquoted(document.get(key), key)
     if isinstance(pairs, _LISTS) and len(pairs):
         return pairs
     if isinstance(pairs, _MAPPINGS) and isinstance(inputs := pairs.get("input"), _LISTS):
@@ -91,6 +95,8 @@ def _examples(pairs: Sequence[Any], key: str, grid: GridParser) -> tuple[Example
 def _pair(
     pair: Any, key: str, index: int, grid: GridParser, answered: bool = True
 ) -> tuple[Grid, Any]:
+    if isinstance(pair, str):
+        pair = unquoted(pair, f"{key}[{index}]")
     if isinstance(pair, _MAPPINGS):
         given, wanted = pair.get("input"), pair.get("output")
     elif isinstance(pair, _LISTS) and len(pair) == 2:
