@@ -11,13 +11,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from arcfast import Task, programs
+from arcfast.report.html.lineage import Lineage
 from arcfast.report.html.overview import run_entry, task_entry
 from arcfast.report.html.steps import step_drawings
 from arcfast.report.html.task_page import TaskPage
 from arcfast.report.terminal.show import show_text
 from arcfast.runs.run import open_run
 from arcfast.runs.storage.journal import TaskJournal
-from arcfast.runs.storage.records import pack_result
+from arcfast.runs.storage.records import CandidateRow, pack_result
 from arcfast.runs.view import RunView
 from arcfast.solver import load_settings
 from arcfast.solver.protocols import Entry
@@ -74,6 +75,14 @@ def test_programs_are_dated_when_found_and_not_in_the_order_reported(tmp_path):
     entry = task_entry(view, page.lineage.rows)
     assert (entry["fitAt"], entry["rightAt"]) == (2.0, [3.0])
     assert [row.seconds for row in page.lineage.improvements] == [1.0, 2.0]
+
+
+def test_a_fit_is_kept_before_a_miss_of_higher_fitness():
+    def row(number, fitness, fits):
+        return CandidateRow(number, 0, number, "", "[]", fitness, fits, "")
+
+    lineage = Lineage([row(0, 1.0, True), row(1, 0.9, False), row(2, 0.8, True)])
+    assert lineage.by_interest([0]) == [0, 2, 1]
 
 
 def test_each_kind_of_step_is_drawn_with_its_values():

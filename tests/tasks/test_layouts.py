@@ -3,6 +3,7 @@
 import gzip
 import json
 import tracemalloc
+import zipfile
 
 import numpy as np
 import pytest
@@ -153,6 +154,16 @@ def test_a_file_of_something_else_is_not_read_to_its_end(tmp_path):
     (tmp_path / "log.jsonl").write_text("started\n" * 2000)
     with pytest.raises(InputError, match=r"line 1: is not valid JSON.*value$"):
         load_tasks(tmp_path)
+
+
+def test_an_archive_a_parquet_file_and_a_run_are_told_what_to_do(tmp_path):
+    with zipfile.ZipFile(tmp_path / "set.zip", "w") as archive:
+        archive.writestr("a.json", json.dumps(A))
+    (tmp_path / "set.parquet").write_bytes(b"PAR1\x15\xff")
+    (tmp_path / "run.db").touch()
+    for name, advice in [("set.zip", "unzip it"), ("set.parquet", "convert it"), ("", "a run's")]:
+        with pytest.raises(InputError, match=advice):
+            load_tasks(tmp_path / name)
 
 
 def test_the_rest_are_solved_and_the_exit_status_tells(tmp_path):

@@ -28,6 +28,12 @@ MAX_LINES = 5_000_000
 _JSON_NAME = re.compile(r"\.(json|jsonl|ndjson)(\.gz)?$", re.IGNORECASE)
 _LINES_NAME = re.compile(r"\.(jsonl|ndjson)(\.gz)?$", re.IGNORECASE)
 _GZIP_MAGIC = b"\x1f\x8b"
+# What Kaggle and Hugging Face hand out, by a file's first bytes.
+_OTHER_FORMATS = {
+    b"PK\x03\x04": "is a zip archive; unzip it and name the folder",
+    b"PAR1": "is a Parquet file; convert it to JSON Lines, as with "
+    "pandas.read_parquet(FILE).to_json('tasks.jsonl', orient='records', lines=True)",
+}
 
 
 def is_json_name(name: str) -> bool:
@@ -77,6 +83,8 @@ def _opened(name: str) -> Iterator[TextIO]:
             stream: Any = stack.enter_context(open(0 if piped else name, "rb", closefd=not piped))
             if os.fstat(stream.fileno()).st_size > MAX_FILE_BYTES:
                 raise _too_large()
+            if advice := _OTHER_FORMATS.get(stream.peek(4)[:4]):
+                raise InputError(advice)
             if stream.peek(2).startswith(_GZIP_MAGIC):
                 stream = stack.enter_context(gzip.open(stream))
             yield io.TextIOWrapper(stream, json.detect_encoding(stream.peek(4)[:4]))

@@ -96,6 +96,8 @@ def _entries(name: str, ids: Container[str] | None = None) -> Sequence[Entry]:
         return FileReader("stdin", None).entries(read_documents(name)) or [no_task("stdin")]
     if os.path.isdir(name):  # noqa: PTH112
         if not (entries := list(_folder_entries(Path(name), set()))):
+            if Path(name, RUN_FILE).exists():
+                raise InputError(f"{name}: is a run's folder; name the tasks that it was given")
             raise InputError(f"{name}: holds no task files (.json or .jsonl, gzipped or not)")
         return with_distinct_ids(entries, even_copies=True)
     if os.path.exists(name):  # noqa: PTH110

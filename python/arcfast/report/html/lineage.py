@@ -6,6 +6,7 @@ from itertools import chain
 from operator import attrgetter
 
 from arcfast.runs.storage.records import CandidateRow
+from arcfast.solver.candidate import Merit
 
 
 class Lineage:
@@ -22,7 +23,7 @@ class Lineage:
         """Those that the solver chose, the improvements, the ancestors of both, then the rest."""
         first = [number for number in chosen if number is not None and number in self.rows]
         first += [row.id for row in reversed(self.improvements)]
-        rest = sorted(self.rows, key=lambda number: self.rows[number].fitness, reverse=True)
+        rest = sorted(self.rows, key=lambda number: _merit(self.rows[number]), reverse=True)
         return list(dict.fromkeys(chain(first, self._ancestors(first), rest)))
 
     def links(self, number: int, shown: Collection[int]) -> list[tuple[int, int]]:
@@ -51,3 +52,8 @@ class Lineage:
                     seen.add(parent)
                     queue.append(parent)
                     yield parent
+
+
+def _merit(row: CandidateRow) -> Merit:
+    """As far as a row tells it, which is only whether all the examples are right."""
+    return Merit(exact_pairs=row.fits, complete=row.fits, fitness=row.fitness)

@@ -31,7 +31,7 @@ class Coordinator:
     def __init__(self, run: Run, driver: Driver, deadline: Deadline) -> None:
         self._run, self._driver, self._deadline = run, driver, deadline
         self._schedule = Schedule(
-            run.waiting, deadline.shares_end, free_first=driver.searches_first
+            run.waiting, deadline.shares_end, searches_first=driver.searches_first
         )
         for puzzle, seconds in run.cut_short:
             self._schedule.cut_short(puzzle, seconds)
@@ -65,7 +65,7 @@ class Coordinator:
 
     def _start_tasks(self) -> None:
         while not self._interrupt.is_set():
-            concurrency = self._driver.concurrency(free=self._schedule.free)
+            concurrency = self._driver.concurrency(search_only=self._schedule.search_only)
             if self._running >= concurrency:
                 return
             if (assignment := self._schedule.next_assignment(concurrency)) is None:
@@ -95,8 +95,10 @@ class Coordinator:
         self._run.record(assignment.puzzle.id, outcome)
         self._warn(assignment.puzzle.id, outcome.warnings)
         if outcome.row.stop_reason == StopReason.DEADLINE:
-            # A free assignment ends where the model would begin, so any share will take it further.
-            seconds = 0 if assignment.free else max(outcome.row.seconds, assignment.share or 0)
+            # A search-only try ends where the model would begin, so any share takes it further.
+            seconds = (
+                0 if assignment.search_only else max(outcome.row.seconds, assignment.share or 0)
+            )
             self._schedule.cut_short(assignment.puzzle, seconds)
 
     def _warn(self, task_id: str, warnings: Sequence[str]) -> None:

@@ -27,8 +27,8 @@ class Driver(Protocol):
     @property
     def models(self) -> "RunModels | None": ...
 
-    def concurrency(self, *, free: bool) -> int:
-        """How many tasks may run at once; if `free`, of those that will call no model."""
+    def concurrency(self, *, search_only: bool) -> int:
+        """How many tasks may run at once; if `search_only`, of those that will call no model."""
 
     def start(self, assignment: Assignment, interrupt: threading.Event) -> Future[PackedResult]:
         """Returns at once."""
@@ -58,7 +58,7 @@ class NativeDriver:
         self._workers, self._jobs, self._starts = workers, jobs, starts
         self._settings = pickle.dumps(settings)
 
-    def concurrency(self, *, free: bool) -> int:
+    def concurrency(self, *, search_only: bool) -> int:
         return slots_for(self._workers, self._jobs)
 
     def start(self, assignment: Assignment, interrupt: threading.Event) -> Future[PackedResult]:

@@ -36,14 +36,14 @@ class ModelDriver:
         self.models = RunModels(run.settings, run.puzzles, self._ledger)
         self.searches_first = run.settings.strategy == "auto" and run.settings.model is not None
 
-    def concurrency(self, *, free: bool) -> int:
+    def concurrency(self, *, search_only: bool) -> int:
         """No more tasks than the money left can pay for, so that those that start also finish."""
-        if free:
+        if search_only:
             return slots_for(self._workers, self._jobs)
         most = self._jobs or max(self._workers.slots, _LEAST_CONCURRENCY)
         meter = self.models.meter
         if meter.cap is None or meter.needed is not None or self._run.settings.max_calls == 0:
-            return most  # once the cap is reached, tasks have only their free work to do
+            return most  # once the cap is reached, tasks have only their searches to do
         if meter.has_waiters or (cost := self._cost_of_a_task()) is None:
             return 1
         return max(1, int(min(most, (meter.cap - meter.totals.dollars) / cost))) if cost else most
@@ -69,7 +69,7 @@ class ModelDriver:
                 carried=journal.carried(),
                 share=ends and max(0.0, ends - time.monotonic()),
                 interrupt=interrupt,
-                search_only=assignment.free,
+                search_only=assignment.search_only,
                 searches=searches,
             )
 

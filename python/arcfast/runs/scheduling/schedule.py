@@ -17,32 +17,33 @@ class Assignment(NamedTuple):
 
     puzzle: Puzzle
     share: float | None  # seconds
-    free: bool = False  # whether it must stop before its first model call
+    search_only: bool = False  # whether it must stop before its first model call
 
 
 class Schedule:
     """Starts every task once. Time left over then goes to those that their share cut short.
 
-    With `free_first` and a deadline, no model is called until every task has done its free work,
-    which is all that comes before its first model call.
+    With `searches_first` and a deadline, no model is called until every task has had its search.
     """
 
-    def __init__(self, puzzles: Iterable[Puzzle], ends: float, *, free_first: bool = False) -> None:
+    def __init__(
+        self, puzzles: Iterable[Puzzle], ends: float, *, searches_first: bool = False
+    ) -> None:
         self._waiting = deque(puzzles)
         self._cut_short: list[tuple[float, Puzzle]] = []
         self._ends = ends  # by time.monotonic; infinite without a deadline
-        self._free_left = len(self._waiting) if free_first and math.isfinite(ends) else 0
+        self._searches_left = len(self._waiting) if searches_first and math.isfinite(ends) else 0
 
     def __bool__(self) -> bool:
         return bool(self._waiting or self._cut_short)
 
     @property
-    def free(self) -> bool:
-        """Whether free assignments are waiting or running."""
-        return self._free_left > 0
+    def search_only(self) -> bool:
+        """Whether search-only assignments are waiting or running."""
+        return self._searches_left > 0
 
     def ended(self, assignment: Assignment) -> None:
-        self._free_left -= assignment.free
+        self._searches_left -= assignment.search_only
 
     def cut_short(self, puzzle: Puzzle, seconds: float) -> None:
         """Notes a task whose share ran out after `seconds`."""
@@ -53,14 +54,14 @@ class Schedule:
         left = self._ends - monotonic()
         if left <= 0:
             self._waiting.clear()
-            self._free_left = 0
-        if not self._waiting and not self.free:
+            self._searches_left = 0
+        if not self._waiting and not self.search_only:
             self._queue_second_tries(left, concurrency)
         if not self._waiting:
             return None
         share = _share(left, len(self._waiting), concurrency)
         return Assignment(
-            self._waiting.popleft(), share if math.isfinite(share) else None, self.free
+            self._waiting.popleft(), share if math.isfinite(share) else None, self.search_only
         )
 
     def _queue_second_tries(self, left: float, concurrency: int) -> None:
