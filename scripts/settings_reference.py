@@ -1,28 +1,37 @@
 """Writes the tables of docs/settings.md from the settings classes. Run it with .venv/bin/python."""
 
 import json
+from collections.abc import Container, Iterator
 from pathlib import Path
-from typing import get_args
+from typing import Any, Literal, get_args, get_origin
 
+from arcfast.models.settings import CallSettings, ModelSettings
 from arcfast.solver.settings import Settings, load_settings
+from arcfast.solver.settings.loading import ENDLESS
 from pydantic import BaseModel
 
 PAGE = Path(__file__).parents[1] / "docs" / "settings.md"
 MARKER = "<!-- scripts/settings_reference.py writes everything below. -->\n"
+CALLS = "How the main model is called; see [Models](models.md#settings)."
+OTHER_MODELS = (
+    "Each of these sections is optional, and names another model. It also takes every key of\n"
+    "`[calls]`, with the default given there."
+)
 
 
 def page() -> str:
-    introduction = PAGE.read_text().partition(MARKER)[0]
-    with_model, without = Settings().model_dump(), load_settings().model_dump()
-    tables = [table("Top level", Settings, with_model, without)]
-    names: dict[type[BaseModel], list[str]] = {}
+    model_free = load_settings().model_dump()
+    parts = ["\n## Top level\n", table(Settings, model_free)]
+    other_models = []
     for name, field in Settings.model_fields.items():
-        if section := section_of(field.annotation):
-            names.setdefault(section, []).append(name)
-    for section, (name, *others) in names.items():
-        title = ", ".join(f"`[{each}]`" for each in (name, *others))
-        tables.append(table(title, section, with_model[name] or {}, without[name] or {}))
-    return introduction + MARKER + "".join(tables)
+        if (section := section_of(field.annotation)) is ModelSettings:
+            other_models.append(f"- `[{name}]`: {field.description}\n")
+        elif section:
+            about = CALLS if section is CallSettings else section.__doc__
+            parts += [f"\n## `[{name}]`\n\n{about}\n", table(section, model_free[name])]
+    parts += [f"\n## Other models\n\n{OTHER_MODELS}\n\n", *other_models]
+    parts.append(table(ModelSettings, {}, leave_out=CallSettings.model_fields))
+    return PAGE.read_text().partition(MARKER)[0] + MARKER + "".join(parts)
 
 
 def section_of(annotation: object) -> type[BaseModel] | None:
@@ -30,18 +39,33 @@ def section_of(annotation: object) -> type[BaseModel] | None:
     return next((k for k in kinds if isinstance(k, type) and issubclass(k, BaseModel)), None)
 
 
-def table(title: str, section: type[BaseModel], usual: dict, model_free: dict) -> str:
-    rows = [f"\n## {title}\n\n| Key | Default | Meaning |\n|---|---|---|\n"]
+def table(
+    section: type[BaseModel], model_free: dict[str, Any], leave_out: Container[str] = ()
+) -> str:
+    """`model_free` has the section's defaults for a run without a model."""
+    rows = ["\n| Key | Default | Meaning |\n|---|---|---|\n"]
     for name, field in section.model_fields.items():
-        if not field.description:
+        if name in leave_out or section_of(field.annotation):
             continue
-        default = "" if usual.get(name) is None else f"`{json.dumps(usual[name])}`"
-        if model_free.get(name) != usual.get(name):
-            default += f"; with no model, `{json.dumps(model_free[name])}`"
-        choices = [f"`{value}`" for value in get_args(field.annotation) if isinstance(value, str)]
-        listed = f" One of {', '.join(choices)}." if choices else ""
+        default = "required" if field.is_required() else shown(field.default)
+        if model_free.get(name, field.default) != field.default:
+            default += f"; with no model, {shown(model_free[name])}"
+        choices = ", ".join(f"`{choice}`" for choice in choices_of(field.annotation))
+        listed = f" Choices: {choices}." if "," in choices else ""
         rows.append(f"| `{name}` | {default} | {field.description}{listed} |\n")
     return "".join(rows)
+
+
+def shown(value: object) -> str:
+    if value == ENDLESS:
+        return "a million"
+    return "" if value is None else f"`{json.dumps(value)}`"
+
+
+def choices_of(annotation: object) -> Iterator[str]:
+    """Also those inside an optional value or a list."""
+    for argument in get_args(annotation):
+        yield from [argument] if get_origin(annotation) is Literal else choices_of(argument)
 
 
 if __name__ == "__main__":

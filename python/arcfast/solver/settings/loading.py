@@ -11,12 +11,12 @@ from arcfast.solver.settings.schema import Settings
 
 # Native proposals are so cheap that the evaluation budget, not a count of rounds, ends a search.
 # They are also small steps, which gain from greedier choices of parent and from bolder mutations.
-_ENDLESS = 1_000_000
-MODEL_FREE: dict[str, Any] = {
-    "swarm": {"iterations": _ENDLESS},
-    "evolve": {"iterations": _ENDLESS, "sharpness": 150, "radical": 0.8},
-    "single": {"rounds": _ENDLESS, "radical": 0.7},
-    "sample": {"count": _ENDLESS},
+ENDLESS = 1_000_000
+_MODEL_FREE: dict[str, Any] = {
+    "swarm": {"iterations": ENDLESS},
+    "evolve": {"iterations": ENDLESS, "sharpness": 150, "radical": 0.8},
+    "single": {"rounds": ENDLESS, "radical": 0.7},
+    "sample": {"count": ENDLESS},
     "ensemble": {"members": ("search", "swarm", "evolve"), "runs": 3},
 }
 
@@ -28,7 +28,7 @@ def load_settings(config: str | Path | None = None, **options: Any) -> Settings:
         {name: value for name, value in options.items() if value is not None},
     )
     try:
-        return Settings.model_validate(given if given.get("model") else _merge(MODEL_FREE, given))
+        return Settings.model_validate(given if given.get("model") else _merge(_MODEL_FREE, given))
     except ValidationError as error:
         problems = "; ".join(
             f"{'.'.join(map(str, problem['loc']))}: " * bool(problem["loc"])

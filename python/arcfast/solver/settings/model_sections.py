@@ -8,91 +8,158 @@ from arcfast.optimize.settings import Frozen
 
 
 class PromptsSection(Frozen):
-    temperature: float = Field(default=0.7, ge=0, description="For programs, outside `agents`.")
-    hypothesis_temperature: float = Field(default=0.6, ge=0, description="For hypotheses.")
-    judge_temperature: float = Field(default=0.1, ge=0, description="For the judge and Verifier.")
+    """Single prompts to a model, and how their replies are read."""
+
+    temperature: float = Field(
+        default=0.7, ge=0, description="The temperature for programs, except in `agents`."
+    )
+    hypothesis_temperature: float = Field(
+        default=0.6, ge=0, description="The temperature for hypotheses."
+    )
+    judge_temperature: float = Field(
+        default=0.1, ge=0, description="The temperature for the judge and the Verifier."
+    )
     shortest_hypothesis: int = Field(
-        default=80, ge=0, description="Hypotheses of fewer characters are dropped, unless all are."
+        default=80,
+        ge=0,
+        description="A hypothesis of fewer characters is dropped, unless all are that short.",
     )
     difference_baseline: float = Field(
         default=0,
         ge=0,
-        description="Show which cells an example changes only if this share stays, and a tenth.",
+        description="An example's changed cells are drawn only if at least this share of its "
+        "cells, and at least a tenth, keep their colour.",
     )
     operations: bool = Field(
         default=False,
-        description="List the 23 classic operations in every prompt, as published (800 tokens).",
+        description="Whether every prompt lists the 23 classic operations, as the published "
+        "swarm's do.",
     )
     retries: int = Field(
-        default=1, ge=0, description="Further requests after an unusable mutation or rating."
+        default=1,
+        ge=0,
+        description="How many times an unusable mutation, crossover or rating is asked for again.",
     )
     cut_offs: int = Field(
-        default=5, ge=1, description="Stop with advice after this many cut-off replies in a row."
+        default=5,
+        ge=1,
+        description="After this many replies in a row are cut off, the task stops with advice.",
     )
 
 
 class AgentsSection(Frozen):
-    cycles: int = Field(default=9, ge=1, description="Hypothesizer, Coder and Critic calls.")
-    ensemble_cycles: int = Field(default=16, ge=1, description="The same, inside an ensemble.")
-    hypotheses: int = Field(default=3, ge=1, description="Rules asked of the Hypothesizer at once.")
-    patience: int = Field(
-        default=2, ge=1, description="Programs without more exact examples before the Decomposer."
+    """The `agents` strategy."""
+
+    cycles: int = Field(
+        default=9,
+        ge=1,
+        description="The most calls of the Hypothesizer, the Coder and the Critic together.",
     )
-    rejections: int = Field(default=2, ge=0, description="Fits that the Verifier may send back.")
-    failures: int = Field(default=3, ge=1, description="Earlier programs that the Coder sees.")
-    coder_temperature: float = Field(default=0.1, ge=0, description="For a rule's first program.")
-    coder_warming: float = Field(default=0.3, ge=0, description="Added for each further program.")
+    ensemble_cycles: int = Field(
+        default=16, ge=1, description="The same, for each run inside an ensemble."
+    )
+    hypotheses: int = Field(
+        default=3, ge=1, description="How many rules the Hypothesizer is asked for at once."
+    )
+    patience: int = Field(
+        default=2,
+        ge=1,
+        description="After this many programs in a row with no more examples right, the "
+        "Decomposer is called.",
+    )
+    rejections: int = Field(
+        default=2, ge=0, description="How many fits the Verifier may send back."
+    )
+    failures: int = Field(
+        default=3, ge=1, description="How many of a rule's earlier programs the Coder sees."
+    )
+    coder_temperature: float = Field(
+        default=0.1, ge=0, description="The Coder's temperature for a rule's first program."
+    )
+    coder_warming: float = Field(
+        default=0.3, ge=0, description="How much that rises with each further program."
+    )
     coder_hottest: float = Field(default=0.9, ge=0, description="The most that it rises to.")
-    critic_temperature: float = Field(default=0.2, ge=0, description="For the Critic.")
-    decomposer_temperature: float = Field(default=0.3, ge=0, description="For the Decomposer.")
+    critic_temperature: float = Field(default=0.2, ge=0, description="The Critic's temperature.")
+    decomposer_temperature: float = Field(
+        default=0.3, ge=0, description="The Decomposer's temperature."
+    )
 
 
 class AutoSection(Frozen):
+    """What the `auto` strategy does with a model, once the search is not sure."""
+
     strategy: Literal["repl", "evolve", "swarm", "single", "sample"] | None = Field(
         default=None,
-        description="The model's search; by default `repl` if it calls tools, or else `evolve`.",
+        description="The strategy that the model runs. By default it is `repl` if the model calls "
+        "tools, and otherwise `evolve`.",
     )
-    near_misses: int = Field(default=3, ge=0, description="Programs that it starts from.")
+    near_misses: int = Field(
+        default=3,
+        ge=0,
+        description="How many of the best misses it starts from, unless it is `repl`.",
+    )
     agreement: int = Field(
-        default=2, ge=1, description="Stop once this many independent fits predict the same."
+        default=2,
+        ge=1,
+        description="Unless it is `repl`, it stops once this many independent fits agree.",
     )
     repair: float = Field(
         default=0.5,
         ge=0,
-        description="The search's work on finishing a model's miss, as a share of `search.effort`.",
+        description="The effort spent on finishing each of a model's misses, as a share of "
+        "`search.effort`.",
     )
     searches: int = Field(
-        default=4, ge=1, description="Searches by each model, at most; each ends at its first fit."
+        default=4,
+        ge=1,
+        description="The most times that each model starts it, unless it is `repl`. Each time "
+        "ends at its first fit.",
     )
 
 
 class ReplSection(Frozen):
-    conversations: int = Field(
-        default=5, ge=1, description="Independent conversations for a task, at most."
-    )
+    """Conversations in which a model has an interpreter."""
+
+    conversations: int = Field(default=5, ge=1, description="The most conversations for a task.")
     agreement: int = Field(
-        default=2, ge=1, description="Start with this many, and stop once this many agree."
+        default=2,
+        ge=1,
+        description="A task starts with this many conversations, and ends once this many agree.",
     )
-    turns: int = Field(default=40, ge=1, description="Replies in one conversation, at most.")
-    audit: bool = Field(default=True, description="End each with an audit of its answer.")
+    turns: int = Field(default=40, ge=1, description="The most replies in one conversation.")
+    audit: bool = Field(
+        default=True,
+        description="Whether the model is asked to check its answer before a conversation ends.",
+    )
     repairs: int = Field(
-        default=3, ge=0, description="Times that a wrong program in a reply's text is sent back."
+        default=3,
+        ge=0,
+        description="How many times a wrong program in the text of a reply is sent back.",
     )
     context: int = Field(
         default=96_000,
         ge=1000,
-        description="Tokens at which the model summarises its work; fewer in a small window.",
+        description="The prompt's length in tokens at which the model summarises its work. A "
+        "small context window lowers it.",
     )
-    timeout: float = Field(default=90, gt=0, description="Seconds for one cell.")
+    timeout: float = Field(default=90, gt=0, description="How many seconds a cell of code may run.")
     effort: float = Field(
-        default=2, gt=0, le=1e6, description="Work for one call of `search`, as `search.effort`."
+        default=2,
+        gt=0,
+        le=1e6,
+        description="The effort of each call of `search` in the interpreter.",
     )
-    temperature: float = Field(default=0.8, ge=0, description="For every turn.")
+    temperature: float = Field(default=0.8, ge=0, description="The temperature for every turn.")
 
 
 class SweepSection(Frozen):
+    """Sweeps, which try other constants in a Python program that does not fit."""
+
     near_fitness: float = Field(
-        default=0.6, description="The fitness from which a program's constants are swept."
+        default=0.6, description="The fitness, before its penalty, from which a program is swept."
     )
-    variants: int = Field(default=5000, ge=0, description="Variants of one program, at most.")
-    seconds: float = Field(default=30, gt=0, description="Seconds for one program, at most.")
+    variants: int = Field(
+        default=5000, ge=0, description="The most variants of one program. 0 turns sweeps off."
+    )
+    seconds: float = Field(default=30, gt=0, description="The most seconds for one program.")

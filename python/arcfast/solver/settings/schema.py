@@ -35,38 +35,56 @@ from arcfast.solver.settings.sections import (
 
 
 class Settings(Frozen):
-    strategy: StrategyName = Field(default="auto", description="How to search.")
-    seed: int = Field(default=0, ge=0, description="Seed of every random choice.")
-    model: ModelName | None = Field(
-        default=None, description="`PROVIDER:NAME`; without it, proposals are native."
+    strategy: StrategyName = Field(
+        default="auto", description="The strategy that solves each task."
     )
-    base_url: Address | None = Field(default=None, description="The model server's address.")
+    seed: int = Field(default=0, ge=0, description="The seed of every random choice.")
+    model: ModelName | None = Field(
+        default=None,
+        description="The language model, as `PROVIDER:NAME`. Without one, programs are made "
+        "natively.",
+    )
+    base_url: Address | None = Field(default=None, description="The address of the model's server.")
     embedder: str = Field(
         default="behaviour",
         pattern=r"^(behaviour|ollama:.+)$",
-        description="`behaviour` or `ollama:NAME`.",
+        description="What gives the swarm its positions: `behaviour`, or `ollama:NAME` for an "
+        "embedding model.",
     )
     dimensions: int | None = Field(
-        default=None, ge=1, description="Vector size; by default 768, or the embedding model's own."
+        default=None,
+        ge=1,
+        description="The length of those vectors. By default it is 768, or the embedding model's "
+        "own.",
     )
-    time: float | None = Field(default=None, gt=0, description="Seconds for each task.")
-    max_calls: int | None = Field(default=None, ge=0, description="Model calls for each task.")
+    time: float | None = Field(
+        default=None, gt=0, description="The limit in seconds for each task."
+    )
+    max_calls: int | None = Field(
+        default=None, ge=0, description="The limit on model calls for each task."
+    )
     max_cost: float | None = Field(
-        default=None, ge=0, description="Dollars for the whole run; 5 by default, if hosted."
+        default=None,
+        ge=0,
+        description="The limit in dollars for the whole run. It is 5 by default if a model is "
+        "hosted.",
     )
     price: Price | None = Field(
-        default=None, description="The model's dollars for a million tokens in, and out."
+        default=None,
+        description="The model's price in dollars for a million tokens, as `[input, output]`.",
     )
 
     calls: CallSettings = CallSettings()
     reasoner: ModelSettings | None = Field(
-        default=None, description="Another model for hypotheses, criticism and verification."
+        default=None, description="A model to take over hypotheses, criticism and verification."
     )
     judge: ModelSettings | None = Field(
-        default=None, description="Another model, usually cheaper, for rating transfer."
+        default=None,
+        description="A model, usually a cheaper one, to take over judging test outputs.",
     )
     stronger: ModelSettings | None = Field(
-        default=None, description="A model that `auto` gives the tasks that the first leaves open."
+        default=None,
+        description="A model to which `auto` gives the tasks that the main one leaves open.",
     )
 
     fitness: FitnessSection = FitnessSection()
@@ -115,7 +133,7 @@ class Settings(Frozen):
     def without_limits(self) -> dict[str, Any]:
         """What shapes a search, as JSON values. Limits only stop one, so a run may change them."""
         starts = {"start": self._starts} if self._starts else {}
-        return self.model_dump(mode="json", exclude=LIMITS) | starts
+        return self.model_dump(mode="json", exclude=_LIMITS) | starts
 
     def with_starts(self, digest: str | None) -> Self:
         """Start programs shape a search too, so their digest is a part of a run's identity."""
@@ -124,7 +142,8 @@ class Settings(Frozen):
         return copy
 
 
-LIMITS: dict[str, Any] = {
+# The settings that only stop a search, in the form that pydantic's `exclude` takes.
+_LIMITS: dict[str, Any] = {
     **dict.fromkeys(("time", "max_calls", "max_cost", "price"), True),
     **dict.fromkeys(("calls", "reasoner", "judge", "stronger"), CALL_LIMITS | {"price"}),
     "native": {"evaluations"},

@@ -9,26 +9,42 @@ from arcfast.optimize.settings import EvolveSettings, Frozen, SwarmSettings
 MemberName = Literal["search", "repl", "swarm", "evolve", "agents", "single", "sample"]
 StrategyName = Literal["auto", "ensemble", MemberName]
 ProposerKind = Literal["prompt", "repl"]
-_PROPOSER = "How a model proposes: `prompt`, as published, or `repl`, working in an interpreter."
+_PROPOSER = "Whether a model gets a single prompt for each request, or works in an interpreter."
 
 
 class FitnessSection(Frozen):
-    dimension: float = Field(default=0.2, ge=0, description="Weight of the output's size.")
-    color: float = Field(default=0.3, ge=0, description="Weight of its palette.")
-    pixel: float = Field(default=0.5, ge=0, description="Weight of its cells.")
-    if_penalty: float = Field(default=0.005, ge=0, description="Penalty for each `if` statement.")
-    comparison_penalty: float = Field(
-        default=0.002, ge=0, description="Penalty for each comparison."
+    """How a program's fitness and its penalty are computed."""
+
+    dimension: float = Field(
+        default=0.2, ge=0, description="The weight of having the right height and width."
     )
-    literal_penalty: float = Field(default=0.02, ge=0, description="Penalty for each long literal.")
-    long_literal: int = Field(default=5, ge=0, description="A literal with more entries is long.")
+    color: float = Field(
+        default=0.3, ge=0, description="The weight of having the right set of colours."
+    )
+    pixel: float = Field(
+        default=0.5, ge=0, description="The weight of the share of cells that are right."
+    )
+    if_penalty: float = Field(
+        default=0.005, ge=0, description="The penalty for each `if` statement."
+    )
+    comparison_penalty: float = Field(
+        default=0.002, ge=0, description="The penalty for each comparison."
+    )
+    literal_penalty: float = Field(
+        default=0.02, ge=0, description="The penalty for each long list, tuple or dict."
+    )
+    long_literal: int = Field(
+        default=5, ge=0, description="One with more entries than this is long."
+    )
     syntax_penalty: float = Field(
-        default=0.1, ge=0, description="Penalty for code that does not parse."
+        default=0.1, ge=0, description="The penalty for code that does not parse."
     )
     bit_penalty: float = Field(
-        default=0.0002, ge=0, description="Penalty for each bit of a native program's description."
+        default=0.0002, ge=0, description="The penalty for each bit of a native program's length."
     )
-    max_penalty: float = Field(default=0.15, ge=0, description="Cap on the whole penalty.")
+    max_penalty: float = Field(
+        default=0.15, ge=0, description="The most that a program's penalties add up to."
+    )
 
 
 Component = Literal[
@@ -47,89 +63,140 @@ Component = Literal[
 
 
 class SearchSection(Frozen):
+    """The native search."""
+
     effort: float = Field(
         default=0.8,
         gt=0,
         le=1e6,
-        description="Work for each task unless `--time` is given; 1 is about a CPU second.",
+        description="The search's budget for a task; 1 is about a CPU second. If the search runs "
+        "alone, `--time` replaces it.",
     )
     without: tuple[Component, ...] = Field(
-        default=(), description="Components to switch off, to measure what they add."
+        default=(),
+        description="A list of the search's components to switch off, to measure what they add.",
     )
 
 
 class SwarmSection(SwarmSettings):
-    hypotheses: int = Field(default=3, ge=0, description="Rules in words that seed the particles.")
+    """The `swarm` strategy."""
+
+    hypotheses: int = Field(
+        default=3,
+        ge=0,
+        description="How many rules in words a model is asked for, to start the particles from.",
+    )
     finish: float = Field(
         default=0.015,
         ge=0,
         le=1e6,
-        description="Without a model, the effort of the search that finishes the fittest of each "
-        "particle's new candidates; 0 for none.",
+        description="Without a model, the effort of the search that tries to finish the best of "
+        "each particle's new candidates. 0 turns it off.",
     )
     proposer: ProposerKind = Field(default="prompt", description=_PROPOSER)
 
 
 class EvolveSection(EvolveSettings):
-    parents: int = Field(default=2, ge=1, description="Parents drawn for each generation.")
+    """The `evolve` strategy."""
+
+    parents: int = Field(
+        default=2, ge=1, description="How many parents are drawn in each generation."
+    )
     percentile: float = Field(
-        default=99, ge=0, le=100, description="The percentile of scores at the sigmoid's midpoint."
+        default=99,
+        ge=0,
+        le=100,
+        description="The percentile of the scores at which the sigmoid has its midpoint.",
     )
     novelty: float = Field(
-        default=0.2, ge=0, description="Discount for each child that a parent has (λ)."
+        default=0.2,
+        ge=0,
+        description="How much each child lowers its parent's chance of being drawn again.",
     )
     cases: int = Field(
-        default=32, ge=1, description="Examples whose errors a mutation sees, at most."
+        default=32,
+        ge=1,
+        description="The most examples whose wrong cells are drawn for a mutation.",
     )
     verify: bool = Field(
-        default=True, description="Reject a child that predicts what its parent does."
+        default=True,
+        description="Whether to reject a child that gives the same grids as its parent.",
     )
-    correctness: float = Field(default=0.9, ge=0, description="Weight of correctness in the score.")
+    correctness: float = Field(
+        default=0.9, ge=0, description="The weight of correctness in a program's score."
+    )
     transfer: float = Field(
-        default=0.07, ge=0, description="Weight of the judge's transfer rating."
+        default=0.07, ge=0, description="The weight of the judge's transfer rating."
     )
-    simplicity: float = Field(default=0.03, ge=0, description="Weight of simplicity.")
+    simplicity: float = Field(default=0.03, ge=0, description="The weight of simplicity.")
     confident: float = Field(
-        default=0.95, ge=0, le=1, description="The transfer rating that makes a fit a solution."
+        default=0.95,
+        ge=0,
+        le=1,
+        description="With a model, the transfer rating at which a fit counts as a solution.",
     )
     solutions: int = Field(
-        default=2, ge=1, description="Stop at this many fits that are solutions."
+        default=2, ge=1, description="Evolution stops when it has this many solutions."
     )
     proposer: ProposerKind = Field(default="prompt", description=_PROPOSER)
 
 
 class SingleSection(Frozen):
-    rounds: int = Field(default=16, ge=0, description="Repairs after the first program.")
-    radical: float = Field(default=0, ge=0, le=1, description="Share of repairs that are radical.")
+    """The `single` strategy."""
+
+    rounds: int = Field(default=16, ge=0, description="The most mutations after the first program.")
+    radical: float = Field(
+        default=0, ge=0, le=1, description="The share of mutations that are radical."
+    )
 
 
 class SampleSection(Frozen):
-    count: int = Field(default=32, ge=1, description="Independent programs (N).")
+    """The `sample` strategy."""
+
+    count: int = Field(default=32, ge=1, description="The most programs to ask for.")
     batch: int = Field(default=4, ge=1, description="How many are asked for at once.")
 
 
 class EnsembleSection(Frozen):
+    """The `ensemble` strategy."""
+
     members: tuple[MemberName, ...] = Field(
-        default=("agents",), min_length=1, description="The strategies that take turns."
+        default=("agents",),
+        min_length=1,
+        description="A list of the strategies that take turns to run.",
     )
-    runs: int = Field(default=5, ge=1, description="Runs in all, at most.")
-    fits: int = Field(default=3, ge=1, description="Stop once this many runs have given a fit.")
-    evaluations: int = Field(default=12_000, ge=1, description="Native programs that a run tries.")
-    rejections: int = Field(default=2, ge=0, description="Times that a judge may reject the vote.")
+    runs: int = Field(default=5, ge=1, description="The most runs in all.")
+    fits: int = Field(
+        default=3, ge=1, description="It stops once the runs have given this many different fits."
+    )
+    evaluations: int = Field(
+        default=12_000, ge=1, description="Without a model, how many programs each run may breed."
+    )
+    rejections: int = Field(
+        default=2, ge=0, description="How many times the judge may reject the vote."
+    )
     near_fitness: float = Field(
-        default=0.85, description="The fitness at which a miss gets a vote."
+        default=0.85, description="The fitness, before its penalty, from which a miss gets a vote."
     )
     near_weight: float = Field(
-        default=0.5, ge=0, description="The weight of that vote; a fit has 1."
+        default=0.5, ge=0, description="The weight of that vote, where a fit's is 1."
     )
 
 
 class NativeSection(Frozen):
+    """The native proposer, which breeds programs when there is no model."""
+
     evaluations: int = Field(
-        default=36_000, ge=1, description="Programs tried on a task, unless `--time` is given."
+        default=36_000,
+        ge=1,
+        description="How many programs may be tried on a task. `--time` replaces this limit.",
     )
-    brood: int = Field(default=120, ge=1, description="Programs tried for each one that is kept.")
+    brood: int = Field(
+        default=120, ge=1, description="How many programs are tried for each one that is kept."
+    )
 
 
 class SandboxSection(Frozen):
-    timeout: float = Field(default=10, gt=0, description="Seconds that generated Python may run.")
+    """The sandbox, in which Python programs run."""
+
+    timeout: float = Field(default=10, gt=0, description="How many seconds a program may run.")
