@@ -1,6 +1,7 @@
 """Writes the tables of docs/settings.md from the settings classes. Run it with .venv/bin/python."""
 
 import json
+import sys
 from collections.abc import Container, Iterator
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
@@ -28,6 +29,8 @@ def page() -> str:
             other_models.append(f"- `[{name}]`: {field.description}\n")
         elif section:
             about = CALLS if section is CallSettings else section.__doc__
+            if not about:
+                sys.exit(f"{section.__name__} needs a docstring, to introduce its table")
             parts += [f"\n## `[{name}]`\n\n{about}\n", table(section, model_free[name])]
     parts += [f"\n## Other models\n\n{OTHER_MODELS}\n\n", *other_models]
     parts.append(table(ModelSettings, {}, leave_out=CallSettings.model_fields))
@@ -47,6 +50,8 @@ def table(
     for name, field in section.model_fields.items():
         if name in leave_out or section_of(field.annotation):
             continue
+        if not field.description:
+            sys.exit(f"{section.__name__}.{name} needs Field(description=...)")
         default = "required" if field.is_required() else shown(field.default)
         if model_free.get(name, field.default) != field.default:
             default += f"; with no model, {shown(model_free[name])}"

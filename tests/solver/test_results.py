@@ -1,6 +1,7 @@
 """What a result says: ranked predictions, their probabilities, and the programs behind them."""
 
 import json
+from typing import get_args
 
 import arcfast
 import numpy as np
@@ -10,6 +11,7 @@ from arcfast.solver import Draft, load_settings, solve_task
 from arcfast.solver.budget import limits_of
 from arcfast.solver.native.search import SearchRun, admit_answers
 from arcfast.solver.ranking import FIT, Vote, explain, predict
+from arcfast.solver.settings.sections import NEED_A_MODEL, StrategyName
 from arcfast.tasks import Example, Puzzle, Task
 
 from tests.support.puzzles import Scripted, context_for, make_puzzle, source
@@ -17,7 +19,7 @@ from tests.support.puzzles import Scripted, context_for, make_puzzle, source
 MIRROR = make_puzzle(np.fliplr)
 NOISE = make_puzzle(lambda grid: np.random.default_rng(grid.sum()).integers(0, 9, grid.shape))
 QUICK = {"search": {"effort": 0.02}, "native": {"evaluations": 600}}
-STRATEGIES = ["search", "swarm", "evolve", "single", "sample", "ensemble"]
+STRATEGIES = [name for name in get_args(StrategyName) if name not in NEED_A_MODEL]
 
 
 @pytest.mark.parametrize("strategy", STRATEGIES)

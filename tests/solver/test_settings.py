@@ -1,7 +1,7 @@
 import pytest
 from arcfast.errors import InputError
 from arcfast.solver import load_settings
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from scripts import settings_reference
 
@@ -58,6 +58,14 @@ def test_limits_are_not_part_of_what_shapes_a_search():
     assert limited.without_limits() == load_settings().without_limits()
     for other in {"seed": 1}, {"auto": {"strategy": "evolve"}}:
         assert load_settings(**other).without_limits() != load_settings().without_limits()
+
+
+def test_the_reference_refuses_a_setting_without_a_description():
+    class Beam(BaseModel):
+        width: int = 4
+
+    with pytest.raises(SystemExit, match=r"Beam\.width"):
+        settings_reference.table(Beam, {})
 
 
 def test_the_reference_is_up_to_date():

@@ -10,6 +10,7 @@ from arcfast.tasks import Grid
 
 # A native tree, or Python source that defines `transform(grid)`.
 Program: TypeAlias = _core.Program | str
+NO_ID = -1  # of a candidate that has been scored, but is not in the task's list yet
 
 
 class Merit(NamedTuple):

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from arcfast.solver.candidate import Candidate, Draft, Program
+from arcfast.solver.candidate import NO_ID, Candidate, Draft, Program
 from arcfast.solver.environment import Environment
 from arcfast.solver.evaluation.execution import Outcomes, run_programs
 from arcfast.solver.evaluation.scoring import Trial, score
@@ -51,9 +51,7 @@ class Context(Environment):
     def run(self, programs: Sequence[Program], fraction: float = 1) -> dict[Program, Outcomes]:
         """The outcomes of those that are not candidates yet."""
         new = [program for program in dict.fromkeys(programs) if program not in self._known]
-        outcomes = {
-            program: self._previewed.pop(program) for program in new if program in self._previewed
-        }
+        outcomes = {p: self._previewed.pop(p) for p in new if p in self._previewed}
         # Native proposers count their own.
         self.budget.evaluations += sum(isinstance(program, str) for program in new)
         return outcomes | run_programs(self, [p for p in new if p not in outcomes], fraction)
@@ -88,6 +86,5 @@ class Context(Environment):
             return known
         if program not in self._previewed:
             self._previewed[program] = outcomes or run_programs(self, [program])[program]
-        return score(
-            self, Trial(draft, self._previewed[program], self.budget.elapsed), -1, self.step
-        )
+        trial = Trial(draft, self._previewed[program], self.budget.elapsed)
+        return score(self, trial, NO_ID, self.step)

@@ -21,6 +21,7 @@ from arcfast.solver.settings.model_sections import (
     SweepSection,
 )
 from arcfast.solver.settings.sections import (
+    NEED_A_MODEL,
     EnsembleSection,
     EvolveSection,
     FitnessSection,
@@ -106,7 +107,7 @@ class Settings(Frozen):
 
     @model_validator(mode="after")
     def _has_a_model_where_needed(self) -> Self:
-        for name in ("agents", "repl"):
+        for name in NEED_A_MODEL:
             if name in self.strategies and self.model is None:
                 raise ValueError(f"the {name} strategy needs --model")
         return self

@@ -6,8 +6,10 @@ from pydantic import Field
 
 from arcfast.optimize.settings import EvolveSettings, Frozen, SwarmSettings
 
+# Each is a module of `solver/strategies/`. All but `auto` and `ensemble` can be in an ensemble.
 MemberName = Literal["search", "repl", "swarm", "evolve", "agents", "single", "sample"]
 StrategyName = Literal["auto", "ensemble", MemberName]
+NEED_A_MODEL = ("agents", "repl")
 ProposerKind = Literal["prompt", "repl"]
 _PROPOSER = "Whether a model gets a single prompt for each request, or works in an interpreter."
 

@@ -1,4 +1,9 @@
-"""Strategies decide what to propose next. Each is a module here with a function `run`."""
+"""Strategies decide what to propose next. Each is a module here with a function `run`.
+
+`run` takes candidates to start from, perhaps none, and `sample.py` is the shortest example. It must
+stop once its proposer is `spent`. It needs a limit on its own rounds too, since a run with a local
+model may have no other. Its random choices come from `context.random`, so that it can be replayed.
+"""
 
 from collections.abc import Callable, Sequence
 from importlib import import_module
@@ -10,7 +15,6 @@ from arcfast.solver.ranking import Conclusion
 from arcfast.solver.roles import Proposer, Roles
 from arcfast.solver.settings import ProposerKind, StrategyName
 
-# Takes candidates to start from, perhaps none. It ends when it is done or its proposer is spent.
 Strategy = Callable[[Context, Roles, Sequence[Candidate]], Conclusion]
 
 

@@ -129,10 +129,9 @@ class _UntilFit:
             return [[] for _ in requests]
         groups = self._proposer.propose(requests, hypotheses)
         # Replies that fit come first, since their agreement makes repairs needless.
-        for group in sorted(filter(None, groups), key=lambda b: not any(c.complete for c in b)):
-            if not self._independent.agreed and (
-                repaired := self._repairer.repair(by_merit(group)[0])
-            ):
+        for group in sorted(filter(None, groups), key=lambda g: not any(c.complete for c in g)):
+            best = by_merit(group)[0]
+            if not self._independent.agreed and (repaired := self._repairer.repair(best)):
                 group += self._context.evaluate([repaired])
             fits = [candidate for candidate in group if candidate.complete]
             self._independent.add(fits)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from arcfast.solver.candidate import Candidate, Draft, by_merit
+from arcfast.solver.candidate import NO_ID, Candidate, Draft, by_merit
 from arcfast.solver.context import Context
 from arcfast.solver.evaluation.execution import native_outcomes
 from arcfast.solver.llm.repl.cells import Submitted
@@ -63,7 +63,7 @@ class AttemptLog:
         """
         made: dict[object, Candidate] = {}
         for draft in self._drafts:
-            parents = [parent for parent in draft.parents if parent >= 0]
+            parents = [parent for parent in draft.parents if parent != NO_ID]
             if len(parents) < len(draft.parents):  # a repair of a program that had no id yet
                 parents = [by_merit(made.values())[0].id]
             words = draft.explanation or explanation

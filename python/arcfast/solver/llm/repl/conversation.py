@@ -197,11 +197,8 @@ class ReplConversation:
         """Asks the model to check its answer, and shows it any repair that it has not seen."""
         self._audited = True
         shown = prompts.drawn_predictions(self._context.task, first.grids, self._abilities.tools)
-        repaired = (
-            first.author
-            if first.author and first.author.origin != self._assignment.origin
-            else None
-        )
+        author = first.author
+        repaired = author if author and author.origin != self._assignment.origin else None
         text = self._render("audit", attempt=first, shown=shown, repaired=repaired)
         return Message(text, self._draw(list(shown.values())))
 
