@@ -63,6 +63,19 @@ def test_a_raised_limit_continues_the_run_and_a_lowered_one_changes_nothing(work
     assert solve_all(workers, source, out, **QUICK).submission == raised.submission
 
 
+def test_a_resume_keeps_a_program_that_was_edited(workers, source, out, caplog):
+    solve_all(workers, write_tasks(source, 2, noise), out, **QUICK)
+    for number, evaluations in [(1, 1200), (2, 1800)]:
+        (out / "programs/t0.py").write_text(f"# correction {number}")
+        solve_all(workers, source, out, **QUICK | {"native": {"evaluations": evaluations}})
+        assert "def transform" in (out / "programs/t0.py").read_text()
+    (out / "programs/t0.py").write_text("# correction 3")
+    solve_all(workers, write_tasks(source, 2), out, **QUICK)  # the grids have changed
+    kept = {str(path.relative_to(out)): path.read_text() for path in out.glob("programs-*/*")}
+    assert kept == {f"programs-kept-{n}/t0.py": f"# correction {n}" for n in (1, 2, 3)}
+    assert "t0.py was edited, and is kept as" in caplog.text
+
+
 def test_the_default_budget_is_a_limit_like_any_other(workers, source, out):
     low = {"search": {"effort": 0.001}}
     first = solve_all(workers, write_tasks(source, 1, noise), out, **low)
@@ -72,7 +85,7 @@ def test_the_default_budget_is_a_limit_like_any_other(workers, source, out):
     assert raised.tasks["t0"].evaluations > first.tasks["t0"].evaluations
 
 
-def test_a_go_that_is_cut_short_does_not_replace_a_better_result(workers, source, out):
+def test_a_try_that_is_cut_short_does_not_replace_a_better_result(workers, source, out):
     first = solve_all(workers, write_tasks(source, 2, noise), out, **QUICK)
     second = solve_all(workers, source, out, time=1e-9, **QUICK)
     assert second.tasks["t0"].stop_reason is StopReason.TIME

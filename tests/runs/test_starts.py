@@ -72,7 +72,7 @@ def test_corrected_programs_go_back_in_and_are_part_of_the_runs_identity(tmp_pat
         assert [task.marks for task in view.tasks()] == [[True], [False, False]]
     assert "2 of 2 tasks finished" in command.arcfast(*solve, "--start", folder).stderr
     (folder / "t1.py").write_text(RUNGS[2])
-    assert "start was" in command.arcfast(*solve, "--start", folder, status=2).stderr
+    assert "--start differ" in command.arcfast(*solve, "--start", folder, status=2).stderr
 
 
 def test_the_search_finishes_a_start_that_does_only_the_hard_part():

@@ -65,7 +65,7 @@ class Run:
         folder.keep_unknown_attempts(self._store.last_tries())
         self.changed = self._store.changed_tasks(tasks)
         for task_id in self.changed:
-            folder.remove_program(task_id)
+            self._remove_program(task_id)
         self._store.add_tasks(tasks, self.changed)
         self.earlier_tasks = self._store.task_count() - len(tasks)
         self._unsaved: list[tuple[str, PackedResult]] = []
@@ -93,7 +93,7 @@ class Run:
             return
         # A kill between these steps leaves a file missing, which a resume mends; never stale.
         for task_id, _ in self._unsaved:
-            self._folder.remove_program(task_id)
+            self._remove_program(task_id)
         self._stale = True
         rows = self._store.save_results(self._unsaved)
         saved, self._unsaved = self._unsaved, []
@@ -146,6 +146,18 @@ class Run:
                 self._write_program(task_id, row)
 
     def _write_program(self, task_id: str, row: ResultRow) -> None:
-        if programs := json.loads(row.programs):
-            verdict = "Fits every example." if row.fits else "Does not fit every example."
-            self._folder.write_program(task_id, f"# {verdict}\n{programs[0]}")
+        if text := _program_text(row):
+            self._folder.write_program(task_id, text)
+
+    def _remove_program(self, task_id: str) -> None:
+        """Call it while the store still has the result that the file was written from."""
+        if self._folder.has_program(task_id):
+            row = self._store.result(task_id)
+            self._folder.remove_program(task_id, _program_text(row) if row else None)
+
+
+def _program_text(row: ResultRow) -> str | None:
+    if not (programs := json.loads(row.programs)):
+        return None
+    verdict = "Fits every example." if row.fits else "Does not fit every example."
+    return f"# {verdict}\n{programs[0]}".rstrip() + "\n"

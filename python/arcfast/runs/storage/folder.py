@@ -61,22 +61,29 @@ class Folder:
     def has_program(self, task_id: str) -> bool:
         return os.path.exists(self._program_path(task_id))  # noqa: PTH110
 
-    def remove_program(self, task_id: str) -> None:
+    def remove_program(self, task_id: str, as_written: str | None) -> None:
+        """Moves the file aside instead if it is not `as_written`, since then a user edited it."""
+        path = Path(self._program_path(task_id))
         try:
-            os.unlink(self._program_path(task_id))  # noqa: PTH108
-        except FileNotFoundError:
-            pass
+            if as_written is not None and path.read_bytes() == as_written.encode():
+                path.unlink()
+                return
+            folders = (self.path / f"{PROGRAMS}-kept-{number}" for number in count(1))
+            folder = next(each for each in folders if not (each / path.name).exists())
+            folder.mkdir(exist_ok=True)
+            path.rename(folder / path.name)
         except OSError as error:
-            raise StorageError(self._program_path(task_id), error) from None
+            raise StorageError(path, error) from None
+        log.warning("%s was edited, and is kept as %s", path, folder / path.name)
 
-    def write_program(self, task_id: str, source: str) -> None:
+    def write_program(self, task_id: str, text: str) -> None:
         if not self._has_programs:
             try:
                 (self.path / PROGRAMS).mkdir(exist_ok=True)
             except OSError as error:
                 raise StorageError(self.path / PROGRAMS, error) from None
             self._has_programs = True
-        self._replace(self._program_path(task_id), source.rstrip() + "\n", flush=False)
+        self._replace(self._program_path(task_id), text, flush=False)
 
     def close(self) -> None:
         self._lock.close()

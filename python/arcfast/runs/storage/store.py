@@ -148,12 +148,18 @@ class Store:
         ):
             # A new model changes many defaults too, and those would bury the cause.
             causes = {name: pair for name, pair in changes.items() if "." not in name} or changes
-            listed = "; ".join(f"{name} was {a!r}, now {b!r}" for name, (a, b) in causes.items())
+            listed = "; ".join(_describe_change(name, *pair) for name, pair in causes.items())
             raise InputError(
                 f"{self._database.path.parent} holds a run with other settings ({listed}). "
                 "Restore them to resume it, or use --fresh or another --out"
             )
         return not changes
+
+
+def _describe_change(name: str, old: object, new: object) -> str:
+    if name == "start":  # whose values are digests
+        return "the programs of --start differ"
+    return f"{name} was {old!r}, now {new!r}"
 
 
 def _progress(row: ResultRow) -> tuple[int, int]:
