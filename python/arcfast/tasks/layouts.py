@@ -17,6 +17,7 @@ from arcfast.text import storable
 
 # How deeply each thing nests its cells.
 _GRID, _PAIR, _TASK = 2, 3, 4
+_SCALARS = (str, int, float)
 _TASK_KEY = re.compile(r"""["'](train|test|examples)["']\s*:\s*[\[{"']""")  # in a string
 _ANSWERS_START = re.compile(r"\s*(\[\s*){3}\d")  # of a string
 _ID_DIGITS = 12  # enough that a million tasks seldom share any
@@ -109,7 +110,8 @@ class FileReader:
 
     def _task(self, name: str | None, document: Any, place: str) -> Entry:
         try:
-            document = unquoted(document, "the task")
+            if isinstance(document, str):
+                document = unquoted(document, "the task")
             name = own_id(document) if name is None else name
             examples, test_inputs, answers = task_grids(document, decoded_grid)
         except InputError as error:
@@ -158,18 +160,14 @@ def _is_task(value: Any) -> bool:
     # `{"train": 0.8}` and `{"train": ["007bbfb7"]}` are settings and splits, not broken tasks.
     for key in ("train", "test"):
         part = value.get(key)
-        if isinstance(part, list) and not (part and _is_scalar(part[0])):
+        if isinstance(part, list) and not (part and isinstance(part[0], _SCALARS)):
             return True
-        if is_json_text(part):
+        if is_json_text(part[0] if isinstance(part, list) else part):
             return True
         if isinstance(part, dict) and "input" in part:
             return True
     pairs = value.get("examples")
     return is_json_text(pairs) or (isinstance(pairs, list) and _is_task(pairs))
-
-
-def _is_scalar(value: Any) -> bool:
-    return isinstance(value, str | int | float) and not is_json_text(value)
 
 
 def _wrapping_key(document: dict[str, Any]) -> str | None:
@@ -194,4 +192,4 @@ def _is_extra(value: Any) -> bool:
     """Whether this is a note beside the tasks, such as `"version": 2` or `"meta": {...}`."""
     if isinstance(value, dict):
         return bool(value) and not value.keys() & {"train", "test", "examples"}
-    return isinstance(value, str | int | float) and not (_is_task(value) or _is_answers(value))
+    return isinstance(value, _SCALARS) and not (_is_task(value) or _is_answers(value))

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from arcfast.errors import InputError
-from arcfast.tasks.decoder import any_grid, unquoted
+from arcfast.tasks.decoder import any_grid, is_json_text, unquoted
 from arcfast.tasks.grids import Answers, Example, Grid
 from arcfast.text import storable
 
@@ -27,10 +27,11 @@ def task_grids(document: Any, grid: GridParser = any_grid) -> TaskGrids:
     In the last two, the last pair is the test. A pair is `{"input": G, "output": G}` or `[G, G]`.
     The task, or any part of it down to a grid, may be a string of JSON.
     """
-    document = unquoted(document, "the task")
     if isinstance(document, _LISTS):
         return _last_as_test(document, "pairs", grid)
     if not isinstance(document, _MAPPINGS):
+        if is_json_text(document):
+            return task_grids(unquoted(document, "the task"), grid)
         raise InputError(f"expected a task, found {reprlib.repr(document)}")
     if "examples" in document and "train" not in document and "test" not in document:
         return _last_as_test(_listed(document, "examples", "examples"), "examples", grid)
@@ -67,9 +68,11 @@ def parse_answers(document: Any, grid: GridParser = any_grid) -> Answers:
 
 
 def _listed(document: Mapping[str, Any], key: str, what: str) -> Any:
-    pairs = unquoted(document.get(key), key)
+    pairs = document.get(key)
     if isinstance(pairs, _LISTS) and len(pairs):
         return pairs
+    if is_json_text(pairs):
+        return _listed({key: unquoted(pairs, key)}, key, what)
     if isinstance(pairs, _MAPPINGS) and isinstance(inputs := pairs.get("input"), _LISTS):
         # Columns, as Hugging Face's `Sequence` feature stores a list of objects.
         outputs = pairs.get("output", [None] * len(inputs))
