@@ -1,11 +1,10 @@
-#define ARCFAST_IMPORTS_NUMPY
 #include "bindings/arrays.hpp"
 
 #include <span>
 
-#include "bindings/library.hpp"
 #include "core/narrowing.hpp"
 #include "core/simd.hpp"
+#include "ops/table/measure.hpp"
 
 namespace arcfast {
 namespace {
@@ -38,18 +37,18 @@ auto with_cell_type(int dtype, auto visit) {
   throw std::invalid_argument(name + (' ' + problem));
 }
 
-bool is_sequence(PyObject* object) {
-  return PyList_CheckExact(object) || PyTuple_CheckExact(object);
-}
-
 template <class T>
 void store_cells(const Raster<T>& grid, int dtype, void* cells) {
   const bool same = dtype == (sizeof(T) == 1 ? NPY_UINT8 : NPY_INT64);
   if (same) return void(std::copy(grid.begin(), grid.end(), static_cast<T*>(cells)));
   simd::widest([&]<class>() {
     T least = 0, greatest = 0;
-    for (T cell : grid) least = std::min(least, cell), greatest = std::max(greatest, cell);
-    require_fits(least, dtype, "the result"), require_fits(greatest, dtype, "the result");
+    for (T cell : grid) {
+      least = std::min(least, cell);
+      greatest = std::max(greatest, cell);
+    }
+    require_fits(least, dtype, "the result");
+    require_fits(greatest, dtype, "the result");
     with_cell_type(
         dtype, [&]<class To>(To) { std::copy(grid.begin(), grid.end(), static_cast<To*>(cells)); });
   });
@@ -74,10 +73,6 @@ py::object to_array(Raster<T>& grid, int dtype) {
 }
 
 }  // namespace
-
-void import_numpy() {
-  if (PyArray_ImportNumPyAPI() < 0) throw py::error_already_set();
-}
 
 py::object integer_array(py::handle given, int axes, const char* name) {
   if (PyDict_Check(given.ptr()))
@@ -112,7 +107,7 @@ void GridView::refuse_shape(npy_intp height, npy_intp width) const {
                     ", and a side cannot exceed " + std::to_string(kMaxSide));
 }
 
-// Reads plain lists of plain ints, ten times faster than NumPy; anything else is left to it.
+// Reads plain lists of plain ints, which NumPy is slow at; anything else is left to it.
 bool GridView::read_lists(py::handle rows) {
   const Py_ssize_t height = Py_SIZE(rows.ptr());
   PyObject** const lines = PySequence_Fast_ITEMS(rows.ptr());
@@ -132,8 +127,10 @@ bool GridView::read_lists(py::handle rows) {
       if (overflow) refuse(name_, "holds a value beyond int64");
     }
   }
-  cells_ = reinterpret_cast<const char*>(listed_.begin()), dtype_ = NPY_INT64;
-  row_step_ = 8 * width, col_step_ = 8;
+  cells_ = reinterpret_cast<const char*>(listed_.begin());
+  dtype_ = NPY_INT64;
+  col_step_ = sizeof(std::int64_t);
+  row_step_ = width * col_step_;
   return true;
 }
 
@@ -150,15 +147,21 @@ std::uint64_t GridView::copy_into(Raster<To>& result) const {
         const auto* __restrict in = reinterpret_cast<const From*>(cells_ + r * row_step_);
         To* __restrict out = cells + r * length;
         // Whole blocks, the last overlapping, since a loop's remainder costs more than its body.
-        if (constexpr int kBlock = 32; step == 1 && length >= kBlock)
+        if (constexpr int kBlock = 32; step == 1 && length >= kBlock) {
           for (int next = 0; next < length; next += kBlock) {
             const int first = std::min(next, length - kBlock);
-            for (int c = 0; c < kBlock; ++c)
-              bits |= in[first + c], out[first + c] = Cast(in[first + c]);
+            for (int c = 0; c < kBlock; ++c) {
+              bits |= in[first + c];
+              out[first + c] = Cast(in[first + c]);
+            }
           }
-        else
+        } else {
 #pragma GCC unroll 4
-          for (int c = 0; c < length; ++c) bits |= in[c * step], out[c] = Cast(in[c * step]);
+          for (int c = 0; c < length; ++c) {
+            bits |= in[c * step];
+            out[c] = Cast(in[c * step]);
+          }
+        }
       }
       return bits;
     });
@@ -223,7 +226,7 @@ py::object array_from(WideGrid&& grid, int dtype) { return to_array(grid, dtype)
 
 void store_layer(const Grid& grid, void* cells) {
   std::transform(grid.begin(), grid.end(), static_cast<std::int16_t*>(cells),
-                 [](Cell cell) { return cell == kNone ? -1 : cell; });
+                 [](Cell cell) { return number_in(cell); });
 }
 
 py::object layer_from(const Grid& grid) {
@@ -236,6 +239,12 @@ Grid picture_from(py::handle given, const char* name) {
   const GridView view(given, name);
   const Grid borrowed = view.within(kColors - 1, false);
   return Grid(borrowed);
+}
+
+std::vector<Grid> pictures_from(const py::iterable& grids, const char* name) {
+  std::vector<Grid> pictures;
+  for (py::handle grid : grids) pictures.push_back(picture_from(grid, name));
+  return pictures;
 }
 
 }  // namespace arcfast

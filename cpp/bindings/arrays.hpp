@@ -26,6 +26,7 @@ class GridView {
   }
   // Grid `index` of a native-endian (N, H, W) array of integers, which the caller keeps alive.
   GridView(PyArrayObject* stack, npy_intp index, const char* name) : name_(name) {
+    assert(PyArray_NDIM(stack) == 3 && is_readable(stack));
     view(stack, 1);
     cells_ += index * PyArray_STRIDE(stack, 0);
   }
@@ -63,12 +64,15 @@ class GridView {
   void view(PyArrayObject* array, int axis) {
     const npy_intp *shape = PyArray_DIMS(array) + axis, *steps = PyArray_STRIDES(array) + axis;
     set_shape(shape[0], shape[1]);
-    row_step_ = steps[0], col_step_ = steps[1];
-    cells_ = PyArray_BYTES(array), dtype_ = PyArray_TYPE(array);
+    row_step_ = steps[0];
+    col_step_ = steps[1];
+    cells_ = PyArray_BYTES(array);
+    dtype_ = PyArray_TYPE(array);
   }
   void set_shape(npy_intp height, npy_intp width) {
     if (height > kMaxSide || width > kMaxSide) refuse_shape(height, width);
-    height_ = height, width_ = width;
+    height_ = height;
+    width_ = width;
   }
   [[noreturn]] void refuse_shape(npy_intp height, npy_intp width) const;
 
@@ -93,9 +97,10 @@ class GridView {
 // An aligned, native-endian array of integers or bools with that many axes.
 py::object integer_array(py::handle given, int axes, const char* name);
 
+// The slow path of `require_fits`.
 void require_in_range(std::int64_t value, int dtype, const char* name);
 
-// Refuses a value that the dtype cannot hold.
+// Refuses a value that the dtype cannot hold. Every integer dtype holds 0-127.
 inline void require_fits(std::int64_t value, int dtype, const char* name) {
   if (value < 0 || value > (dtype == NPY_BOOL ? 1 : 127)) require_in_range(value, dtype, name);
 }
@@ -112,5 +117,6 @@ py::object layer_from(const Grid& grid);
 
 // A copy of a grid of the colours 0-9.
 Grid picture_from(py::handle given, const char* name = "grid");
+std::vector<Grid> pictures_from(const py::iterable& grids, const char* name = "grid");
 
 }  // namespace arcfast

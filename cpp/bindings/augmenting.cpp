@@ -2,14 +2,14 @@
 #include "core/augmenting.hpp"
 
 #include "bindings/batch.hpp"
-#include "bindings/library.hpp"
+#include "bindings/module.hpp"
 #include "core/narrowing.hpp"
 
 namespace arcfast {
 namespace {
 
-// Starting a thread costs as much as writing about a million cells.
-constexpr std::size_t kCellsAPiece = 2'000'000;
+constexpr std::size_t kCellsPerPiece = 2'000'000;  // about 100 microseconds of writing
+constexpr int kDefaultSide = 30;                   // the longest that an ARC grid has
 
 std::string text_of(Point shape) {
   return std::to_string(shape.row) + 'x' + std::to_string(shape.col);
@@ -22,7 +22,7 @@ class Changes {
       : turns_(count), palettes_(kLongestPalette) {
     if (turns && !turns.is_none()) {
       const Strided given = rows_of(turns, 1, count, "turns");
-      if (!narrow(given, turns_.data()) || (count && std::ranges::max(turns_) >= 2 * kTransposes))
+      if (!narrow(given, turns_.data()) || (count && std::ranges::max(turns_) >= kTurns))
         throw std::invalid_argument("turns must be from 0 to 7");
     }
     if (palettes && !palettes.is_none()) {
@@ -99,14 +99,14 @@ class Writer {
 // `destination(index, end)` places a grid of the piece that stops before `end`.
 void write_all(const Batch& batch, const Changes& changes, std::int64_t fill, int threads,
                auto destination) {
-  batch.in_parallel(kCellsAPiece, threads, [&](std::size_t begin, std::size_t end) {
+  batch.in_parallel(kCellsPerPiece, threads, [&](std::size_t begin, std::size_t end) {
     Writer write(fill);
     std::size_t i = begin;
     try {
       for (; i < end; ++i)
         batch.with(i, [&](const GridView& view) { write(view, changes[i], destination(i, end)); });
     } catch (const std::invalid_argument& error) {
-      throw std::invalid_argument("grid " + std::to_string(i) + ": " + error.what());
+      refuse_grid(i, error);
     }
   });
 }
@@ -156,7 +156,7 @@ py::object augment_batch(const RawCall& call) {
 }
 
 int side_from(py::handle given, const char* name) {
-  const std::int64_t side = given ? integer_from(given, name) : 30;
+  const std::int64_t side = given ? integer_from(given, name) : kDefaultSide;
   if (side < 0 || side > kMaxSide)
     throw std::invalid_argument(name + (" must be from 0 to " + std::to_string(kMaxSide)));
   return side;
@@ -176,18 +176,15 @@ py::object pad_batch(const RawCall& call) {
 }  // namespace
 
 void bind_augmenting(py::module_& module) {
-  module.attr("augment_batch") = make_function(
-      fastcall<augment_batch>, "augment_batch", "stack, turns=None, palettes=None, threads=None",
-      "Each grid under its own turn, 0-7 in the order of `dsl.turn`, and with each colour c "
-      "changed "
-      "to its palette[c]. Values beyond the palette, such as padding, stay.",
-      "arcfast.kernels");
-  module.attr("pad_batch") = make_function(
-      fastcall<pad_batch>, "pad_batch",
+  add_kernel(module, fastcall<augment_batch>, "augment_batch",
+             "stack, turns=None, palettes=None, threads=None",
+             "Each grid under its own turn, 0-7 in the order of `dsl.turn`, and with each colour c "
+             "changed to its palette[c]. Values beyond the palette, such as padding, stay.");
+  add_kernel(
+      module, fastcall<pad_batch>, "pad_batch",
       "grids, height=30, width=30, fill=10, turns=None, palettes=None, threads=None",
       "One (N, height, width) array with each grid in its top-left corner, after `augment_batch` "
-      "if turns or palettes are given. It is uint8, or int64 if `fill` is not a byte.",
-      "arcfast.kernels");
+      "if turns or palettes are given. It is uint8, or int64 if `fill` is not a byte.");
 }
 
 }  // namespace arcfast

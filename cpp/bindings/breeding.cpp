@@ -2,7 +2,8 @@
 #include <pybind11/stl.h>
 
 #include "bindings/arrays.hpp"
-#include "bindings/programs.hpp"
+#include "bindings/module.hpp"
+#include "bindings/program_handle.hpp"
 #include "programs/breeder.hpp"
 #include "programs/embedding.hpp"
 
@@ -11,7 +12,7 @@ ARCFAST_CHECKED_CLASS(arcfast::Breeder);
 namespace arcfast {
 namespace {
 
-// The abstractor and the hybrid favour no type.
+// The type that each of the solver's roles favours. The other roles favour none.
 Specialty specialty_of(const std::optional<std::string>& role) {
   if (role == "geometric") return Type::Int;
   if (role == "color") return Type::Color;

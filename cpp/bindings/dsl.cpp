@@ -1,12 +1,13 @@
 // A Python function for each row of the operation table, and a description of the table.
 #include "bindings/invocation.hpp"
-#include "bindings/library.hpp"
 #include "bindings/mapping.hpp"
+#include "bindings/module.hpp"
 #include "bindings/objects.hpp"
 
 namespace arcfast {
 namespace {
 
+// Each row needs an entry point that is compiled in advance. Raise this when the table outgrows it.
 constexpr std::size_t kMostOperations = 192;
 constexpr const char* kTypeNames[] = {"Grid",     "Picture", "Layer", "Measure",  "Mask",
                                       "Objects",  "Color",   "Int",   "Choice",   "Table",
@@ -38,12 +39,6 @@ constexpr auto kEntryPoints = []<std::size_t... Index>(std::index_sequence<Index
       }...};
 }(std::make_index_sequence<kMostOperations>{});
 
-py::object default_of(const Parameter& parameter) {
-  if (parameter.type == Type::Choice)
-    return py::str(parameter.choices[std::get<std::int64_t>(*parameter.fallback)].name);
-  return python_from(Value(*parameter.fallback), parameter.type);
-}
-
 const Binding& binding_of(py::handle function) {
   const auto found = std::ranges::find(bindings, function.ptr(), &Binding::function);
   if (found == bindings.end() || !is_raster(found->operation.parameters[0].type))
@@ -69,7 +64,7 @@ py::tuple bind_row(const Operation& row) {
   if (bindings.size() == kMostOperations || row.parameters.size() >= kMostParameters)
     throw std::length_error(row.name + std::string(" exceeds the limits of the bindings"));
   Signature signature{row.name, {}, 0};
-  std::string text, manual = row.description;
+  std::string text, docstring = row.description;
   py::list parameters;
   for (const Parameter& parameter : row.parameters) {
     signature.names.push_back(parameter.name);
@@ -77,21 +72,22 @@ py::tuple bind_row(const Operation& row) {
     text += (text.empty() ? "" : ", ") + std::string(parameter.name);
     py::object fallback = py::none();
     if (parameter.fallback) {
-      fallback = py::repr(default_of(parameter));
+      fallback = py::repr(python_constant(*parameter.fallback, parameter));
       text += '=' + fallback.cast<std::string>();
     }
     py::list choices, meanings;
-    if (!parameter.choices.empty()) manual += "\n\n" + std::string(parameter.name) + " is one of:";
+    if (!parameter.choices.empty())
+      docstring += "\n\n" + std::string(parameter.name) + " is one of:";
     for (const Choice& choice : parameter.choices) {
       choices.append(choice.name);
       meanings.append(choice.description);
-      manual += "\n  \"" + std::string(choice.name) + "\": " + choice.description;
+      docstring += "\n  \"" + std::string(choice.name) + "\": " + choice.description;
     }
     parameters.append(py::make_tuple(parameter.name, kTypeNames[int(parameter.type)], fallback,
                                      py::tuple(choices), py::tuple(meanings)));
   }
-  const py::object function =
-      make_function(kEntryPoints[bindings.size()], row.name, text, manual.c_str(), "arcfast.dsl");
+  const py::object function = make_function(kEntryPoints[bindings.size()], row.name, text,
+                                            docstring.c_str(), "arcfast.dsl");
   bindings.push_back({row, std::move(signature), function.inc_ref().ptr()});
   return py::make_tuple(row.name, function, parameters, kTypeNames[int(row.result)], row.cost,
                         row.description, row.wide != nullptr);
@@ -104,11 +100,11 @@ void bind_dsl(py::module_& module) {
   py::list table;
   for (const Operation& row : operations()) table.append(bind_row(row));
   module.attr("OPERATIONS") = py::tuple(table);
-  module.attr("apply_batch") = make_function(
-      fastcall<apply_batch>, "apply_batch", "operation, grids, /, *args, threads=None, **kwargs",
+  add_kernel(
+      module, fastcall<apply_batch>, "apply_batch",
+      "operation, grids, /, *args, threads=None, **kwargs",
       "`operation(grid, *args, **kwargs)` for each grid. Grids that come from an (N, H, W) array "
-      "are stacked; other results are listed.",
-      "arcfast.kernels");
+      "are stacked; other results are listed.");
 }
 
 }  // namespace arcfast

@@ -23,10 +23,11 @@ using Slots = std::array<PyObject*, kMostParameters>;
 struct Signature {
   const char* function;
   std::vector<const char*> names;
-  std::size_t required;
+  std::size_t required;  // how many of the first names have no default
 
   // Raises TypeError where a Python function would.
   Slots bind(const RawCall& call) const {
+    assert(required <= names.size() && names.size() <= kMostParameters);
     if (call.keywords || call.positional < Py_ssize_t(required) ||
         call.positional > std::ssize(names))
       return bind_by_name(call);
@@ -62,6 +63,13 @@ using FastFunction = PyObject* (*)(PyObject*, PyObject* const*, Py_ssize_t, PyOb
 py::object make_function(FastFunction function, const char* name, const std::string& parameters,
                          const char* description, const char* home);
 
+// Adds a function of arcfast.kernels to the module.
+inline void add_kernel(py::module_& module, FastFunction function, const char* name,
+                       const char* parameters, const char* description) {
+  module.attr(name) = make_function(function, name, parameters, description, "arcfast.kernels");
+}
+
+// The slow path of `integer_from`.
 std::int64_t any_integer_from(py::handle given, const char* name);
 
 // Any integer, NumPy's included, that fits int64.

@@ -1,21 +1,23 @@
-// One call of a table operation from Python: converts its arguments by type, and picks its form.
+// One call of a table operation from Python: converts its arguments by type, and picks the
+// operation's byte form or its wide one.
 #pragma once
 
 #include "bindings/fastcall.hpp"
 #include "bindings/values.hpp"
-#include "core/few.hpp"
+#include "core/inplace_vector.hpp"
 
 namespace arcfast {
 
 struct Returned {
   Value value;
-  int dtype;
+  int dtype;  // of the first grid among the arguments, which a resulting grid keeps
 };
 
 class Invocation {
  public:
   // Needs the GIL. A null slot takes its default, or is a grid that `run` will be given.
   Invocation(const Operation& operation, const Slots& slots) : operation_(operation) {
+    assert(operation.parameters.size() <= kMostParameters);
     for (std::size_t i = 0; const Parameter& parameter : operation.parameters) {
       const py::handle given = slots[i];
       views_[i] = nullptr;
@@ -32,7 +34,7 @@ class Invocation {
     }
   }
 
-  ~Invocation() {}
+  ~Invocation() {}  // the union below has none of its own
 
   Type result() const { return operation_.result; }
 
@@ -53,7 +55,7 @@ class Invocation {
         wide |= color && !std::in_range<Cell>(*color);
       }
     }
-    Few<Value, kMostParameters> rasters;
+    InplaceVector<Value, kMostParameters> rasters;
     const Value* arguments[kMostParameters];
     for (std::size_t i = 0; i < parameters.size(); ++i)
       arguments[i] = view_at(i)
@@ -71,13 +73,14 @@ class Invocation {
       return raster_from(view, type);
     if (wide && type == Type::Grid) return view.wide();
     Grid grid;
+    assert(view.holds_bytes());
     view.read_bytes(grid);
     return grid;
   }
 
   const Operation& operation_;
-  Few<GridView, kMostParameters> held_views_;
-  Few<Value, kMostParameters> held_scalars_;
+  InplaceVector<GridView, kMostParameters> held_views_;
+  InplaceVector<Value, kMostParameters> held_scalars_;
   union {
     Value numbers_[kMostParameters];  // the commonest scalars, which need no destructor
   };

@@ -1,18 +1,20 @@
+// Reads the grids in JSON text straight into arrays.
+//
 // Nearly all of a task file is grids, and Python's parser would make an object of every row.
 // So the grids are lifted out here, and it parses only what is left.
-#include "bindings/json_grids.hpp"
-
 #include <algorithm>
 #include <cstring>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "bindings/module.hpp"
 #include "bindings/numpy.hpp"
 
 namespace arcfast {
 namespace {
 
+// Python's parser asks a hook for the value of each of these, which is how the grids get back in.
 constexpr std::string_view kConstants[] = {"NaN", "Infinity", "-Infinity"};
 
 // The text ends with a zero byte, which matches nothing, so no loop needs another bound.
@@ -115,8 +117,8 @@ void bind_json_grids(py::module_& module) {
   module.def(
       "lift_grids", lift_grids, py::arg("text"), py::arg("max_side"),
       "The JSON with NaN in place of each grid of digits, or plain pair of them, and the value of "
-      "each of its "
-      "constants in order: a read-only array, a dict, or a float for one that was there before.");
+      "each of its constants in order: a read-only array, a dict, or a float for one that was "
+      "there before.");
 }
 
 }  // namespace arcfast

@@ -5,12 +5,12 @@
 namespace arcfast {
 namespace {
 
-constexpr std::size_t kCellsAPiece = 200'000;
+constexpr std::size_t kCellsPerPiece = 200'000;  // about 100 microseconds of a typical operation
 
 Returned run_on(const Invocation& invocation, const Batch& batch, std::size_t index) try {
   return batch.with(index, [&](const GridView& view) { return invocation.run(&view); });
 } catch (const std::invalid_argument& error) {
-  throw std::invalid_argument("grid " + std::to_string(index) + ": " + error.what());
+  refuse_grid(index, error);
 }
 
 // Calls `visit` with the Grid or the WideGrid that `value` holds.
@@ -41,7 +41,7 @@ py::object stacked(const Invocation& invocation, const Batch& batch, int threads
                     : type == Type::Mask ? NPY_BOOL
                                          : first.dtype;
   py::object results = new_array({batch.size(), shape.row, shape.col}, dtype);
-  batch.in_parallel(kCellsAPiece, threads, [&](std::size_t begin, std::size_t end) {
+  batch.in_parallel(kCellsPerPiece, threads, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
       const Value value = run_on(invocation, batch, i).value;
       if (shape_of(value) != shape)
@@ -61,7 +61,7 @@ py::object stacked(const Invocation& invocation, const Batch& batch, int threads
 
 py::object listed(const Invocation& invocation, const Batch& batch, int threads) {
   std::vector<Returned> results(batch.size());
-  batch.in_parallel(kCellsAPiece, threads, [&](std::size_t begin, std::size_t end) {
+  batch.in_parallel(kCellsPerPiece, threads, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) results[i] = run_on(invocation, batch, i);
   });
   py::list list;

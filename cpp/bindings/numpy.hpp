@@ -3,6 +3,8 @@
 
 #include <pybind11/pybind11.h>
 
+#include <cassert>
+
 #define NPY_NO_DEPRECATED_API NPY_2_0_API_VERSION
 #define NPY_TARGET_VERSION NPY_2_0_API_VERSION
 #define PY_ARRAY_UNIQUE_SYMBOL arcfast_numpy_api
@@ -33,12 +35,18 @@ T* data_of(py::handle array) {
 // Given `cells`, the array uses them, and the caller must keep them alive through its base.
 inline py::object new_array(std::initializer_list<npy_intp> shape, int dtype,
                             void* cells = nullptr) {
+  assert(dtype >= 0 && dtype < NPY_NTYPES_LEGACY);
   static PyArray_Descr* descriptors[NPY_NTYPES_LEGACY];
   PyArray_Descr*& descriptor = descriptors[dtype];
   if (!descriptor) descriptor = PyArray_DescrFromType(dtype);
   Py_INCREF(descriptor);
   return owned(PyArray_NewFromDescr(&PyArray_Type, descriptor, shape.size(), shape.begin(), nullptr,
                                     cells, cells ? NPY_ARRAY_CARRAY : 0, nullptr));
+}
+
+// A plain list or tuple, whose items can be read without running any Python.
+inline bool is_sequence(PyObject* object) {
+  return PyList_CheckExact(object) || PyTuple_CheckExact(object);
 }
 
 // Reads a plain int of one machine digit without a call into CPython, and says whether it is one.

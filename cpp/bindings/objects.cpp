@@ -2,9 +2,10 @@
 
 #include <pybind11/stl.h>
 
+#include "bindings/arrays.hpp"
 #include "bindings/classes.hpp"
 #include "bindings/fastcall.hpp"
-#include "bindings/values.hpp"
+#include "bindings/tuples.hpp"
 #include "core/hash.hpp"
 #include "ops/common/objects.hpp"
 
@@ -90,7 +91,7 @@ void bind_item(py::module_& module) {
     for (Point p : self.member->cells) cells[p] = 1;
     return array_from(std::move(cells), NPY_BOOL);
   };
-  const auto box = [](Self self) { return python_from(self.member->box, Type::Box); };
+  const auto box = [](Self self) { return tuple_from(self.member->box); };
   py::class_<ObjectHandle> item(module, "Object", "One object of a grid.", py::is_final());
   item.def_property_readonly("mask", mask, "Its cells, as bools in the shape of the grid.")
       .def_property_readonly("box", box, "Its inclusive (top, left, bottom, right).")

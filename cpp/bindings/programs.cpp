@@ -1,31 +1,28 @@
-// Builds, runs, scores, prints and pickles native programs for Python.
-#include "bindings/programs.hpp"
-
+// The class `Program`: builds, inspects, runs and pickles one native program.
 #include <pybind11/stl.h>
 
 #include <map>
 
-#include "bindings/batch.hpp"
+#include "bindings/module.hpp"
+#include "bindings/program_handle.hpp"
 #include "bindings/values.hpp"
-#include "core/fitness.hpp"
 #include "programs/interpreter.hpp"
 #include "programs/print.hpp"
-#include "programs/subprogram.hpp"
 
 namespace arcfast {
 namespace {
 
 // Trees are walked by recursion, and printed in time quadratic in their steps.
 constexpr std::size_t kMaxSteps = 2000;
-constexpr std::size_t kProgramsAPiece = 512, kGridsAPiece = 8;
 
-// A batch is bound by reading its trees from memory, so they share their small constants.
+// Reading the trees from memory is what limits a batch's speed, so they share small constants.
 Program shared_literal(Type type, Value value) {
   static std::map<std::pair<Type, std::int64_t>, Program> known;  // guarded by the GIL
   const auto* number = std::get_if<std::int64_t>(&value);
   if (!number || std::abs(*number) > 255) return literal(type, std::move(value));
   Program& constant = known[{type, *number}];
-  return constant ? constant : constant = literal(type, std::move(value));
+  if (!constant) constant = literal(type, std::move(value));
+  return constant;
 }
 
 Program argument_from(py::handle given, const Parameter& parameter) {
@@ -70,21 +67,16 @@ ProgramHandle make_call(const std::string& name, const py::args& given, const py
     throw py::type_error(name + " was given an unknown, repeated or extra argument");
   Program tree = arcfast::apply(row, std::move(arguments));
   if (flatten(tree).size() > kMaxSteps)
-    throw std::invalid_argument("a program cannot have more than 2000 calls and constants");
+    throw std::invalid_argument("a program cannot have more than " + std::to_string(kMaxSteps) +
+                                " calls and constants");
   return {std::move(tree)};
-}
-
-py::object constant_of(const Value& value, const Parameter& parameter) {
-  if (parameter.type == Type::Choice)
-    return py::str(parameter.choices[std::get<std::int64_t>(value)].name);
-  return python_from(Value(value), parameter.type);
 }
 
 py::tuple arguments_of(const ProgramHandle& program) {
   py::list arguments;
   for (const Program& argument : program.tree->arguments) {
     const Parameter& parameter = program.tree->operation->parameters[arguments.size()];
-    arguments.append(argument->literal ? constant_of(*argument->literal, parameter)
+    arguments.append(argument->literal ? python_constant(*argument->literal, parameter)
                                        : py::cast(ProgramHandle{argument}));
   }
   return arguments;
@@ -117,7 +109,7 @@ Calls save(const ProgramHandle& program) {
     std::vector<py::object> arguments;
     for (const Program& argument : step->arguments) {
       const Parameter& parameter = step->operation->parameters[arguments.size()];
-      arguments.push_back(argument->literal ? constant_of(*argument->literal, parameter)
+      arguments.push_back(argument->literal ? python_constant(*argument->literal, parameter)
                                             : py::make_tuple(places.at(argument->hash)));
     }
     calls.emplace_back(step->operation->name, std::move(arguments));
@@ -142,93 +134,7 @@ ProgramHandle load(const Calls& calls) {
   return {steps.back()};
 }
 
-std::vector<Program> trees_from(const py::iterable& programs) {
-  std::vector<Program> trees;
-  try {
-    for (py::handle program : programs)
-      trees.push_back(whole(program.cast<const ProgramHandle&>()));
-  } catch (const py::cast_error&) {
-    throw py::type_error("programs must be native Programs");
-  }
-  return trees;
-}
-
-// Calls `visit(program, grid, output or null)` for every pair, without the GIL.
-void run_all(const std::vector<Program>& trees, const std::vector<Grid>& grids, int threads,
-             auto visit) {
-  // A piece takes each of its programs through a few grids, while the tree is in the cache.
-  const std::size_t ranges = (trees.size() + kProgramsAPiece - 1) / kProgramsAPiece;
-  const std::size_t blocks = (grids.size() + kGridsAPiece - 1) / kGridsAPiece;
-  const auto run_piece = [&](std::size_t first_program, std::size_t first_grid) {
-    std::deque<Interpreter> interpreters;
-    for (std::size_t g = first_grid; g < std::min(grids.size(), first_grid + kGridsAPiece); ++g)
-      interpreters.emplace_back(grids[g], Interpreter::Share::Branches);
-    const std::size_t end = std::min(trees.size(), first_program + kProgramsAPiece);
-    for (std::size_t p = first_program; p < end; ++p)
-      for (std::size_t g = first_grid; Interpreter& interpreter : interpreters)
-        visit(p, g++, interpreter.run(trees[p]));
-  };
-  const py::gil_scoped_release release;
-  const std::size_t grain =
-      kProgramsAPiece / std::clamp<std::size_t>(trees.size(), 1, kProgramsAPiece);
-  parallel_for(ranges * blocks, grain, threads, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t i = begin; i < end; ++i)
-      run_piece(i % ranges * kProgramsAPiece, i / ranges * kGridsAPiece);
-  });
-}
-
-py::list run_programs(const py::iterable& programs, const py::iterable& given, py::handle threads) {
-  const auto trees = trees_from(programs);
-  const auto grids = pictures_from(given);
-  std::vector<std::optional<Grid>> outputs(trees.size() * grids.size());
-  run_all(trees, grids, threads_from(threads), [&](std::size_t p, std::size_t g, const Grid* out) {
-    if (out) outputs[p * grids.size() + g] = *out;
-  });
-  py::list rows(trees.size());
-  for (std::size_t p = 0; p < trees.size(); ++p) {
-    py::list row(grids.size());
-    for (std::size_t g = 0; g < grids.size(); ++g) {
-      auto& output = outputs[p * grids.size() + g];
-      row[g] = output ? array_from(*std::move(output)) : py::none();
-    }
-    rows[p] = row;
-  }
-  return rows;
-}
-
-py::object score_programs(const py::iterable& programs, const py::iterable& examples,
-                          py::handle threads) {
-  const auto trees = trees_from(programs);
-  std::vector<Grid> inputs, targets;
-  for (py::handle example : examples) {
-    const py::tuple pair = py::reinterpret_borrow<py::object>(example);
-    if (pair.size() != 2) throw std::invalid_argument("an example must be (input, output)");
-    inputs.push_back(picture_from(py::object(pair[0]), "input"));
-    targets.push_back(picture_from(py::object(pair[1]), "output"));
-  }
-  const std::vector<Scorer> scorers(targets.begin(), targets.end());
-  py::object scores = new_array({std::ssize(trees), std::ssize(inputs)}, NPY_DOUBLE);
-  double* const cells = data_of<double>(scores);
-  run_all(trees, inputs, threads_from(threads), [&](std::size_t p, std::size_t g, const Grid* out) {
-    cells[p * inputs.size() + g] = out ? scorers[g](*out).total() : 0;
-  });
-  return scores;
-}
-
 }  // namespace
-
-const Program& whole(const ProgramHandle& program) {
-  if (!accepts(Type::Picture, program.tree->type))
-    throw std::invalid_argument(std::string("a program must end in a grid of colours, which ") +
-                                program.tree->operation->name + " does not give");
-  return program.tree;
-}
-
-std::vector<Grid> pictures_from(const py::iterable& grids) {
-  std::vector<Grid> pictures;
-  for (py::handle grid : grids) pictures.push_back(picture_from(grid));
-  return pictures;
-}
 
 void bind_programs(py::module_& module) {
   using Self = const ProgramHandle&;
@@ -262,12 +168,6 @@ void bind_programs(py::module_& module) {
                       [](const std::tuple<Calls>& state) { return load(std::get<0>(state)); }));
   seal(program);
   module.attr("OPERATORS") = operators();
-  module.def("run_programs", run_programs, py::arg("programs"), py::arg("grids"),
-             py::arg("threads") = py::none(),
-             "outputs[program][grid]: a uint8 array, or None where the program fails.");
-  module.def("score_programs", score_programs, py::arg("programs"), py::arg("examples"),
-             py::arg("threads") = py::none(),
-             "The (programs, examples) fitnesses on (input, output) pairs; 0 for a failure.");
 }
 
 }  // namespace arcfast

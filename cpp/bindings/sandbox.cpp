@@ -1,5 +1,4 @@
-#include "bindings/sandbox.hpp"
-
+// What the sandbox needs from native code to start its workers and to inspect a program.
 #include <opcode.h>
 #include <pybind11/stl.h>
 
@@ -10,6 +9,7 @@
 #include <malloc.h>
 #endif
 
+#include "bindings/module.hpp"
 #include "bindings/numpy.hpp"
 #include "sandbox/confine.hpp"
 #include "sandbox/forks.hpp"
@@ -22,6 +22,7 @@ void add_names(PyCodeObject* code, py::set& names, py::list& modules) {
   for (const py::handle name : py::handle(code->co_names)) names.add(name);
   const py::bytes instructions = owned(PyCode_GetCode(code));
   const std::string_view bytes = instructions;
+  // An instruction is an opcode and one byte of argument; EXTENDED_ARG supplies higher bytes.
   std::size_t argument = 0;
   for (std::size_t at = 0; at < bytes.size(); at += 2) {
     const std::uint8_t opcode = bytes[at];
@@ -69,8 +70,6 @@ void bind_sandbox(py::module_& module) {
   module.def("release_free_memory", &release_free_memory, "Gives it back to the system.");
   module.def("names_in", &names_in,
              "The names that compiled code uses, and the modules that it imports.");
-  bind_sandbox_records(module);
-  bind_sandbox_state(module);
 }
 
 }  // namespace arcfast

@@ -4,8 +4,9 @@
 #include <cstdint>
 #include <cstring>
 
+#include "bindings/module.hpp"
 #include "bindings/numpy.hpp"
-#include "bindings/sandbox.hpp"
+#include "core/narrowing.hpp"
 
 // This needs NumPy's other headers before it.
 #include <numpy/arrayscalars.h>
@@ -20,44 +21,28 @@ struct [[gnu::packed]] Header {
 };
 static_assert(sizeof(Header) == 23);
 
-constexpr std::uint8_t kGrid = 1;
-constexpr std::uint64_t kLastColor = 9;
-constexpr npy_intp kMaxSide = 128;
+constexpr std::uint8_t kGrid = 1;       // GRID in records.py
+constexpr npy_intp kLongestSide = 128;  // MAX_SIDE in tasks/grids.py
 
-bool is_side(npy_intp side) { return side > 0 && side <= kMaxSide; }
+bool is_side(npy_intp side) { return side > 0 && side <= kLongestSide; }
 
-bool is_sequence(PyObject* value) { return PyList_CheckExact(value) || PyTuple_CheckExact(value); }
-
-template <class Cell>
-bool copy_cells(PyArrayObject* array, char* out) {
-  const npy_intp height = PyArray_DIM(array, 0), width = PyArray_DIM(array, 1);
-  const npy_intp down = PyArray_STRIDE(array, 0), across = PyArray_STRIDE(array, 1);
-  const char* row = PyArray_BYTES(array);
-  std::uint64_t bits = 0;  // some above the lowest four, unless every value is a colour
-  for (npy_intp r = 0; r < height; ++r, row += down)
-    for (npy_intp c = 0; c < width; ++c) {
-      const std::uint64_t value = *reinterpret_cast<const Cell*>(row + c * across);
-      bits |= value | (value + 15 - kLastColor);
-      *out++ = static_cast<char>(value);
-    }
-  return bits < 16;
+bool are_colors(const Cell* cells, std::size_t count) {
+  Cell highest = 0;
+  for (std::size_t i = 0; i < count; ++i) highest = std::max(highest, cells[i]);
+  return highest < kColors;
 }
 
-bool copy_array(PyArrayObject* array, char* out) {
+// Both say whether every cell is a colour.
+bool copy_array(PyArrayObject* array, Cell* out) {
   if (!PyArray_ISBEHAVED_RO(array) || !PyArray_ISINTEGER(array)) return false;
-  switch (PyArray_ITEMSIZE(array)) {  // a negative value reads as a large one
-    case 1:
-      return copy_cells<std::uint8_t>(array, out);
-    case 2:
-      return copy_cells<std::uint16_t>(array, out);
-    case 4:
-      return copy_cells<std::uint32_t>(array, out);
-    default:
-      return copy_cells<std::uint64_t>(array, out);
-  }
+  const Strided cells{PyArray_BYTES(array),     PyArray_DIM(array, 0),
+                      PyArray_DIM(array, 1),    PyArray_STRIDE(array, 0),
+                      PyArray_STRIDE(array, 1), int(PyArray_ITEMSIZE(array)),
+                      PyArray_ISSIGNED(array)};
+  return narrow(cells, out) && are_colors(out, cells.height * cells.width);
 }
 
-bool copy_rows(PyObject* rows, npy_intp width, char* out) {
+bool copy_rows(PyObject* rows, npy_intp width, Cell* out) {
   for (npy_intp r = 0; r < PySequence_Fast_GET_SIZE(rows); ++r) {
     PyObject* row = PySequence_Fast_GET_ITEM(rows, r);
     if (!is_sequence(row) || PySequence_Fast_GET_SIZE(row) != width) return false;
@@ -68,8 +53,8 @@ bool copy_rows(PyObject* rows, npy_intp width, char* out) {
         value = PyArrayScalar_VAL(cell, Long);
       else if (!read_small_int(cell, value))
         return false;
-      if (static_cast<std::uint64_t>(value) > kLastColor) return false;
-      *out++ = static_cast<char>(value);
+      if (value < 0 || value >= kColors) return false;
+      *out++ = Cell(value);
     }
   }
   return true;
@@ -96,17 +81,11 @@ py::object grid_record(py::handle result, std::uint64_t started) {
                       started,
                       now > started ? now - started : 0};
   py::object record = owned(PyBytes_FromStringAndSize(nullptr, sizeof header + header.bytes));
-  char* out = PyBytes_AS_STRING(record.ptr());
+  auto* out = reinterpret_cast<Cell*>(PyBytes_AS_STRING(record.ptr()));
   std::memcpy(out, &header, sizeof header);
   out += sizeof header;
   const bool valid = is_array ? copy_array(as_array(result), out) : copy_rows(given, width, out);
   return valid ? record : py::none();
-}
-
-bool are_colors(const std::uint8_t* cells, std::size_t count) {
-  std::uint8_t highest = 0;
-  for (std::size_t i = 0; i < count; ++i) highest = std::max(highest, cells[i]);
-  return highest <= kLastColor;
 }
 
 std::size_t read_grids(const py::bytes& data, std::size_t at, py::handle outcome_type,
@@ -126,6 +105,7 @@ std::size_t read_grids(const py::bytes& data, std::size_t at, py::handle outcome
     py::object grid = new_array({header.height, header.width}, NPY_UINT8);
     std::memcpy(data_of<char>(grid), cells, count);
     PyArray_CLEARFLAGS(as_array(grid), NPY_ARRAY_WRITEABLE);
+    // The fields of an Outcome, a named tuple, in order.
     const py::object fields[] = {grid,
                                  py::none(),
                                  py::bool_(false),

@@ -4,8 +4,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include "bindings/module.hpp"
 #include "bindings/numpy.hpp"
-#include "bindings/sandbox.hpp"
 
 namespace arcfast {
 namespace {
@@ -39,6 +39,7 @@ class Numbering {
   }
 
  private:
+  // Objects that only this table keeps alive are released whenever it has doubled, from this size.
   static constexpr std::size_t kFirstSweep = 64;
 
   void release(bool (*wanted)(PyObject*)) {

@@ -7,7 +7,9 @@
 #include <set>
 
 #include "bindings/arrays.hpp"
-#include "bindings/programs.hpp"
+#include "bindings/module.hpp"
+#include "bindings/program_handle.hpp"
+#include "programs/print.hpp"
 
 namespace arcfast {
 namespace {

@@ -4,9 +4,10 @@
 
 #include "bindings/fastcall.hpp"
 #include "bindings/objects.hpp"
-#include "bindings/programs.hpp"
+#include "bindings/program_handle.hpp"
+#include "bindings/tuples.hpp"
 #include "ops/table/measure.hpp"
-#include "programs/subprogram.hpp"
+#include "programs/interpreter.hpp"
 
 namespace arcfast {
 namespace {
@@ -61,28 +62,10 @@ class PythonTransform final : public Transform {
 
 Function function_from(py::handle given, const char* name) {
   if (py::isinstance<ProgramHandle>(given))
-    return std::make_shared<Subprogram>(whole(given.cast<const ProgramHandle&>()));
+    return std::make_shared<InterpretedFunction>(whole(given.cast<const ProgramHandle&>()));
   if (!PyCallable_Check(given.ptr()))
     throw py::type_error(name + std::string(" must be a function from a grid to a grid"));
   return std::make_shared<PythonTransform>(given);
-}
-
-py::object tuple_of(std::initializer_list<int> numbers) {
-  py::object tuple = owned(PyTuple_New(numbers.size()));
-  for (Py_ssize_t i = 0; int number : numbers)
-    PyTuple_SET_ITEM(tuple.ptr(), i++, py::int_(number).release().ptr());
-  return tuple;
-}
-
-py::object tuple_from(Box box) { return tuple_of({box.top, box.left, box.bottom, box.right}); }
-
-// Making the pixels' tuples would take most of find_objects' time, so common ones are shared.
-py::object tuple_from(Point p) {
-  static py::handle known[32][32];
-  if (p.row >= 32 || p.col >= 32) return tuple_of({p.row, p.col});
-  py::handle& tuple = known[p.row][p.col];
-  if (!tuple) tuple = tuple_of({p.row, p.col}).release();
-  return py::reinterpret_borrow<py::object>(tuple);
 }
 
 template <class T>
@@ -112,6 +95,7 @@ py::object dict_from(const Piece& object, int dtype) {
 }  // namespace
 
 Grid raster_from(const GridView& view, Type type) {
+  assert(is_raster(type));
   if (type == Type::Mask) return view.mask();
   return view.within(type == Type::Measure ? kNone - 1 : kColors - 1, has_gaps(type));
 }
@@ -129,6 +113,7 @@ int dtype_of_numbers(const Value& measure) {
 }
 
 Value scalar_from(py::handle given, const Parameter& parameter, bool classic) {
+  assert(!is_raster(parameter.type));
   const char* name = parameter.name;
   if (given.is_none() && parameter.fallback && std::holds_alternative<Nothing>(*parameter.fallback))
     return Nothing{};
@@ -178,6 +163,12 @@ py::object python_from(Value&& value, Type type, int dtype) {
   if (const Subprogram* function = subprogram_in(value))
     return py::cast(ProgramHandle{function->body});
   return py::none();
+}
+
+py::object python_constant(const Value& value, const Parameter& parameter) {
+  if (parameter.type == Type::Choice)
+    return py::str(parameter.choices[std::get<std::int64_t>(value)].name);
+  return python_from(Value(value), parameter.type);
 }
 
 }  // namespace arcfast

@@ -7,6 +7,7 @@
 namespace arcfast {
 
 inline bool is_raster(Type type) { return type <= Type::Mask; }
+// Whether a cell may hold nothing, which Python sees as -1.
 inline bool has_gaps(Type type) { return type == Type::Layer || type == Type::Measure; }
 
 // For a Picture, Layer, Measure or Mask. The result may borrow from the view.
@@ -20,5 +21,7 @@ Value scalar_from(py::handle given, const Parameter& parameter, bool classic);
 
 // Grids, pictures and subgrids get `dtype`.
 py::object python_from(Value&& value, Type type, int dtype = NPY_UINT8);
+// A constant as a caller would write it for this parameter, so a choice is its name.
+py::object python_constant(const Value& value, const Parameter& parameter);
 
 }  // namespace arcfast

@@ -4,8 +4,6 @@
 
 #ifdef __x86_64__
 #include <immintrin.h>
-#elif defined(__aarch64__)
-#include <arm_neon.h>
 #endif
 
 namespace arcfast {
@@ -65,6 +63,7 @@ void reverse(Bytes16& cells) {
   cells ^= Bytes32(_mm256_shuffle_epi8(_mm256_broadcastsi128_si256(__m128i(changes)), index));
 }
 [[ARCFAST_AVX2]] void reverse(Bytes32& cells) {
+  // A shuffle reverses each half, and the permutation swaps the halves.
   const __m256i backwards = _mm256_broadcastsi128_si256(__m128i(15 - kIndex16));
   cells = Bytes32(_mm256_permute4x64_epi64(_mm256_shuffle_epi8(__m256i(cells), backwards), 0x4e));
 }
@@ -102,17 +101,20 @@ template <class Bytes>
   convert(last);
 }
 
+// Zips each row of the upper half with the row that lies half a tile below it.
+template <class Bytes>
+[[gnu::always_inline]] inline void interleave(const Bytes (&from)[kTileSide],
+                                              Bytes (&to)[kTileSide]) {
+#pragma GCC unroll 8
+  for (int i = 0; i < kTileSide / 2; ++i) {
+    zip<0>(from[i], from[i + kTileSide / 2], to[2 * i]);
+    zip<8>(from[i], from[i + kTileSide / 2], to[2 * i + 1]);
+  }
+}
+
 // Four rounds of interleaving transpose 16x16 bytes, in each half of the vectors.
 template <class Bytes>
 [[gnu::always_inline]] inline void transpose_tiles(Bytes (&rows)[kTileSide]) {
-  const auto interleave = [](const Bytes(&from)[kTileSide], Bytes(&to)[kTileSide])
-                              __attribute__((always_inline)) {
-#pragma GCC unroll 8
-                                for (int i = 0; i < kTileSide / 2; ++i) {
-                                  zip<0>(from[i], from[i + kTileSide / 2], to[2 * i]);
-                                  zip<8>(from[i], from[i + kTileSide / 2], to[2 * i + 1]);
-                                }
-                              };
   Bytes others[kTileSide];
   interleave(rows, others);
   interleave(others, rows);
@@ -122,7 +124,8 @@ template <class Bytes>
 
 // Writes the rows at `from`, transposed if asked, to the frame, whose padding is already there.
 // It works in strips one vector wide. A vector that runs past the grid carries the fill, and strips
-// go from right to left, so what spills into the next row is overwritten.
+// go from right to left, so what spills into the next row is overwritten. `near_limit` cuts the
+// stores short, for a frame that has less than a vector of room after it.
 template <class Bytes, bool near_limit>
 [[gnu::always_inline]] inline void place(const Cell* from, std::ptrdiff_t step, bool transposed,
                                          Point shape, Frame frame) {
@@ -166,7 +169,11 @@ template <class Bytes, bool near_limit>
 
 void Augmenter::operator()(const Grid& grid, const Augmentation& change, const Frame& frame) {
   const int height = grid.height(), width = grid.width();
+  const Point shape = change.shape(height, width);
   const std::ptrdiff_t area = frame.shape.row * frame.shape.col;
+  assert(change.turn >= 0 && change.turn < kTurns && change.colors <= kLongestPalette);
+  assert(shape.row <= frame.shape.row && shape.col <= frame.shape.col);
+  assert(frame.limit - frame.cells >= area);
   if (grid.size() < area) std::memset(frame.cells, frame.fill, area);
   if (grid.empty()) return;
 
@@ -187,9 +194,9 @@ void Augmenter::operator()(const Grid& grid, const Augmentation& change, const F
     const std::ptrdiff_t step = upward ? -width : width;
     const bool transposed = change.turn & kTransposes;
     if (frame.limit - frame.cells < area + std::ptrdiff_t{sizeof(Bytes)})
-      place<Bytes, true>(first, step, transposed, change.shape(height, width), frame);
+      place<Bytes, true>(first, step, transposed, shape, frame);
     else
-      place<Bytes, false>(first, step, transposed, change.shape(height, width), frame);
+      place<Bytes, false>(first, step, transposed, shape, frame);
   });
 }
 

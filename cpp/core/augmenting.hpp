@@ -9,6 +9,7 @@ namespace arcfast {
 
 // A turn is three bits, applied in this order. They number the turns as `dsl.turn` lists them.
 inline constexpr int kMirrorsColumns = 1, kMirrorsRows = 2, kTransposes = 4;
+inline constexpr int kTurns = 8;
 
 inline constexpr int kLongestPalette = 16;  // what one byte shuffle can look up
 

@@ -9,8 +9,6 @@
 
 #ifdef __x86_64__
 #include <immintrin.h>
-#elif defined(__aarch64__)
-#include <arm_neon.h>
 #endif
 
 namespace arcfast::simd {
@@ -51,21 +49,26 @@ struct PaletteLanes {
   // Two at a time halves the chains of dependent steps.
   [[gnu::always_inline]] void add(const Bytes& x, const Bytes& y) {
     const Bytes lower = x < y ? x : y, higher = x > y ? x : y;
-    least = lower < least ? lower : least, greatest = higher > greatest ? higher : greatest;
+    least = lower < least ? lower : least;
+    greatest = higher > greatest ? higher : greatest;
     Bytes marks = {};
-    mark_middle_colors(x, marks), mark_middle_colors(y, marks);
+    mark_middle_colors(x, marks);
+    mark_middle_colors(y, marks);
     middle |= marks;
   }
   [[gnu::always_inline]] unsigned palette() const {
     std::uint64_t marks = fold_words(Words<Bytes>(middle), std::bit_or{});
-    marks |= marks >> 32, marks |= marks >> 16, marks |= marks >> 8;
+    marks |= marks >> 32;
+    marks |= marks >> 16;
+    marks |= marks >> 8;
     const bool zero = lane_bits(Bytes(least == 0)), nine = lane_bits(Bytes(greatest == 9)),
                other = lane_bits(Bytes(greatest > 9));
     return zero | (marks & 255) << 1 | nine << 9 | other * kOtherValues;
   }
 };
 
-// Far enough ahead to hide the latency of main memory. As measured, the fastest loop needs more.
+// About the bytes that a loop reads while one load from main memory arrives. The AVX-512 loop is
+// the fastest, so it looks furthest ahead.
 template <class Bytes>
 inline constexpr int kPrefetchBytes = sizeof(Bytes) == 64 ? 4096 : 1536;
 
@@ -77,6 +80,8 @@ struct Comparison {
 template <class Bytes, bool prefetch = false>
 [[gnu::always_inline]] inline Comparison compare(const Cell* a, const Cell* b, int size) {
   constexpr std::ptrdiff_t kLanes = sizeof(Bytes);
+  // A lane counts to 255, and may start at 2. This is the largest even number that is safe.
+  constexpr int kVectorsAtOnce = 252;
   Comparison result;
   if (size < kLanes) {
     for (int i = 0; i < size; ++i) {
@@ -89,18 +94,26 @@ template <class Bytes, bool prefetch = false>
   const std::ptrdiff_t last = size - kLanes, whole = (size - 1) / kLanes;
   PaletteLanes<Bytes> seen;
   Bytes x, y, other, next, fresh;
-  load(x, a + last), load(other, b + last),
-      load(fresh, &kEdge[32 - kLanes + size - whole * kLanes]);
+  load(x, a + last);
+  load(other, b + last);
+  load(fresh, &kEdge[32 - kLanes + size - whole * kLanes]);
   Bytes counts = Bytes(x == other) & fresh & 1;
   std::ptrdiff_t i = 0;
   y = x;
-  if (whole % 2) load(y, a), load(other, b), counts -= Bytes(y == other), i = kLanes;
+  if (whole % 2) {  // the loop below takes vectors in pairs
+    load(y, a);
+    load(other, b);
+    counts -= Bytes(y == other);  // a true lane is -1
+    i = kLanes;
+  }
   seen.add(x, y);
   do {
-    // Stops before a lane can overflow.
-    for (const auto stop = std::min(last, i + 252 * kLanes); i < stop; i += 2 * kLanes) {
+    for (const auto stop = std::min(last, i + kVectorsAtOnce * kLanes); i < stop; i += 2 * kLanes) {
       if (prefetch) __builtin_prefetch(a + i + kPrefetchBytes<Bytes>);
-      load(x, a + i), load(y, a + i + kLanes), load(other, b + i), load(next, b + i + kLanes);
+      load(x, a + i);
+      load(y, a + i + kLanes);
+      load(other, b + i);
+      load(next, b + i + kLanes);
       seen.add(x, y);
       counts -= Bytes(x == other) + Bytes(y == next);
     }
@@ -123,7 +136,8 @@ template <class Bytes>
     const int room = std::min(a.end() - left, b.end() - right) - kLanes;
     int c = 0;
     for (Bytes x, y; c < width && c <= room; c += kLanes) {
-      load(x, left + c), load(y, right + c);
+      load(x, left + c);
+      load(y, right + c);
       matches += std::popcount(lane_bits(Bytes(x == y)) & first_bits(width - c));
     }
     for (; c < width; ++c) matches += left[c] == right[c];

@@ -21,6 +21,7 @@ struct Scan {
 // A byte counts the matches of up to 255 vectors.
 inline constexpr int kLongestScan = 255 * 64;
 
+// a | b | c, in one instruction.
 [[ARCFAST_AVX512]] inline __m512i either(__m512i a, __m512i b, __m512i c) {
   return _mm512_ternarylogic_epi64(a, b, c, 0xfe);
 }
@@ -39,6 +40,7 @@ template <bool prefetch>
 
 template <bool prefetch>
 [[ARCFAST_AVX512]] inline Scan scan(const Cell* a, const Cell* b, int size) {
+  assert(size <= kLongestScan);
   // Two tables give each cell its bit of a palette; values past 15 show in the cells themselves.
   const __m512i low_bits = _mm512_set4_epi32(0, 0, 0x80402010, 0x08040201);
   const __m512i high_bits = _mm512_set4_epi32(0x04040404, 0x04040201, 0, 0);
@@ -74,6 +76,7 @@ template <bool prefetch>
 }
 
 // Makes a Comparison of each lane.
+static_assert(sizeof(Comparison) == sizeof(std::uint64_t));
 [[ARCFAST_AVX512]] inline void finish(const Scan& lanes, Comparison* results) {
   Words64 palettes = lanes.palettes | lanes.palettes >> 32;
   palettes = (palettes | palettes >> 16) & 0xffff;
@@ -86,8 +89,10 @@ template <bool prefetch>
   std::uint64_t palettes = 0, matches = 0;
   for (int i = 0; i < size; i += kLongestScan) {
     const Scan part = scan<false>(a + i, b + i, std::min(size - i, kLongestScan));
-    for (int lane = 0; lane < 8; ++lane)
-      palettes |= part.palettes[lane], matches += part.matches[lane];
+    for (int lane = 0; lane < 8; ++lane) {
+      palettes |= part.palettes[lane];
+      matches += part.matches[lane];
+    }
   }
   palettes |= palettes >> 32;
   return {std::min<unsigned>((palettes | palettes >> 16) & 0xffff, kOtherValues), int(matches)};
@@ -99,7 +104,10 @@ template <bool prefetch>
   int n = 0;
   for (; n + 8 <= count && size <= kLongestScan; n += 8) {
     Scan scans[8];
-    for (Scan& each : scans) each = scan<true>(grids, b, size), grids += size;
+    for (Scan& each : scans) {
+      each = scan<true>(grids, b, size);
+      grids += size;
+    }
     finish(joined(joined(joined(scans[0], scans[1]), joined(scans[2], scans[3])),
                   joined(joined(scans[4], scans[5]), joined(scans[6], scans[7]))),
            results + n);

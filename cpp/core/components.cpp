@@ -27,7 +27,7 @@ class Scratch {
   T* data() { return heap_ ? heap_.get() : local_; }
 
  private:
-  static constexpr int kLocal = 1100;
+  static constexpr int kLocal = 1100;  // 30x30 cells, and the margins that `label_runs` adds
   std::unique_ptr<T[]> heap_;
   T local_[kLocal];
 };
@@ -38,7 +38,8 @@ template <class Bytes, class T>
   if constexpr (sizeof(T) == 1) {
     for (unsigned i = 0; i < kBlock; i += sizeof(Bytes)) {
       Bytes x, y;
-      simd::load(x, a + i), simd::load(y, b + i);
+      simd::load(x, a + i);
+      simd::load(y, b + i);
       bits |= Bits(simd::lane_bits(Bytes(x == y))) << i;
     }
   } else {
@@ -98,6 +99,7 @@ class Runs {
   void join(int at, Bits links, int back) {
     for (; links; links &= links - 1) {
       const int cell = at + std::countr_zero(links);
+      assert(cell >= back);
       const int a = root(run_of(cell)), b = root(run_of(cell - back));
       parents_[std::max(a, b)] = std::min(a, b);
     }
@@ -107,6 +109,8 @@ class Runs {
     int last = 0;
     for (int run = 1, count = count_; run <= count; ++run) {
       const int parent = parents_[run];
+      assert(parent <= run);
+      // Without a branch: a root reads back its new label, and any other run its parent's.
       parents_[run] = last + 1;
       parents_[run] = parents_[parent];
       last += parent == run;
@@ -124,7 +128,10 @@ class Runs {
     };
     int at = 0, rest[8];
     for (; at + 8 <= size; at += 8) eight(at, labels + at);
-    if (at < size) eight(at, rest), copy_cells(rest, size % 8, labels + at);
+    if (at < size) {
+      eight(at, rest);
+      copy_cells(rest, size % 8, labels + at);
+    }
   }
 
  private:
@@ -134,7 +141,10 @@ class Runs {
   }
   int root(int run) {
     run = parents_[run];
-    while (parents_[run] != run) run = parents_[run] = parents_[parents_[run]];
+    while (parents_[run] != run) {
+      parents_[run] = parents_[parents_[run]];  // path halving
+      run = parents_[run];
+    }
     return run;
   }
 
@@ -158,7 +168,7 @@ template <class Bytes, class T>
 
   Bits row_starts = 0;  // in a block that begins with one
   for (int i = 0; i < kBlock; i += width) row_starts |= Bits{1} << i;
-  const int drift = kBlock % width;
+  const int drift = kBlock % width;  // how much earlier rows start in each block than in the last
   for (int at = 0, to_next_row = 0; at < size; at += kBlock) {
     const T* const here = cells + at;
     const auto every_row = [&](int first) { return first < kBlock ? row_starts << first : 0; };
@@ -167,6 +177,7 @@ template <class Bytes, class T>
     const Bits continues = equal_bits<Bytes>(here, here - 1) & ~left_edge;
     runs.add(at, filled & ~continues, filled);
 
+    // A cell is joined to one above it only where no earlier cell of its run has made that link.
     const Bits lower = filled & ~first_bits(width - at);
     const Bits up = equal_bits<Bytes>(here, here - width);
     const Bits up_left = equal_bits<Bytes>(here, here - width - 1) & ~left_edge;
@@ -186,8 +197,7 @@ template <class Bytes, class T>
 
 template <class T>
 int label(const Raster<T>& grid, int connectivity, std::optional<T> background, int* labels) {
-  if (connectivity != 4 && connectivity != 8)
-    throw std::invalid_argument("connectivity must be 4 or 8");
+  assert(connectivity == 4 || connectivity == 8);
   if (grid.empty()) return 0;
   return simd::widest([&]<class Bytes>() {
     return label_runs<Bytes>(grid, connectivity == 8, background, labels);

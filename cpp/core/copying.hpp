@@ -6,9 +6,11 @@
 
 namespace arcfast {
 
-// Rows are mostly too short to pay for a call to memcpy.
+// Rows are mostly too short to pay for a call to memcpy. Two copies of a fixed size, which may
+// overlap in the middle, compile to a few moves.
 template <class T>
 void copy_cells(const T* from, int count, T* to) {
+  assert(count >= 0);
   const std::size_t bytes = count * sizeof(T);
   const auto* source = reinterpret_cast<const char*>(from);
   auto* target = reinterpret_cast<char*>(to);
@@ -27,6 +29,7 @@ void copy_cells(const T* from, int count, T* to) {
   if (bytes == 1) *target = *source;
 }
 
+// Short rows of bytes go eight at a time. From 64 cells, the compiler's vector loop is faster.
 template <class T>
 void copy_reversed(const T* __restrict from, int count, T* __restrict to) {
   if (sizeof(T) > 1 || count < 8 || count >= 64)
@@ -57,10 +60,15 @@ void repeat_each(const T* __restrict from, int count, int times, T* __restrict t
 // Interleaves the halves of two vectors that begin at `lane`.
 template <int lane>
 void zip(const simd::Bytes16& a, const simd::Bytes16& b, simd::Bytes16& zipped) {
+  static_assert(lane == 0 || lane == 8);
 #ifdef __x86_64__
   zipped = simd::Bytes16(lane ? _mm_unpackhi_epi8(__m128i(a), __m128i(b))
                               : _mm_unpacklo_epi8(__m128i(a), __m128i(b)));
+#elif defined(__aarch64__)
+  zipped = simd::Bytes16(lane ? vzip2q_u8(uint8x16_t(a), uint8x16_t(b))
+                              : vzip1q_u8(uint8x16_t(a), uint8x16_t(b)));
 #else
+  zipped = simd::Bytes16{};  // setting one lane reads the others
   for (int i = 0; i < 16; ++i) zipped[i] = (i % 2 ? b : a)[lane + i / 2];
 #endif
 }
@@ -76,10 +84,14 @@ inline void transpose_block(const Cell* from, std::ptrdiff_t from_step, Cell* to
     rows[i] = simd::Bytes16(Halves{row, 0});
   }
   for (int i = 0; i < 4; ++i) zip<0>(rows[i], rows[i + 4], a[i]);
-  for (int i = 0; i < 2; ++i)
-    zip<0>(a[i], a[i + 2], b[2 * i]), zip<8>(a[i], a[i + 2], b[2 * i + 1]);
-  for (int i = 0; i < 2; ++i)
-    zip<0>(b[i], b[i + 2], a[2 * i]), zip<8>(b[i], b[i + 2], a[2 * i + 1]);
+  for (int i = 0; i < 2; ++i) {
+    zip<0>(a[i], a[i + 2], b[2 * i]);
+    zip<8>(a[i], a[i + 2], b[2 * i + 1]);
+  }
+  for (int i = 0; i < 2; ++i) {
+    zip<0>(b[i], b[i + 2], a[2 * i]);
+    zip<8>(b[i], b[i + 2], a[2 * i + 1]);
+  }
   for (int i = 0; i < 8; ++i) {
     const std::uint64_t row = Halves(a[i / 2])[i % 2];
     std::memcpy(to + i * to_step, &row, 8);

@@ -10,8 +10,8 @@ namespace {
 
 using simd::compare, simd::widest_comparison;
 
-// How many grids of a stack go through each step together, with their counts on the stack.
-constexpr int kRunSize = 128;
+// How many grids go through each step together. Their counts stay in the first-level cache.
+constexpr int kGroupSize = 128;
 
 template <class T>
 double dimension_score(const Raster<T>& a, const Raster<T>& b) {
@@ -93,30 +93,32 @@ FitnessParts Scorer::operator()(const Grid& predicted) const {
 void Scorer::score_stack(const Cell* cells, std::size_t count, Scores scores) const {
   const std::size_t size = target_.size();
   if (size == 1) return score_single_cells(cells, count, target_[0], scores);
-  for (std::size_t at = 0; at < count; at += kRunSize)
-    score_run(cells + at * size, std::min<std::size_t>(kRunSize, count - at), scores.from(at));
+  for (std::size_t at = 0; at < count; at += kGroupSize)
+    score_group(cells + at * size, std::min<std::size_t>(kGroupSize, count - at), scores.from(at));
 }
 
-void Scorer::score_run(const Cell* cells, int count, Scores scores) const {
+void Scorer::score_group(const Cell* cells, int count, Scores scores) const {
+  assert(count <= kGroupSize);
   widest_comparison([&]<class Bytes>() {
     const int size = target_.size();
     const Cell* target = target_.begin();
-    // A load that spans two cache lines costs as much as two.
+    // A load that spans two cache lines costs as much as two. Aligning a task's target (900 cells
+    // at most) pays for its copy within a few grids.
     alignas(64) Cell aligned[1024];
     if (size <= std::ssize(aligned) && count > 8)
       target = static_cast<Cell*>(std::memcpy(aligned, target, size));
-    simd::Comparison found[kRunSize];
+    simd::Comparison found[kGroupSize];
     simd::compare_each<Bytes>(cells, count, target, size, found);
 
     // In separate loops, the divisions are vectorised.
-    int shared[kRunSize], all[kRunSize];
+    int shared[kGroupSize], all[kGroupSize];
     unsigned seen = palette_;
     for (int i = 0; i < count; ++i) {
       shared[i] = std::popcount(found[i].palette & palette_);
       all[i] = std::popcount(found[i].palette | palette_);
       seen |= found[i].palette;
     }
-    double color[kRunSize];
+    double color[kGroupSize];
     for (int i = 0; i < count; ++i) color[i] = double(shared[i]) / all[i];
     for (int i = 0; i < count && (seen & simd::kOtherValues); ++i)
       color[i] = color_score({cells + std::size_t(i) * size, std::size_t(size)}, found[i].palette,

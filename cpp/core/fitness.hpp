@@ -6,10 +6,11 @@
 namespace arcfast {
 
 struct FitnessParts {
-  double dimension;  // over both axes, the product of the smaller extent by the larger
+  double dimension;  // the smaller height over the larger, times the same for the widths
   double color;      // the Jaccard index of the palettes
   double pixel;      // equal cells in the top-left overlap, over the target's area
 
+  // A right size and palette earn partial credit, so that fitness rises before any cell is right.
   double total() const { return 0.2 * dimension + 0.3 * color + 0.5 * pixel; }
 };
 
@@ -40,7 +41,7 @@ class Scorer {
   void score_stack(const Cell* cells, std::size_t count, Scores scores) const;
 
  private:
-  void score_run(const Cell* cells, int count, Scores scores) const;
+  void score_group(const Cell* cells, int count, Scores scores) const;
 
   const Grid& target_;
   unsigned palette_;

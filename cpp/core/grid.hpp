@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cassert>
 #include <cstdint>
 #include <stdexcept>
 #include <utility>
@@ -35,12 +36,15 @@ struct Box {
     return p.row >= top && p.row <= bottom && p.col >= left && p.col <= right;
   }
   void include(Point p) {
-    top = std::min(top, p.row), bottom = std::max(bottom, p.row);
-    left = std::min(left, p.col), right = std::max(right, p.col);
+    top = std::min(top, p.row);
+    bottom = std::max(bottom, p.row);
+    left = std::min(left, p.col);
+    right = std::max(right, p.col);
   }
   friend bool operator==(Box, Box) = default;
 };
 
+// A rectangle of cells of any type. Its accessors check their bounds only where assertions are on.
 template <class T>
 class Raster {
  public:
@@ -69,6 +73,7 @@ class Raster {
   }
   // Reads the caller's memory, which must outlive the result.
   static Raster borrow(const T* cells, int height, int width) {
+    assert(height >= 0 && height <= kMaxSide && width >= 0 && width <= kMaxSide);
     return Raster(const_cast<T*>(cells), height, width, false);
   }
   // Hands the cells to the caller, who must `delete[]` them. Null if they are borrowed.
@@ -88,16 +93,23 @@ class Raster {
 
   T* begin() { return cells_; }
   T* end() { return cells_ + size(); }
-  T* row(int r) { return cells_ + r * width_; }
-  T& operator[](int index) { return cells_[index]; }
-  T& operator[](Point p) { return row(p.row)[p.col]; }
-  T& operator()(int r, int c) { return row(r)[c]; }
+  // `row(height())` is allowed, and equals `end()`.
+  T* row(int r) { return cells_ + checked_row(r) * width_; }
+  T& operator[](int index) { return cells_[checked_index(index)]; }
+  T& operator[](Point p) { return (*this)(p.row, p.col); }
+  T& operator()(int r, int c) {
+    assert(contains({r, c}));
+    return row(r)[c];
+  }
   const T* begin() const { return cells_; }
   const T* end() const { return cells_ + size(); }
-  const T* row(int r) const { return cells_ + r * width_; }
-  T operator[](int index) const { return cells_[index]; }
-  T operator[](Point p) const { return row(p.row)[p.col]; }
-  T operator()(int r, int c) const { return row(r)[c]; }
+  const T* row(int r) const { return cells_ + checked_row(r) * width_; }
+  T operator[](int index) const { return cells_[checked_index(index)]; }
+  T operator[](Point p) const { return (*this)(p.row, p.col); }
+  T operator()(int r, int c) const {
+    assert(contains({r, c}));
+    return row(r)[c];
+  }
 
   friend bool operator==(const Raster& a, const Raster& b) {
     return a.same_shape(b) && std::equal(a.begin(), a.end(), b.begin());
@@ -107,8 +119,18 @@ class Raster {
   Raster(T* cells, int height, int width, bool owned)
       : cells_(cells), height_(height), width_(width), owned_(owned) {}
   void swap(Raster& other) noexcept {
-    std::swap(cells_, other.cells_), std::swap(owned_, other.owned_);
-    std::swap(height_, other.height_), std::swap(width_, other.width_);
+    std::swap(cells_, other.cells_);
+    std::swap(owned_, other.owned_);
+    std::swap(height_, other.height_);
+    std::swap(width_, other.width_);
+  }
+  int checked_row(int r) const {
+    assert(r >= 0 && r <= height_);
+    return r;
+  }
+  int checked_index(int index) const {
+    assert(index >= 0 && index < size());
+    return index;
   }
 
   T* cells_ = nullptr;
@@ -117,6 +139,6 @@ class Raster {
 };
 
 using Grid = Raster<Cell>;
-using WideGrid = Raster<std::int64_t>;
+using WideGrid = Raster<std::int64_t>;  // for values that a byte cannot hold
 
 }  // namespace arcfast

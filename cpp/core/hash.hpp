@@ -7,6 +7,8 @@
 
 namespace arcfast {
 
+// Folds the two halves of a 128-bit product together. The multiplier is 2^64 over the golden ratio;
+// the other constant keeps zeros from hashing to zero.
 inline std::uint64_t mix(std::uint64_t hash, std::uint64_t word) {
   const auto product = static_cast<unsigned __int128>(hash ^ word ^ 0x2545f4914f6cdd1d) *
                        std::uint64_t{0x9e3779b97f4a7c15};
@@ -17,11 +19,14 @@ inline std::uint64_t hash_bytes(std::uint64_t hash, const void* data, std::size_
   const auto* bytes = static_cast<const unsigned char*>(data);
   std::uint64_t word;
   if (size >= 64) {  // four chains, since each step waits for a product
-    std::uint64_t lanes[4] = {hash, hash + 1, hash + 2, hash + 3};
+    std::uint64_t chains[4] = {hash, hash + 1, hash + 2, hash + 3};
     for (; size >= 32; size -= 32)
-      for (std::uint64_t& lane : lanes)
-        std::memcpy(&word, bytes, 8), lane = mix(lane, word), bytes += 8;
-    for (std::uint64_t lane : lanes) hash = mix(hash, lane);
+      for (std::uint64_t& chain : chains) {
+        std::memcpy(&word, bytes, 8);
+        chain = mix(chain, word);
+        bytes += 8;
+      }
+    for (std::uint64_t chain : chains) hash = mix(hash, chain);
   }
   for (; size >= 8; size -= 8, bytes += 8) {
     std::memcpy(&word, bytes, 8);

@@ -28,6 +28,7 @@ Word word_at(const char* address) {
 // last block overlaps the one before, since a loop's remainder costs more than its body.
 template <class Word, int block>
 Word narrow_blocks(const char* __restrict from, std::ptrdiff_t count, Cell* __restrict to) {
+  assert(count >= block);
   Word bits = 0;
   const auto run = [&](std::ptrdiff_t begin, std::ptrdiff_t length) {
 #pragma GCC unroll 1
@@ -44,16 +45,21 @@ Word narrow_blocks(const char* __restrict from, std::ptrdiff_t count, Cell* __re
 
 #ifdef __x86_64__
 
+// From this many cells, aligning a row's loads saves more than its one extra block costs.
+constexpr std::ptrdiff_t kLongRow = 256;
+
 // The compiler masks every step to truncate. Saturating is as good, since a cell that saturates
 // shows in the bits, and takes half the time. It leaves pairs of cells to be put back in order.
 template <>
 [[ARCFAST_AVX2]] std::uint64_t narrow_blocks<std::uint64_t, 32>(const char* from,
                                                                 std::ptrdiff_t count, Cell* to) {
+  assert(count >= 16);
   constexpr simd::Bytes32 kOrder = {0, 1, 8, 9, 2, 3, 10, 11, 4, 5, 12, 13, 6, 7, 14, 15,
                                     0, 1, 8, 9, 2, 3, 10, 11, 4, 5, 12, 13, 6, 7, 14, 15};
   __m256i bits = {};
   // In a long row, blocks overlap at both ends, so that no load between spans two cache lines.
-  const std::ptrdiff_t skew = count < 256 ? 0 : reinterpret_cast<std::uintptr_t>(from) % 32 / 8;
+  const std::ptrdiff_t skew =
+      count < kLongRow ? 0 : reinterpret_cast<std::uintptr_t>(from) % 32 / 8;
   for (std::ptrdiff_t next = -skew; next < count; next += 32) {
     // Each half moves back by itself, so a row needs only 16 cells.
     const std::ptrdiff_t low = std::clamp<std::ptrdiff_t>(next, 0, count - 16);
@@ -77,9 +83,11 @@ template <>
 template <>
 [[ARCFAST_AVX2]] std::uint32_t narrow_blocks<std::uint32_t, 32>(const char* from,
                                                                 std::ptrdiff_t count, Cell* to) {
+  assert(count >= 32);
   const __m256i order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
   __m256i bits = {};
-  const std::ptrdiff_t skew = count < 256 ? 0 : reinterpret_cast<std::uintptr_t>(from) % 32 / 4;
+  const std::ptrdiff_t skew =
+      count < kLongRow ? 0 : reinterpret_cast<std::uintptr_t>(from) % 32 / 4;
   for (std::ptrdiff_t next = -skew; next < count; next += 32) {
     const std::ptrdiff_t at = std::clamp<std::ptrdiff_t>(next, 0, count - 32);
     __m256i v[4];
@@ -160,8 +168,8 @@ T narrow_cells(const Strided& from, Cell* to) {
   return bits;
 }
 
-// Unsigned bytes need no check, so the layouts that NumPy's slices, flips and turns give are
-// copied.
+// Unsigned bytes need no check. This copies the layouts that NumPy's slices, flips and turns give,
+// and returns false for any other.
 bool copy_bytes(const Strided& from, Cell* to) {
   const auto* cells = reinterpret_cast<const Cell*>(from.cells);
   const int height = from.height, width = from.width;
@@ -196,8 +204,10 @@ bool narrow_columns(const Strided& from, Cell* to) {
 
 bool narrow(const Strided& given, Cell* to) {
   if (given.height == 0 || given.width == 0) return true;
+  assert(std::has_single_bit(unsigned(given.cell_bytes)) && given.cell_bytes <= 8);
   Strided from = given;
   if (from.width == 1) from.col_step = from.row_step;
+  // Evenly spaced cells are read as one long row.
   if (from.row_step == from.width * from.col_step && from.height <= INT_MAX / from.width)
     from.width *= std::exchange(from.height, 1);
   constexpr int kLeastSide = 16;  // a smaller grid fills no vector

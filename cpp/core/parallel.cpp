@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cassert>
 #include <future>
 #include <mutex>
 #include <vector>
@@ -24,6 +25,7 @@ int usable_cores() {
 // Threads last for one call: a pool would not survive the fork of a multiprocessing worker.
 void parallel_for(std::size_t count, std::size_t grain, int threads,
                   const std::function<void(std::size_t, std::size_t)>& work) {
+  assert(threads >= 0);
   grain = std::max<std::size_t>(grain, 1);
   const std::size_t pieces = count / grain;
   if (pieces < 2 || threads == 1) return work(0, count);
@@ -38,16 +40,19 @@ void parallel_for(std::size_t count, std::size_t grain, int threads,
         work(begin, std::min(begin + grain, count));
       } catch (...) {
         const std::lock_guard lock(failing);
-        if (begin < failed_at) failed_at = begin, failure = std::current_exception();
+        if (begin < failed_at) {
+          failed_at = begin;
+          failure = std::current_exception();
+        }
         next = count;
       }
     }
   };
-  std::vector<std::future<void>> helpers(
+  std::vector<std::future<void>> others(
       std::min<std::size_t>(threads ? threads : usable_cores(), pieces) - 1);
-  for (auto& helper : helpers) helper = std::async(std::launch::async, take_pieces);
+  for (auto& other : others) other = std::async(std::launch::async, take_pieces);
   take_pieces();
-  helpers.clear();
+  others.clear();  // waits for them
   if (failure) std::rethrow_exception(failure);
 }
 

@@ -12,6 +12,8 @@
 
 #ifdef __x86_64__
 #include <emmintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
 #endif
 
 namespace arcfast::simd {
@@ -46,6 +48,7 @@ template <class Bytes>
 [[gnu::always_inline]] inline int sum_lanes(const Bytes& lanes) {
   constexpr std::uint64_t kEven = 0x00ff00ff00ff00ff;
   const auto pairs = (Words<Bytes>(lanes) & kEven) + (Words<Bytes>(lanes) >> 8 & kEven);
+  // The product adds a word's four 16-bit sums into its top 16 bits.
   return fold_words(pairs, std::plus{}) * 0x0001000100010001 >> 48;
 }
 

@@ -6,15 +6,15 @@
 namespace arcfast {
 namespace {
 
-constexpr int kLongestSide = 30;
+constexpr int kLongestSide = 30;    // of an ARC grid
 constexpr int kMaxCells = 64 * 64;  // of a step on the way; larger ones are slow and rarely right
 
 // Losses are whole numbers, so that no platform's rounding can change a choice.
 constexpr std::int64_t kUnit = 1 << 24;
 constexpr std::int64_t kWorst = std::numeric_limits<std::int64_t>::max();
-constexpr std::int64_t kFitBonus = kWorst / 2;
+constexpr std::int64_t kFitBonus = kWorst / 2;  // puts any program that fits before all the others
 
-std::int64_t fixed(double fraction) { return std::llround(fraction * kUnit); }
+std::int64_t fixed_point(double fraction) { return std::llround(fraction * kUnit); }
 
 bool is_answer(const Grid* grid) {
   return grid && !grid->empty() && std::max(grid->height(), grid->width()) <= kLongestSide &&
@@ -57,7 +57,7 @@ std::optional<Survivor> Breeder::breed(const Brood& brood) {
   const std::vector<Parent> donors(brood.donors.begin(), brood.donors.end());
   grower.offer(parent.calls);
   if (brood.parent)
-    if (const auto trial = attempt(brood.parent, kWorst)) note(*trial);
+    if (const auto trial = evaluate(brood.parent, kWorst)) remember(*trial);
 
   std::optional<Survivor> survivor;
   Trial best{kWorst, 0, 0};
@@ -68,29 +68,33 @@ std::optional<Survivor> Breeder::breed(const Brood& brood) {
         crossed ? cross(parent, donors[donor], grower, random) : mutate(parent, grower, random);
     for (int more = random.below(brood.edits); child && more > 0; --more)
       child = mutate(Parent(child), grower, random);
-    const auto trial = child ? attempt(child, best.loss) : std::nullopt;
-    if (trial && is_new(*trial)) best = *trial, survivor = {child, donor};
+    const auto trial = child ? evaluate(child, best.loss) : std::nullopt;
+    if (trial && is_new(*trial)) {
+      best = *trial;
+      survivor = {child, donor};
+    }
   }
-  if (survivor) note(best);
+  if (survivor) remember(best);
   return survivor;
 }
 
 // Gives up as soon as the program fails, or has lost too much to win.
-std::optional<Breeder::Trial> Breeder::attempt(const Program& program, std::int64_t loss_to_beat) {
+std::optional<Breeder::Trial> Breeder::evaluate(const Program& program, std::int64_t loss_to_beat) {
   Trial trial{0, 0, 0};
   bool fits = true;
   for (std::size_t i = 0; i < examples_.size(); ++i) {
     const Grid* output = examples_[i].run(program);
     if (!is_answer(output)) return {};
     const auto [dimension, color, pixel] = scorers_[i](*output);
-    trial.loss += fixed(scoring_.dimension * (1 - dimension)) +
-                  fixed(scoring_.color * (1 - color)) + fixed(scoring_.pixel * (1 - pixel));
+    trial.loss += fixed_point(scoring_.dimension * (1 - dimension)) +
+                  fixed_point(scoring_.color * (1 - color)) +
+                  fixed_point(scoring_.pixel * (1 - pixel));
     fits = fits && *output == targets_[i];
     if (!fits && trial.loss >= loss_to_beat) return {};
     trial.behaviour = mix(trial.behaviour, hash_of(*output));
   }
   trial.bits = int(std::lround(cost(program)));
-  trial.loss += fixed(scoring_.bit_penalty) * trial.bits * std::ssize(examples_);
+  trial.loss += fixed_point(scoring_.bit_penalty) * trial.bits * std::ssize(examples_);
   if (fits) trial.loss -= kFitBonus;
   if (trial.loss >= loss_to_beat) return {};
   for (Interpreter& test : tests_) {
@@ -106,7 +110,7 @@ bool Breeder::is_new(const Trial& trial) const {
   return known == cheapest_.end() || trial.bits < known->second;
 }
 
-void Breeder::note(const Trial& trial) {
+void Breeder::remember(const Trial& trial) {
   if (is_new(trial)) cheapest_[trial.behaviour] = trial.bits;
 }
 

@@ -1,4 +1,5 @@
-// The native proposer's engine: tries a brood of programs on a task and keeps the best new one.
+// The native proposer's engine. It makes a brood (many children of one program), tries them on a
+// task, and keeps the best new one.
 #pragma once
 
 #include <unordered_map>
@@ -10,8 +11,8 @@
 namespace arcfast {
 
 struct Scoring {
-  double dimension, color, pixel;  // weights
-  double bit_penalty;
+  double dimension, color, pixel;  // the weights of the parts of fitness
+  double bit_penalty;              // the fitness that one bit of description length costs
 };
 
 struct Brood {
@@ -20,7 +21,7 @@ struct Brood {
   int cross_percent = 0;        // of the children; the others are mutants
   int edits = 1;                // mutations that a mutant has, at most
   Specialty specialty;
-  int size = 0;
+  int size = 0;  // how many children to try
   std::uint64_t seed = 0;
 };
 
@@ -39,14 +40,14 @@ class Breeder {
 
  private:
   struct Trial {
-    std::int64_t loss;  // below zero for a fit
-    std::uint64_t behaviour;
+    std::int64_t loss;        // below zero for a fit
+    std::uint64_t behaviour;  // a hash of its outputs
     int bits;
   };
 
-  std::optional<Trial> attempt(const Program& program, std::int64_t loss_to_beat);
+  std::optional<Trial> evaluate(const Program& program, std::int64_t loss_to_beat);
   bool is_new(const Trial& trial) const;
-  void note(const Trial& trial);
+  void remember(const Trial& trial);
 
   std::deque<Interpreter> examples_, tests_;
   std::vector<Grid> targets_;

@@ -6,13 +6,25 @@ namespace arcfast {
 namespace {
 
 constexpr int kTypes = int(Type::Function) + 1;
-constexpr int kMaxDepth = 4;
-constexpr int kDraws = 24;  // before giving up on finding something of a type
+constexpr int kMaxDepth = 4;  // of the calls in a new expression
+// How many draws are made before giving up on an operation, or on a branch to reuse.
+constexpr int kOperationDraws = 24, kReuseDraws = 4;
+
+// Each of these guesses, in percent, how often a useful program makes that choice.
+constexpr int kDefaultPercent = 60;      // a parameter keeps its default
+constexpr int kReusePercent = 20;        // a call is one that the parent already makes
+constexpr int kSubjectPercent = 75;      // a picture is the subject, and not the input
+constexpr int kEarlyChoicePercent = 50;  // a choice is drawn again, from those up to it
+constexpr int kBeyondRangePercent = 30;  // a number at the top of its range goes further
+constexpr int kColorKeyPercent = 50;     // a table's key is a colour, and not a count
+
+constexpr int kLongestJump = 4;  // of a number beyond its range
+constexpr int kCountKeys = 5;    // counts that are keys lie below this
 
 bool is_literal(Type type) { return type >= Type::Color && type <= Type::Table; }
 bool takes_picture(Type type) { return accepts(type, Type::Picture); }
 
-// How often a parameter gets a call, not a constant or the subject itself.
+// Guesses how often a parameter of this type needs a call, not a constant or the subject itself.
 int call_percent(Type type) {
   switch (type) {
     case Type::Mask:
@@ -36,7 +48,8 @@ int call_percent(Type type) {
 
 }  // namespace
 
-// For each type and depth, an urn that holds each suitable operation as often as it is likely.
+// For each type and depth, the operations that can make it. Each is listed as many times as its
+// weight, so that a uniform draw is a weighted one.
 class Vocabulary {
  public:
   explicit Vocabulary(Specialty specialty) {
@@ -45,8 +58,8 @@ class Vocabulary {
         if (row.cost > 0 && can_fill(row, depth - 1))
           for (int wanted = 0; wanted < kTypes; ++wanted)
             if (accepts(Type(wanted), row.result)) {
-              auto& urn = urns_[wanted][depth];
-              urn.insert(urn.end(), weight(row, Type(wanted), specialty), &row);
+              auto& list = weighted_[wanted][depth];
+              list.insert(list.end(), weight(row, Type(wanted), specialty), &row);
             }
   }
 
@@ -60,23 +73,22 @@ class Vocabulary {
     return specialty ? all[int(*specialty)] : all.back();
   }
 
-  // The urn for `depth`, or for the least depth beyond it at which the type can be made.
-  std::span<const Operation* const> urn(Type wanted, int depth) const {
+  // The list for `depth`, or for the least depth beyond it at which the type can be made.
+  std::span<const Operation* const> makers(Type wanted, int depth) const {
     depth = std::clamp(depth, 1, kMaxDepth);
-    while (depth < kMaxDepth && urns_[int(wanted)][depth].empty()) ++depth;
-    return urns_[int(wanted)][depth];
+    while (depth < kMaxDepth && weighted_[int(wanted)][depth].empty()) ++depth;
+    return weighted_[int(wanted)][depth];
   }
 
  private:
   bool can_fill(const Operation& row, int depth) const {
     return std::ranges::all_of(row.parameters, [&](const Parameter& parameter) {
       const Type type = parameter.type;
-      return is_literal(type) || takes_picture(type) || !urns_[int(type)][depth].empty();
+      return is_literal(type) || takes_picture(type) || !weighted_[int(type)][depth].empty();
     });
   }
 
-  // Cheap operations are likelier, and so are those with many choices, which do many jobs, and
-  // those that take a picture and a mask or layer, through which most others reach an output.
+  // Estimates how often the operation is the right one for `wanted`, relative to the others.
   static int weight(const Operation& row, Type wanted, Specialty specialty) {
     int choices = 0;
     bool special = row.result == specialty, masked = false;
@@ -85,38 +97,53 @@ class Vocabulary {
       special |= parameter.type == specialty;
       masked |= parameter.type == Type::Mask || parameter.type == Type::Layer;
     }
-    const bool loose = wanted != row.result && (wanted == Type::Layer || wanted == Type::Measure);
-    const int base = std::max(1, 7 - int(row.cost)) * (4 + std::min(choices, 12));
+    // Cheap operations are the common ones: each bit below this cost adds a unit of weight.
+    constexpr int kRareBits = 7;
+    // An operation with choices does many jobs. Each choice adds a quarter, up to four times.
+    constexpr int kChoicesPerJob = 4, kMostChoices = 12;
+    // A specialist prefers its own type. Most masks and layers reach an output only through an
+    // operation that paints them on a picture.
+    constexpr int kSpecialtyBoost = 3, kPaintingBoost = 4;
+    // A picture is accepted as a layer or a measure, but is rarely what is needed there.
+    constexpr int kOtherTypeDivisor = 12;
+
+    const bool other_type =
+        wanted != row.result && (wanted == Type::Layer || wanted == Type::Measure);
     const bool paints =
         masked && row.result == Type::Picture && row.parameters[0].type == Type::Picture;
-    const int boost = (special ? 3 : 1) * (paints ? 4 : 1);
-    return std::max(1, base * boost / (loose ? 48 : 4));
+    const int base =
+        std::max(1, kRareBits - int(row.cost)) * (kChoicesPerJob + std::min(choices, kMostChoices));
+    const int boost = (special ? kSpecialtyBoost : 1) * (paints ? kPaintingBoost : 1);
+    return std::max(1, base * boost / (kChoicesPerJob * (other_type ? kOtherTypeDivisor : 1)));
   }
 
-  std::array<std::array<std::vector<const Operation*>, kMaxDepth + 1>, kTypes> urns_;
+  std::array<std::array<std::vector<const Operation*>, kMaxDepth + 1>, kTypes> weighted_;
 };
 
 Grower::Grower(Random& random, std::span<const int> colors, Specialty specialty)
-    : random_(random), colors_(colors), vocabulary_(Vocabulary::of(specialty)) {}
+    : random_(random), colors_(colors), vocabulary_(Vocabulary::of(specialty)) {
+  assert(!colors.empty());
+}
 
 Program Grower::argument(const Parameter& parameter, const Program& subject, int depth) {
   const Type type = parameter.type;
   if (type == Type::Function) return nullptr;
-  if (parameter.fallback && random_.percent(60)) return literal(type, *parameter.fallback);
+  if (parameter.fallback && random_.percent(kDefaultPercent))
+    return literal(type, *parameter.fallback);
   const bool has_leaf = is_literal(type) || takes_picture(type);
   if (!has_leaf || (depth > 0 && random_.percent(call_percent(type)))) {
-    if (random_.percent(20))
+    if (random_.percent(kReusePercent))
       if (Program branch = reuse(type)) return branch;
     if (Program grown = call(type, subject, depth); grown || !has_leaf) return grown;
   }
   if (is_literal(type)) return constant(parameter);
-  return random_.percent(75) ? subject : input_grid();
+  return random_.percent(kSubjectPercent) ? subject : input_grid();
 }
 
 Program Grower::call(Type wanted, const Program& subject, int depth, std::vector<Program> kept) {
-  const auto urn = vocabulary_.urn(wanted, depth);
-  for (int draw = 0; draw < kDraws && !urn.empty(); ++draw) {
-    const Operation& row = *random_.pick(urn);
+  const auto makers = vocabulary_.makers(wanted, depth);
+  for (int draw = 0; draw < kOperationDraws && !makers.empty(); ++draw) {
+    const Operation& row = *random_.pick(makers);
     std::vector<Program> arguments(row.parameters.size());
     const std::size_t offered = kept.size();
     for (std::size_t i = 0; i < arguments.size(); ++i) {
@@ -148,11 +175,12 @@ Program Grower::constant(const Parameter& parameter, const Value* old) {
   } else if (type == Type::Choice) {
     number = random_.below(parameter.choices.size());
     // Choices are listed commonest first.
-    if (!old && random_.percent(50)) number = random_.below(number + 1);
+    if (!old && random_.percent(kEarlyChoicePercent)) number = random_.below(number + 1);
   } else if (type == Type::Int) {
     const auto* before = std::get_if<std::int64_t>(old);
-    const bool may_grow = before && *before == parameter.high && random_.percent(30);
-    number = may_grow ? *before + 1 + random_.below(4)
+    const bool may_grow =
+        before && *before == parameter.high && random_.percent(kBeyondRangePercent);
+    number = may_grow ? *before + 1 + random_.below(kLongestJump)
                       : parameter.low + random_.below(parameter.high - parameter.low + 1);
   } else {
     return nullptr;
@@ -161,7 +189,7 @@ Program Grower::constant(const Parameter& parameter, const Value* old) {
 }
 
 Program Grower::reuse(Type wanted) {
-  for (int draw = 0; draw < 4 && !branches_.empty(); ++draw)
+  for (int draw = 0; draw < kReuseDraws && !branches_.empty(); ++draw)
     if (const Program& branch = random_.pick(branches_); accepts(wanted, branch->type))
       return branch;
   return nullptr;
@@ -169,7 +197,8 @@ Program Grower::reuse(Type wanted) {
 
 // Sets one entry. Keys stay sorted, so that equal tables are equal trees.
 Table Grower::table_near(Table table) {
-  const int key = random_.percent(50) ? random_.pick(colors_) : random_.below(5);
+  const int key =
+      random_.percent(kColorKeyPercent) ? random_.pick(colors_) : random_.below(kCountKeys);
   std::erase_if(table, [&](auto entry) { return entry.first == key; });
   table.emplace_back(key, random_.pick(colors_));
   std::ranges::sort(table);

@@ -6,7 +6,7 @@
 
 namespace arcfast {
 
-// What a specialist reaches for: operations with this type in their signature.
+// Operations with this type in their signature are drawn more often.
 using Specialty = std::optional<Type>;
 
 class Vocabulary;
@@ -19,8 +19,8 @@ class Grower {
   // Branches that new expressions may reuse.
   void offer(std::vector<Program> branches) { branches_ = std::move(branches); }
 
-  // Each is at most `depth` calls above `subject` where its type allows, and null if the table
-  // has no way to make it.
+  // `subject` is the picture that the new expression works on. The result is at most `depth`
+  // calls above it where its type allows, and null if the table has no way to make it.
   Program argument(const Parameter& parameter, const Program& subject, int depth);
   // A call that takes as many of `kept` as it can, and at least one if there are any.
   Program call(Type wanted, const Program& subject, int depth, std::vector<Program> kept = {});

@@ -1,18 +1,26 @@
 #include "programs/interpreter.hpp"
 
 #include <array>
+#include <bit>
 
-#include "core/few.hpp"
 #include "core/hash.hpp"
+#include "core/inplace_vector.hpp"
 
 namespace arcfast {
 namespace {
 
-// The cache is emptied at this size, which keeps it near the processor.
+// The cache is emptied at this size, about that of a core's second-level cache.
 constexpr std::size_t kMaxBytes = 1 << 20;
-constexpr std::size_t kObjectBytesPerCell = 16;  // an estimate
+// Estimates the memory of a grid's objects: each cell has a Point, an owner and a share of the
+// rest.
+constexpr std::size_t kObjectBytesPerCell = 16;
+// The table has a power of two of slots, and grows by this factor whenever it is half full.
+constexpr std::size_t kFirstSlots = 64, kGrowth = 4;
+// Differs from the seeds of the trees' hashes, in program.cpp, since both kinds of key share the
+// table.
+constexpr std::uint64_t kValuesSeed = 4;
 
-Value attempt(const Operation& operation, const Value* const* arguments) {
+Value call_or_nothing(const Operation& operation, const Value* const* arguments) {
   try {
     return operation.call(arguments);
   } catch (const std::invalid_argument&) {
@@ -23,7 +31,7 @@ Value attempt(const Operation& operation, const Value* const* arguments) {
 }  // namespace
 
 Interpreter::Interpreter(Grid input, Share share, int max_cells)
-    : share_(share), max_cells_(max_cells), slots_(64) {
+    : share_(share), max_cells_(max_cells), slots_(kFirstSlots) {
   input_.identity = hash_of(input);
   input_.value = std::move(input);
 }
@@ -39,6 +47,7 @@ const Value& Interpreter::value(const Program& program) {
 }
 
 const Interpreter::Result& Interpreter::evaluate(const Program& program, Result& scratch) {
+  assert(!program->literal && program->start < 0);
   if (!program->operation) return input_;
   if (share_ == Share::Branches && program.use_count() == 1) return compute(*program, scratch);
   if (const Result* known = slot(program->hash).result) return *known;
@@ -48,20 +57,22 @@ const Interpreter::Result& Interpreter::evaluate(const Program& program, Result&
 
 const Interpreter::Result& Interpreter::compute(const Expression& call, Result& scratch) {
   std::array<const Value*, kMostParameters> arguments;
-  Few<Result, kMostParameters> branches;
-  std::uint64_t key = mix(4, reinterpret_cast<std::uintptr_t>(call.operation));
+  InplaceVector<Result, kMostParameters> branches;
+  const auto unset = [] {
+    Result result;  // `Result{}` would clear all of its bytes first
+    return result;
+  };
+  std::uint64_t key = mix(kValuesSeed, reinterpret_cast<std::uintptr_t>(call.operation));
   for (std::size_t i = 0; const Program& argument : call.arguments) {
     if (argument->literal) {
-      arguments.at(i++) = &*argument->literal, key = mix(key, argument->hash);
+      arguments.at(i++) = &*argument->literal;
+      key = mix(key, argument->hash);
       continue;
     }
-    const Result& given = argument->operation ? evaluate(argument, branches.add([] {
-      Result unset;
-      return unset;
-    }))
-                                              : input_;
+    const Result& given = argument->operation ? evaluate(argument, branches.add(unset)) : input_;
     if (std::holds_alternative<Nothing>(given.value)) return failure_;
-    arguments.at(i++) = &given.value, key = mix(key, given.identity);
+    arguments.at(i++) = &given.value;
+    key = mix(key, given.identity);
   }
   if (share_ == Share::Branches) {
     // In place, since assigning a variant costs as much as a small operation.
@@ -77,7 +88,7 @@ const Interpreter::Result& Interpreter::compute(const Expression& call, Result& 
 }
 
 Value Interpreter::execute(const Operation& operation, const Value* const* arguments) const {
-  Value value = attempt(operation, arguments);
+  Value value = call_or_nothing(operation, arguments);
   if (const Grid* grid = std::get_if<Grid>(&value); grid && grid->size() > max_cells_)
     value = Nothing{};
   return value;
@@ -93,18 +104,30 @@ const Interpreter::Result& Interpreter::store(Result&& result) {
 
 const Interpreter::Result& Interpreter::index(std::uint64_t key, const Result& stored) {
   if (2 * ++used_ > slots_.size())
-    for (const Slot& old : std::exchange(slots_, std::vector<Slot>(4 * slots_.size())))
+    for (const Slot& old : std::exchange(slots_, std::vector<Slot>(kGrowth * slots_.size())))
       if (old.result) slot(old.key) = old;
-  bytes_ += 4 * sizeof(Slot);
+  bytes_ += kGrowth * sizeof(Slot);  // about the slots that there are for each result
   slot(key) = {key, &stored};
   return stored;
 }
 
 Interpreter::Slot& Interpreter::slot(std::uint64_t key) {
+  assert(std::has_single_bit(slots_.size()) && used_ < slots_.size());
   for (std::size_t i = key;; ++i) {
     Slot& found = slots_[i & (slots_.size() - 1)];
     if (!found.result || found.key == key) return found;
   }
+}
+
+std::optional<Grid> InterpretedFunction::operator()(const Grid& grid) const {
+  Interpreter interpreter(Grid::borrow(grid.begin(), grid.height(), grid.width()),
+                          Interpreter::Share::Branches);
+  const Grid* result = interpreter.run(body);
+  return result ? std::optional{*result} : std::nullopt;
+}
+
+Program function_literal(Program body) {
+  return literal(Type::Function, Function(std::make_shared<InterpretedFunction>(std::move(body))));
 }
 
 }  // namespace arcfast

@@ -50,9 +50,20 @@ class Interpreter {
   Share share_;
   int max_cells_;
   std::deque<Result> results_;
-  // Keyed both by tree, and by an operation with its arguments' values. Open addressing.
+  // A hash table with open addressing. A result is found by its tree's hash, and under
+  // Share::Values also by its operation and the identities of its arguments.
   std::vector<Slot> slots_;
   std::size_t used_ = 0, bytes_ = 0;
 };
+
+// Runs its body on each grid that an operation gives it.
+class InterpretedFunction : public Subprogram {
+ public:
+  using Subprogram::Subprogram;
+  std::optional<Grid> operator()(const Grid& grid) const override;
+};
+
+// A program as a constant of type Function.
+Program function_literal(Program body);
 
 }  // namespace arcfast

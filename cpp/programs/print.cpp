@@ -1,15 +1,15 @@
-// Prints a native program as Python, naming the steps that are shared or would make a long line.
 #include "programs/print.hpp"
 
 #include <map>
 #include <set>
 #include <unordered_map>
 
-#include "programs/subprogram.hpp"
+#include "ops/table/measure.hpp"
 
 namespace arcfast {
 namespace {
 
+// A longer call gets a name of its own, so that two arguments still fit on a line of 100.
 constexpr std::size_t kLongestInline = 44;
 
 std::string join(const auto& items, auto print) {
@@ -18,30 +18,30 @@ std::string join(const auto& items, auto print) {
   return text;
 }
 
+std::string print_table(const Table& table) {
+  const auto print_entry = [](auto entry) {
+    return std::to_string(entry.first) + ": " + std::to_string(entry.second);
+  };
+  return '{' + join(table, print_entry) + '}';
+}
+
+std::string print_grid(const Grid& grid) {
+  const auto print_cell = [](Cell cell) { return std::to_string(number_in(cell)); };
+  std::vector<std::span<const Cell>> rows;
+  for (int r = 0; r < grid.height(); ++r) rows.emplace_back(grid.row(r), grid.width());
+  return '[' + join(rows, [&](auto row) { return '[' + join(row, print_cell) + ']'; }) + ']';
+}
+
 std::string print_literal(const Value& value, const Parameter& parameter) {
   if (const auto* number = std::get_if<std::int64_t>(&value))
     return parameter.type == Type::Choice ? '"' + std::string(parameter.choices[*number].name) + '"'
                                           : std::to_string(*number);
-  if (const auto* table = std::get_if<Table>(&value))
-    return '{' +
-           join(*table,
-                [](auto entry) {
-                  return std::to_string(entry.first) + ": " + std::to_string(entry.second);
-                }) +
-           '}';
-  const auto* grid = std::get_if<Grid>(&value);
-  if (!grid) return "None";
-  std::vector<std::span<const Cell>> rows;
-  for (int r = 0; r < grid->height(); ++r) rows.emplace_back(grid->row(r), grid->width());
-  return '[' +
-         join(rows,
-              [](auto row) {
-                return '[' + join(row, [](Cell v) { return std::to_string(v == kNone ? -1 : v); }) +
-                       ']';
-              }) +
-         ']';
+  if (const auto* table = std::get_if<Table>(&value)) return print_table(*table);
+  if (const auto* grid = std::get_if<Grid>(&value)) return print_grid(*grid);
+  return "None";
 }
 
+// What a step of this type is called, before its number.
 const char* noun(Type type) {
   switch (type) {
     case Type::Layer:
@@ -123,22 +123,27 @@ class Printer {
     return {print_literal(*given.literal, call.operation->parameters[i])};
   }
 
+  Text print_operator(const Expression& call) {
+    const std::string sign = call.operation->infix;
+    const auto operand = [&](std::size_t i) {
+      const Text text = argument(call, i);
+      const bool chained = i == 0 && text.infix == sign && sign == "&";
+      return text.infix.empty() || chained ? text.code : '(' + text.code + ')';
+    };
+    if (call.arguments.size() == 2)
+      return {operand(0) + ' ' + sign + ' ' + operand(1), sign, operand(0).size() + 1};
+    // The one unary operator is `~`, and `~(a == b)` reads better as `a != b`.
+    assert(sign == "~");
+    Text inner = argument(call, 0);
+    if (inner.infix != "==" && inner.infix != ">") return {sign + operand(0)};
+    const std::string opposite = inner.infix == "==" ? "!=" : "<=";
+    return {inner.code.replace(inner.infix_at, inner.infix.size(), opposite), opposite};
+  }
+
   Text print_call(const Expression& call) {
     const Operation& operation = *call.operation;
-    if (operation.infix) {
-      const std::string sign = operation.infix;
-      const auto operand = [&](std::size_t i) {
-        const Text text = argument(call, i);
-        const bool chained = i == 0 && text.infix == sign && sign == "&";
-        return text.infix.empty() || chained ? text.code : '(' + text.code + ')';
-      };
-      if (call.arguments.size() == 2)
-        return {operand(0) + ' ' + sign + ' ' + operand(1), sign, operand(0).size() + 1};
-      Text inner = argument(call, 0);
-      if (inner.infix != "==" && inner.infix != ">") return {sign + operand(0)};
-      const std::string opposite = inner.infix == "==" ? "!=" : "<=";
-      return {inner.code.replace(inner.infix_at, inner.infix.size(), opposite), opposite};
-    }
+    if (operation.infix) return print_operator(call);
+    // Defaults at the end are left out.
     std::size_t count = call.arguments.size();
     while (count > 1 && call.arguments[count - 1]->literal &&
            call.arguments[count - 1]->literal == operation.parameters[count - 1].fallback)

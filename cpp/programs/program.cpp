@@ -3,16 +3,19 @@
 #include <cmath>
 
 #include "core/hash.hpp"
-#include "programs/subprogram.hpp"
 
 namespace arcfast {
 namespace {
 
+// Each kind of node starts its hash from a different number.
+enum Seed { kNumberSeed = 1, kTableSeed = 2, kCallSeed = 3, kStartSeed = 5, kFunctionSeed = 6 };
+
 std::uint64_t hash_literal(const Value& value) {
-  if (const auto* number = std::get_if<std::int64_t>(&value)) return mix(1, *number);
+  if (const auto* number = std::get_if<std::int64_t>(&value)) return mix(kNumberSeed, *number);
   if (const auto* grid = std::get_if<Grid>(&value)) return hash_of(*grid);
-  if (const Subprogram* function = subprogram_in(value)) return mix(6, function->body->hash);
-  std::uint64_t hash = 2;
+  if (const Subprogram* function = subprogram_in(value))
+    return mix(kFunctionSeed, function->body->hash);
+  std::uint64_t hash = kTableSeed;
   if (const auto* table = std::get_if<Table>(&value))
     for (auto [key, entry] : *table) hash = mix(mix(hash, key), entry);
   return hash;
@@ -36,8 +39,9 @@ Program input_grid() {
 }
 
 Program start_grid(int index) {
+  assert(index >= 0);
   return std::make_shared<Expression>(
-      Expression{.type = Type::Picture, .start = index, .hash = mix(5, index)});
+      Expression{.type = Type::Picture, .start = index, .hash = mix(kStartSeed, index)});
 }
 
 Program literal(Type type, Value value) {
@@ -47,7 +51,9 @@ Program literal(Type type, Value value) {
 }
 
 Program apply(const Operation& operation, std::vector<Program> arguments) {
-  std::uint64_t hash = mix(3, &operation - operations().data());
+  assert(arguments.size() == operation.parameters.size());
+  assert(std::ranges::count(arguments, nullptr) == 0);
+  std::uint64_t hash = mix(kCallSeed, &operation - operations().data());
   for (const Program& argument : arguments) hash = mix(hash, argument->hash);
   return std::make_shared<Expression>(Expression{.type = operation.result,
                                                  .operation = &operation,
@@ -90,16 +96,21 @@ std::vector<const Expression*> flatten(const Program& program) {
 float number_cost(std::int64_t number) {
   // A number beyond any count stands for a shape, and picks one of the few that a task shows.
   constexpr float kShapeBits = 8;
-  return std::abs(number) > kMaxSide * kMaxSide ? kShapeBits
-                                                : 1 + std::log2(1.0f + std::abs(number));
+  if (std::abs(number) > kMaxSide * kMaxSide) return kShapeBits;
+  return 1 + std::log2(1.0f + std::abs(number));  // a sign, and the binary digits
 }
 
 float literal_cost(const Value& value, const Parameter& parameter) {
   if (const Subprogram* function = subprogram_in(value)) return cost(function->body);
+  // An entry is a key and a value, each about as costly as a colour.
   if (const auto* table = std::get_if<Table>(&value)) return 2 * kColorBits * table->size();
   if (const auto* grid = std::get_if<Grid>(&value)) {
+    // A grid pays for its size and for each cell. The dearer a parameter's filled cells, the
+    // sparser its grids are expected to be, and so the less a blank says.
+    constexpr float kSizeBits = 2, kBlankTimesFilledBits = 0.45f;
     const auto blank = std::count(grid->begin(), grid->end(), kNone);
-    return 2 + 0.45f / parameter.cell_bits * blank + parameter.cell_bits * (grid->size() - blank);
+    return kSizeBits + kBlankTimesFilledBits / parameter.cell_bits * blank +
+           parameter.cell_bits * (grid->size() - blank);
   }
   const auto* number = std::get_if<std::int64_t>(&value);
   if (!number || value == parameter.fallback) return 0;

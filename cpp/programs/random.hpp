@@ -13,7 +13,9 @@ class Random {
 
   // From 0 to count - 1.
   int below(std::size_t count) {
-    state_ += 0xa0761d6478bd642f;
+    assert(count > 0);
+    state_ += 0xa0761d6478bd642f;  // odd, so the state visits every value
+    // Scales 32 hashed bits to the range, without a division.
     return int((mix(mix(state_, 0), state_) >> 32) * count >> 32);
   }
   bool percent(int chance) { return below(100) < chance; }

@@ -1,4 +1,4 @@
-// Typed mutation and crossover. Each gives a well-typed program, or null if its draw was barren.
+// Mutation and crossover. Each gives a well-typed program, or null if what it drew cannot be built.
 #pragma once
 
 #include "programs/grower.hpp"

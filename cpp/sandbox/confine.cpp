@@ -50,6 +50,7 @@ std::vector<sock_filter> allow_list() {
       BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, args[2])),
       BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, MADV_DONTNEED, 1, 0),
   };
+  // A jump counts the instructions that it skips, and every match goes to the last one.
   std::uint8_t to_allow = std::size(kAllowed) + std::size(advice);
   for (const std::uint32_t call : kAllowed)
     filter.push_back(BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, call, to_allow--, 0));

@@ -27,7 +27,7 @@
 namespace arcfast {
 namespace {
 
-constexpr int kOrphanCheckMilliseconds = 250;
+constexpr int kOrphanCheckMilliseconds = 250;  // how long the server may outlive its caller
 constexpr std::chrono::microseconds kLongestLoneYield{10};  // any longer, and another process ran
 constexpr std::size_t kUsualMostWorkers = 1024;  // reserved, so that the heap stays as it is
 
@@ -78,6 +78,7 @@ void become_worker(int control, const WorkerLimits& limits) {
   dup2(STDOUT_FILENO, STDERR_FILENO);  // both then lead to /dev/null
   set_limit(RLIMIT_AS, limits.memory, limits.memory);
   set_limit(RLIMIT_STACK, limits.stack, limits.stack);
+  // The soft limit sends SIGXCPU, which names the cause; the hard one kills a second later.
   set_limit(RLIMIT_CPU, limits.cpu_seconds, limits.cpu_seconds + 1);
   set_limit(RLIMIT_CORE, 0, 0);
   try {

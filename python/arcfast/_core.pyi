@@ -1,4 +1,4 @@
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from types import CodeType
 from typing import Any, SupportsIndex, TypeAlias, final, overload
 
@@ -122,7 +122,7 @@ def run_programs(
 ) -> list[list[NDArray[np.uint8] | _MaybeNone]]: ...
 def score_programs(
     programs: Iterable[Program],
-    examples: Iterable[tuple[_GridLike, _GridLike]],
+    examples: Iterable[tuple[_GridLike, _GridLike] | Mapping[str, _GridLike]],
     threads: int | None = None,
 ) -> NDArray[np.float64]: ...
 

@@ -35,6 +35,30 @@ def test_batches_agree_with_the_dsl(threads):
     assert np.array_equal(batch[0].run(GRIDS[2].tolist()), np.rot90(GRIDS[2], 3))
 
 
+def test_examples_may_be_written_as_in_a_task_file():
+    batch = [programs.parse("flip(grid)"), Program()]
+    pairs = [(grid, grid[::-1]) for grid in GRIDS]
+    dicts = [{"output": output.tolist(), "input": grid.tolist()} for grid, output in pairs]
+    scores = programs.score(batch, dicts)
+    assert scores[0].tolist() == [1] * len(GRIDS)
+    assert np.array_equal(scores, programs.score(batch, pairs))
+
+
+@pytest.mark.parametrize(
+    ("example", "error", "message"),
+    [
+        ({"input": [[1]]}, ValueError, "example 1 has no 'output'"),
+        ({"input": [[1]], "output": None}, ValueError, "example 1 has no 'output'"),
+        ({"train": [], "test": []}, ValueError, "example 1 has no 'input'"),
+        ("in", TypeError, r"example 1 must be \(input, output\) .* not str"),
+        (3, TypeError, "example 1 must be .* not int"),
+    ],
+)
+def test_a_bad_example_is_named(example, error, message):
+    with pytest.raises(error, match=message):
+        programs.score([Program()], [([[1]], [[1]]), example])
+
+
 def test_empty_batches():
     assert programs.score([], [(GRIDS[0], GRIDS[0])]).shape == (0, 1)
     assert programs.run([Program()], []) == [[]]

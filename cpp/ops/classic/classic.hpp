@@ -1,4 +1,5 @@
-// What the classic operations share. Each is a template over its cells, Cell or Wide.
+// What the classic operations share. These are the NumPy-style helpers, such as `rotate` and
+// `flood_fill`, that take any integers. Each is a template over its cells, Cell or Wide.
 #pragma once
 
 #include <string>
@@ -16,6 +17,7 @@ Value call_widest(const Value* const* arguments) {
   return simd::widest([&]<class>() { return call<function>(arguments); });
 }
 
+// A row of the operation table, from the two forms of one function.
 template <auto narrow, auto wide>
 Operation row(const char* name, std::vector<Parameter> parameters, Type result, float cost,
               const char* description, Usage search = {}) {
@@ -31,7 +33,9 @@ Operation row(const char* name, std::vector<Parameter> parameters, Type result, 
 }
 
 inline Parameter any_grid(const char* name = "grid") { return {name, Type::Grid}; }
+// A colour that is written into the result, so it must fit the grid's dtype.
 inline Parameter painted(const char* name) { return {name, Type::Color}; }
+// A colour that cells are only compared with, so any integer will do.
 inline Parameter compared(const char* name) {
   return {.name = name, .type = Type::Color, .compared = true};
 }
@@ -67,6 +71,8 @@ Raster<T> cellwise(auto cell_from, const Raster<T>& grid, const auto&... others)
 // Copies a block of `size` rows and columns.
 template <class T>
 void copy_block(const Raster<T>& source, Point from, Point size, Raster<T>& target, Point to) {
+  assert((source.contains(from) && source.contains(from + size - Point{1, 1})));
+  assert((target.contains(to) && target.contains(to + size - Point{1, 1})));
   const T* in = source.row(from.row) + from.col;
   T* out = target.row(to.row) + to.col;
   const int in_width = source.width(), out_width = target.width();

@@ -26,6 +26,7 @@ Raster<T> overlay(const Raster<T>& base, const Raster<T>& top, T transparent) {
 // Counters as wide as the cells keep the loop in whole vectors.
 template <class T>
 int count_of(const Raster<T>& grid, T color) {
+  // 224 is the most whole vectors of 32 cells that a byte can count.
   constexpr int kChunk = sizeof(T) == 1 ? 224 : kMaxSide * kMaxSide;
   int total = 0;
   for (int begin = 0; begin < grid.size(); begin += kChunk) {
@@ -40,7 +41,7 @@ int count_of(const Raster<T>& grid, T color) {
 // For a grid of the colours 0-9. Black is not counted, so it can pad the last vector.
 template <class Bytes, class T>
 [[gnu::always_inline]] inline std::array<int, kColors> count_colors(const Raster<T>& grid) {
-  constexpr int kLanes = sizeof(Bytes), kChunk = 128 * kLanes;
+  constexpr int kLanes = sizeof(Bytes), kChunk = 128 * kLanes;  // so no lane overflows
   std::array<int, kColors> counts{};
   for (int done = 0; done < grid.size(); done += kChunk) {
     const int size = std::min(kChunk, grid.size() - done);
@@ -62,7 +63,10 @@ T get_color(const Raster<T>& grid) {
   T best = 0;
   std::ptrdiff_t best_count = 0;
   const auto consider = [&](T color, std::ptrdiff_t count) {
-    if (color != 0 && count > best_count) best = color, best_count = count;
+    if (color != 0 && count > best_count) {
+      best = color;
+      best_count = count;
+    }
   };
   std::make_unsigned_t<T> greatest = 0;
   for (T cell : grid) greatest = std::max<decltype(greatest)>(greatest, cell);
@@ -92,13 +96,17 @@ Centroid get_centroid(const Raster<T>& grid) {
   std::int64_t count = 0, rows = 0, cols = 0;
   for (int top = 0; top < grid.height() && !grid.empty(); top += kBand) {
     const T* cells = grid.row(top);
-    const float per_cell = 1.0f / grid.width();
-    int filled = 0, places = 0, downs = 0;
+    const float rows_per_cell = 1.0f / grid.width();
+    int filled = 0, index_sum = 0, row_sum = 0;  // of the band's nonzero cells
     for (int i = 0, size = std::min(kBand, grid.height() - top) * grid.width(); i < size; ++i) {
       const int keep = -int(cells[i] != 0);
-      filled -= keep, places += i & keep, downs += int((i + 0.5f) * per_cell) & keep;
+      filled -= keep;
+      index_sum += i & keep;
+      row_sum += int((i + 0.5f) * rows_per_cell) & keep;  // i / width, which would not vectorise
     }
-    count += filled, rows += top * filled + downs, cols += places - downs * grid.width();
+    count += filled;
+    rows += top * filled + row_sum;
+    cols += index_sum - row_sum * grid.width();
   }
   return count ? Centroid{double(rows) / count, double(cols) / count} : Centroid{};
 }

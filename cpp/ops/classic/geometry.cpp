@@ -10,7 +10,8 @@ Raster<T> framed(const Raster<T>& grid, Point from, Point size, Point shape, Poi
   auto result = Raster<T>::unfilled(shape.row, shape.col);
   T* unset = result.begin();
   // Only where rows are long does it pay to fill just the gaps between them.
-  for (int r = 0; r < size.row && size.col * sizeof(T) > 512; ++r) {
+  constexpr std::size_t kLongRowBytes = 512;
+  for (int r = 0; r < size.row && size.col * sizeof(T) > kLongRowBytes; ++r) {
     T* next = result.row(to.row + r) + to.col;
     std::fill(unset, next, fill);
     unset = next + size.col;
@@ -56,7 +57,7 @@ Raster<T> rotate(const Raster<T>& grid, Integer n) {
 
 template <class T>
 Raster<T> flip(const Raster<T>& grid, Integer axis) {
-  if (axis < -2 || axis > 1) refuse("axis", "must be 0 or 1");
+  if (axis < -2 || axis > 1) refuse("axis", "must be 0 or 1");  // NumPy also takes -2 and -1
   const int height = grid.height(), width = grid.width();
   Raster<T> result = shaped_like(grid);
   const T* in = grid.begin();

@@ -8,6 +8,7 @@ template <class T>
 Raster<T> symmetrize(const Raster<T>& grid, Integer axis) {
   const int height = grid.height(), width = grid.width();
   Raster<T> result = grid;
+  // `x & -T(condition)` is x or 0, in a form that vectorises.
   if (axis == 0 || axis == 2)
     for (int r = 0; r < height; ++r) {
       const T* __restrict in = grid.row(r);
@@ -74,7 +75,9 @@ Raster<T> gravity(const Raster<T>& grid, Fall fall, T background) {
   for (int line = 0; line < lines; ++line) {
     const int start = floor + line * across;
     for (int i = 0, free = start; i < length; ++i) {
-      const T cell = out[free] = in[start + i * step];
+      // Every cell is written, and the next one overwrites it if it is background: no branch.
+      const T cell = in[start + i * step];
+      out[free] = cell;
       free += step & -int(cell != background);
     }
   }

@@ -23,7 +23,7 @@ template <class T>
 Raster<T> flood_fill(const Raster<T>& grid, Integer row, Integer col, T color) {
   if (row >= grid.height() || row < -grid.height() || col >= grid.width() || col < -grid.width())
     refuse("(row, col)", "is outside the grid");
-  if (row < 0 || col < 0) return grid;
+  if (row < 0 || col < 0) return grid;  // a valid NumPy index, but no cell is reached from it
   const Regions regions(grid, grid(row, col));
   const int start = regions.labels(row, col);
   return cellwise([=](T cell, int label) { return label == start ? color : cell; }, grid,
@@ -50,24 +50,24 @@ Raster<T> fill_enclosed_regions(const Raster<T>& grid, T color, std::optional<T>
 template <class T>
 Pieces find_objects(const Raster<T>& grid, std::optional<T> background) {
   const T blank = background_of(grid, background);
-  Raster<T> left = grid;
+  Raster<T> unvisited = grid;
   Pieces objects;
   std::vector<Point> stack, pixels;
-  for (int i = 0; i < left.size(); ++i) {
-    const T color = left[i];
+  for (int i = 0; i < unvisited.size(); ++i) {
+    const T color = unvisited[i];
     if (color == blank) continue;
-    const Point first{i / left.width(), i % left.width()};
+    const Point first{i / unvisited.width(), i % unvisited.width()};
     Box box{first.row, first.col, first.row, first.col};
     pixels.clear();
     for (stack.push_back(first); !stack.empty();) {
       const Point p = stack.back();
       stack.pop_back();
-      if (left[p] != color) continue;
-      left[p] = blank;
+      if (unvisited[p] != color) continue;
+      unvisited[p] = blank;
       pixels.push_back(p);
       box.include(p);
       for (Point step : {Point{1, 0}, {-1, 0}, {0, 1}, {0, -1}})
-        if (left.contains(p + step) && left[p + step] == color) stack.push_back(p + step);
+        if (unvisited.contains(p + step) && unvisited[p + step] == color) stack.push_back(p + step);
     }
     objects.push_back({color, box, pixels});
   }

@@ -3,7 +3,7 @@
 namespace arcfast::search {
 
 MeteredFunction::MeteredFunction(Program program, Evidence against, Meter& meter)
-    : Subprogram(std::move(program)), evidence(std::move(against)), meter_(meter) {
+    : InterpretedFunction(std::move(program)), evidence(std::move(against)), meter_(meter) {
   for (const Expression* step : flatten(body)) {
     if (!step->operation) continue;
     call_work_ += 2 * kCallWork;
@@ -14,7 +14,7 @@ MeteredFunction::MeteredFunction(Program program, Evidence against, Meter& meter
 
 std::optional<Grid> MeteredFunction::operator()(const Grid& grid) const {
   meter_.spend(std::int64_t(4 * kCallWork + call_work_ + cell_work_ * grid.size()));
-  return Subprogram::operator()(grid);
+  return InterpretedFunction::operator()(grid);
 }
 
 Node function_node(Store& store, Program body, Evidence evidence) {

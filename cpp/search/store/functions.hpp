@@ -1,13 +1,13 @@
 // A sub-program as a value of the search, whose calls are counted as work.
 #pragma once
 
-#include "programs/subprogram.hpp"
+#include "programs/interpreter.hpp"
 #include "search/fitted.hpp"
 #include "search/store/store.hpp"
 
 namespace arcfast::search {
 
-class MeteredFunction final : public Subprogram {
+class MeteredFunction final : public InterpretedFunction {
  public:
   MeteredFunction(Program program, Evidence against, Meter& meter);
   std::optional<Grid> operator()(const Grid& grid) const override;
