@@ -29,7 +29,7 @@ from arcfast.solver.llm import RunModels
 from arcfast.solver.transcript import conversations
 
 from tests.support.puzzles import MemoryJournal, make_puzzle
-from tests.support.real_servers import CHAT_TEMPLATE, ollama_server
+from tests.support.real_servers import chat_template, ollama_server
 
 CALLER = Caller("task", lambda: math.inf)
 MODELS = {
@@ -66,7 +66,7 @@ def install_models(address):
             files = [path for path in folder.rglob("*") if path.is_file()]
             blobs = {str(path.relative_to(folder)): client.create_blob(path) for path in files}
             client.create(name, files=blobs, parameters={"num_thread": 1})
-        client.create("smol-tools", from_="smol", template=CHAT_TEMPLATE)
+        client.create("smol-tools", from_="smol", template=chat_template())
 
 
 def ask(model, address, prompt, **more):

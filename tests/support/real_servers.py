@@ -11,7 +11,7 @@ from pathlib import Path
 import httpx
 
 # ChatML for Ollama, which finds a model's capabilities in the fields that its template uses.
-CHAT_TEMPLATE = """<|im_start|>system
+_CHAT_TEMPLATE = """<|im_start|>system
 {{ if and .IsThinkSet .Think }}Reasoning Mode: /think{{ else }}Reasoning Mode: /no_think{{ end }}
 {{- if .Tools }}
 
@@ -21,7 +21,7 @@ You can call these functions:
 </tools>
 Put each call between <tool_call> and </tool_call>, as JSON with "name" and "arguments".
 {{- end }}<|im_end|>
-{{ range .Messages }}{{ if eq .Role "assistant" }}<|im_start|>assistant
+{{ range $number, $_ := .Messages }}{{ if eq .Role "assistant" }}<|im_start|>assistant
 <think>
 {{ .Thinking }}
 </think>
@@ -29,13 +29,19 @@ Put each call between <tool_call> and </tool_call>, as JSON with "name" and "arg
 {"name": "{{ .Function.Name }}", "arguments": {{ .Function.Arguments }}}
 </tool_call>{{ end }}{{ end }}{{ else }}<|im_start|>user
 {{ .Content }}{{ end }}<|im_end|>
-{{ end }}<|im_start|>assistant
+{{ if eq $number 0 }}INSTRUCTION{{ end }}{{ end }}<|im_start|>assistant
 {{ if not .Think }}<think>
 
 </think>
 {{ end }}"""
 
 _STARTING_SECONDS = 120
+
+
+def chat_template(instruction=""):
+    """The model is shown any instruction as a message of its own, after the first."""
+    message = f"<|im_start|>user\n{instruction}<|im_end|>\n" if instruction else ""
+    return _CHAT_TEMPLATE.replace("INSTRUCTION", message)
 
 
 def free_port():
