@@ -1,4 +1,4 @@
-"""The sandbox's figures that are not one time: the spread over programs, memory, and scaling.
+"""The figures of docs/sandbox.md, and how the sandbox's time grows with its input.
 
 Run `python benchmarks/sandbox.py`. `arcfast bench --only sandbox` has the rest.
 """
@@ -16,6 +16,7 @@ from arcfast.bench.sandbox import TRIVIAL, unprotected, varied_programs
 
 INPUTS = [[given for given, _ in task.examples] for task in load_tasks("arc1/train")[:8]]
 COPIES = 16  # of a program in one call
+REPEATS = 200  # of the inputs, in the reward loop
 ROUNDS = 3
 INTERPRETERS = 100
 SECONDS_BETWEEN_SAMPLES = 1
@@ -46,7 +47,7 @@ def share_of_unprotected_speed(sandbox, sources, inputs):
 
 def reward_loop():
     with Sandbox() as sandbox:
-        share = share_of_unprotected_speed(sandbox, [TRIVIAL], INPUTS * 200)
+        share = share_of_unprotected_speed(sandbox, [TRIVIAL], INPUTS * REPEATS)
     print(f"One trivial program to a call, with a core to spare: {share:.0%} of unprotected speed")
 
 
@@ -56,8 +57,8 @@ def each_program(sandbox):
         sources = [f"{source}\nserial = {n}" for n in range(COPIES)]
         shares.append(share_of_unprotected_speed(sandbox, sources, INPUTS))
     print(
-        f"{len(shares)} programs, each timed alone: {sum(share >= 0.75 for share in shares)} at "
-        f"75% of unprotected speed or more; median {np.median(shares):.0%}, worst {min(shares):.0%}"
+        f"{len(shares)} programs, each timed alone: the median at {np.median(shares):.0%} of "
+        f"unprotected speed, and the worst at {min(shares):.0%}"
     )
 
 
@@ -69,7 +70,7 @@ def fork(sandbox):
         )
         for fresh in (False, True)
     )
-    print(f"A fork of its own: {(fresh - plain) / COPIES * 1e3:.1f} ms more")
+    print(f"A new process: {(fresh - plain) / COPIES * 1e3:.1f} ms more")
 
 
 def scaling(sandbox):
@@ -89,20 +90,20 @@ def memory_of_children():
     return total / 1e9
 
 
-def converse(session):
+def converse(interpreter):
     for code in CELLS:
-        assert not (cell := session.run(code)).error, cell.output
+        assert not (cell := interpreter.run(code)).error, cell.output
 
 
 def open_interpreters():
     with Sandbox() as sandbox, ThreadPoolExecutor(INTERPRETERS) as threads:
         tasks = load_tasks("arc1/train")[:INTERPRETERS]
-        sessions = [sandbox.interpreter(task.examples, task.test_inputs) for task in tasks]
-        talks, peak = [threads.submit(converse, session) for session in sessions], 0
-        while wait(talks, SECONDS_BETWEEN_SAMPLES).not_done:
+        interpreters = [sandbox.interpreter(task.examples, task.test_inputs) for task in tasks]
+        running, peak = [threads.submit(converse, interpreter) for interpreter in interpreters], 0
+        while wait(running, SECONDS_BETWEEN_SAMPLES).not_done:
             peak = max(peak, memory_of_children())
-        for talk in talks:
-            talk.result()
+        for each in running:
+            each.result()
         idle = memory_of_children()
     print(f"{INTERPRETERS} interpreters that all search: {peak:.2f} GB at most, then {idle:.2f} GB")
 

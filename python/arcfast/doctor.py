@@ -21,6 +21,7 @@ _RECOMMENDED = (
     (7, "qwen3:4b"),
     (0, "qwen3:1.7b"),
 )
+_PRICED_TOKENS = 1000  # few enough to stay in the first of a model's price tiers
 
 
 class Finding(NamedTuple):
@@ -64,10 +65,9 @@ def _sandbox() -> str:
 def _model(settings: ModelSettings) -> str:
     with closing(Model(_with_one_retry(settings), SpendMeter())) as model:
         provider = model.connect(NO_TASK)
-        # Small counts stay in the first of a model's price tiers.
         flex = settings.tier == "flex"
-        counts = (Usage(1000, 0, flex=flex), Usage(0, 1000, flex=flex))
-        prices = [1000 * model.cost(usage) for usage in counts]
+        counts = (Usage(_PRICED_TOKENS, 0, flex=flex), Usage(0, _PRICED_TOKENS, flex=flex))
+        prices = [1e6 / _PRICED_TOKENS * model.cost(usage) for usage in counts]
     if provider.warning:
         raise ArcfastError(provider.warning)
     longest, window, tools, pictures = provider.abilities

@@ -1,4 +1,4 @@
-"""Makes text from files and models safe to use in a terminal, in a database or as a file name."""
+"""Prepares text for a terminal, a database or a file name, whoever wrote it."""
 
 import hashlib
 import re
@@ -6,6 +6,7 @@ import re
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _UNSAFE_IN_FILE_NAMES = re.compile(r"^[.-]|[^\w .,()+-]")
 _TIME_UNITS = ((1, "s"), (1e-3, "ms"), (1e-6, "µs"), (1e-9, "ns"))
+_DIGEST_DIGITS = 12
 _LONGEST_STEM = 56  # at 4 bytes a character, with the digest and a suffix, under 255 bytes
 
 
@@ -24,7 +25,7 @@ def file_stem(task_id: str) -> str:
     stem = _UNSAFE_IN_FILE_NAMES.sub("_", task_id)[:_LONGEST_STEM]
     if stem and stem == task_id:
         return stem
-    return f"{stem}~{hashlib.sha256(ascii(task_id).encode()).hexdigest()[:12]}"
+    return f"{stem}~{hashlib.sha256(ascii(task_id).encode()).hexdigest()[:_DIGEST_DIGITS]}"
 
 
 def short_time(seconds: float) -> str:

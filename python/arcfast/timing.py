@@ -31,7 +31,7 @@ class _Thread(threading.local):
 
 _thread = _Thread()
 _listener: Callable[[Span], None] | None = None
-# A cluster's worker runs several jobs at once, and each job takes home its own spans.
+# A cluster's worker runs several jobs at once, and each job returns its own spans.
 _collector: ContextVar[Callable[[Span], None] | None] = ContextVar("collector", default=None)
 _NOTHING = nullcontext()
 
@@ -42,7 +42,7 @@ def span(category: Category, name: str = "") -> AbstractContextManager[None]:
 
 
 def record(category: Category, name: str, start: float, seconds: float, inner: float = 0) -> None:
-    """Adds a span that was timed by other means."""
+    """Adds a span that was timed by other means. `inner` is the seconds of the spans inside it."""
     if listener := _collector.get() or _listener:
         own = max(0.0, seconds - inner)
         _thread.covered += own
@@ -75,9 +75,10 @@ def collect(job: Callable[..., T], *arguments: Any) -> tuple[T, list[Span]]:
 
 
 def adopt(spans: Iterable[Span]) -> None:
+    """Passes on spans that another process collected."""
     if listener := _listener:
-        for foreign in spans:
-            listener(foreign)
+        for each in spans:
+            listener(each)
 
 
 @contextmanager

@@ -26,14 +26,14 @@ def hasty_sandbox():
 
 
 @pytest.fixture
-def new_session(sandbox):
+def new_interpreter(sandbox):
     with ExitStack() as stack:
         yield lambda **options: stack.enter_context(sandbox.interpreter(EXAMPLES, TESTS, **options))
 
 
 @pytest.fixture
-def session(new_session):
-    return new_session()
+def interpreter(new_interpreter):
+    return new_interpreter()
 
 
 @pytest.fixture

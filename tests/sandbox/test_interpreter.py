@@ -30,25 +30,25 @@ from tests.support.command import has_ended, wait_until
         ("print('\\ud800é')", "\\ud800é"),
     ],
 )
-def test_a_cell_gives_its_printing_its_value_and_its_error(session, code, output):
-    cell = session.run(code)
+def test_a_cell_gives_its_printing_its_value_and_its_error(interpreter, code, output):
+    cell = interpreter.run(code)
     assert cell.output == output
     assert (cell.error is not None, cell.rolled_back) == ("(line" in output, False)
 
 
-def test_state_lasts_through_an_error_which_names_each_line(session):
-    session.run("import inspect\ndef last(row):\n    return row[9]")
-    assert session.run("x = 5\n\nlast([])").output.splitlines() == [
+def test_state_lasts_through_an_error_which_names_each_line(interpreter):
+    interpreter.run("import inspect\ndef last(row):\n    return row[9]")
+    assert interpreter.run("x = 5\n\nlast([])").output.splitlines() == [
         "IndexError: list index out of range (line 3 of an earlier cell, in last: return row[9])",
         "  called from line 3: last([])",
     ]
-    assert session.run("x").output == "5"
-    assert "return row[9]" in session.run("inspect.getsource(last)").output
+    assert interpreter.run("x").output == "5"
+    assert "return row[9]" in interpreter.run("inspect.getsource(last)").output
 
 
-def test_the_task_is_read_only(session):
+def test_the_task_is_read_only(interpreter):
     for grid in ("examples[0][0]", "examples[1][1]", "test_inputs[0]"):
-        assert "read-only" in session.run(f"{grid}[0, 0] = 1").error
+        assert "read-only" in interpreter.run(f"{grid}[0, 0] = 1").error
 
 
 @pytest.mark.parametrize(
@@ -64,17 +64,17 @@ def test_the_task_is_read_only(session):
         ("import os\nfor n in range(3, 9):\n try: os.write(n, b'junk' * 9)\n except: 0", "channel"),
     ],
 )
-def test_after_a_fault_the_earlier_state_is_back(session, fault, words):
-    session.run("x, kept = 1, []\nprint('said once')")
-    session.run("kept.append(2)\n1 / 0")
+def test_after_a_fault_the_earlier_state_is_back(interpreter, fault, words):
+    interpreter.run("x, kept = 1, []\nprint('said once')")
+    interpreter.run("kept.append(2)\n1 / 0")
     timeout = 0.3 if "timed out" in words else 60
-    cell = session.run(f"x = 9\nkept.append(9)\nprint('before')\n{fault}", timeout)
+    cell = interpreter.run(f"x = 9\nkept.append(9)\nprint('before')\n{fault}", timeout)
     assert (cell.rolled_back, cell.cut_short) == (True, False)
     assert words in cell.error
     assert cell.output.startswith("before\n")
     assert "undone" in cell.output
     assert len(cell.output) < OUTPUT_CHARACTERS + 500
-    assert session.run("x, kept").output == "(1, [2])"
+    assert interpreter.run("x, kept").output == "(1, [2])"
 
 
 UNREPEATABLE = """
@@ -90,49 +90,51 @@ state, found
 """
 
 
-def test_a_replay_repeats_clocks_chance_and_searches_here_and_on_resume(session, new_session):
-    first = session.run(UNREPEATABLE)
+def test_a_replay_repeats_clocks_chance_and_searches_here_and_on_resume(
+    interpreter, new_interpreter
+):
+    first = interpreter.run(UNREPEATABLE)
     assert (first.error, first.work > 0) == (None, True)
-    session.run("import os; os._exit(0)")
-    resumed = new_session(work=1)  # too little to find it again
+    interpreter.run("import os; os._exit(0)")
+    resumed = new_interpreter(work=1)  # too little to find it again
     resumed.restore(UNREPEATABLE, first.replay_log)
-    for each in (session, resumed):
+    for each in (interpreter, resumed):
         assert each.run("state, found")[:1] == first[:1]
 
 
-def test_a_cell_that_cannot_be_replayed_is_named_and_spares_the_others(session):
+def test_a_cell_that_cannot_be_replayed_is_named_and_spares_the_others(interpreter):
     for code in ("x = 1", "import os; os._exit(0)", "y = 2"):
-        session.restore(code)
-    value, remark = session.run("x + y").output.splitlines()
+        interpreter.restore(code)
+    value, remark = interpreter.run("x + y").output.splitlines()
     assert value == "3"
     assert "lost: import os" in remark
 
 
-def test_output_keeps_its_start_and_its_end(session):
-    output = session.run("for n in range(100_000): print(n)\n'value'").output
+def test_output_keeps_its_start_and_its_end(interpreter):
+    output = interpreter.run("for n in range(100_000): print(n)\n'value'").output
     assert output.startswith("0\n1\n")
     assert output.endswith("99999\n'value'")
     assert "characters left out" in output
     assert len(output) < OUTPUT_CHARACTERS + 100
-    assert len(session.run("raise ValueError('x' * 10**7)").output) < 1000
+    assert len(interpreter.run("raise ValueError('x' * 10**7)").output) < 1000
 
 
-def test_the_callers_time_cuts_a_cell_short(session):
-    session.run("x = 1")
+def test_the_callers_time_cuts_a_cell_short(interpreter):
+    interpreter.run("x = 1")
     stop = threading.Event()
     threading.Timer(0.05, stop.set).start()
     for limit in ({"stop": stop}, {"seconds": 0.05}, {"seconds": 0}):
-        cell = session.run("x = 2\nwhile True: pass", 3600, **limit)
+        cell = interpreter.run("x = 2\nwhile True: pass", 3600, **limit)
         assert (cell.cut_short, cell.rolled_back) == (True, True)
-    assert session.run("x").output == "1"
+    assert interpreter.run("x").output == "1"
 
 
 def test_closing_ends_a_running_cell_and_the_process(new_processes):
     with Sandbox(workers=1) as sandbox, ThreadPoolExecutor(1) as thread:
-        session = sandbox.interpreter([], [])
-        running = thread.submit(session.run, "while True: pass", 3600)
+        interpreter = sandbox.interpreter([], [])
+        running = thread.submit(interpreter.run, "while True: pass", 3600)
         wait_until(lambda: len(new_processes()) == 2)
-        session.close()
+        interpreter.close()
         assert running.result().cut_short
         assert len(new_processes()) == 1
         left_open = sandbox.interpreter([], [])
@@ -141,18 +143,18 @@ def test_closing_ends_a_running_cell_and_the_process(new_processes):
 
 
 def test_a_process_that_is_killed_between_cells_costs_nothing(new_processes):
-    with Sandbox(workers=1) as sandbox, sandbox.interpreter([], []) as session:
-        session.run("x = 1")
+    with Sandbox(workers=1) as sandbox, sandbox.interpreter([], []) as interpreter:
+        interpreter.run("x = 1")
         for victim in (1, 0):
             processes = new_processes()
             processes[victim].kill()
             wait_until(lambda worker=processes[1]: has_ended(worker))
-            assert session.run("x").output == "1"
+            assert interpreter.run("x").output == "1"
 
 
 def test_memory_that_a_cell_has_freed_goes_back_to_the_system(new_processes):
-    with Sandbox(workers=1) as sandbox, sandbox.interpreter([], []) as session:
-        session.run("parts = [b'x' * 60_000 for _ in range(2000)]\nparts = parts[-1:]")
+    with Sandbox(workers=1) as sandbox, sandbox.interpreter([], []) as interpreter:
+        interpreter.run("parts = [b'x' * 60_000 for _ in range(2000)]\nparts = parts[-1:]")
         assert new_processes()[1].memory_full_info().uss < 30 << 20
 
 
@@ -171,23 +173,23 @@ def test_searches_take_turns_and_the_wait_is_not_the_cells_fault(monkeypatch):
         assert (stalled.result().cut_short, waiting.result().output) == (True, "True")
 
 
-def test_conversations_share_nothing(new_session):
+def test_conversations_share_nothing(new_interpreter):
     def talk(number):
-        session = new_session()
-        session.run(f"np.mine = getattr(np, 'mine', 0) + {number}")
-        return session.run("np.mine").output
+        interpreter = new_interpreter()
+        interpreter.run(f"np.mine = getattr(np, 'mine', 0) + {number}")
+        return interpreter.run("np.mine").output
 
     with ThreadPoolExecutor(8) as threads:
         assert list(threads.map(talk, range(16))) == list(map(str, range(16)))
 
 
-def test_it_is_confined_as_programs_are(session, tmp_path):
+def test_it_is_confined_as_programs_are(interpreter, tmp_path):
     path = tmp_path / "new"
     for code in (
         f"open({str(path)!r}, 'w')",
         "import os; os.fork()",
         "import socket as s; s.socket()",
     ):
-        assert "PermissionError" in session.run(code).error
+        assert "PermissionError" in interpreter.run(code).error
     assert not path.exists()
-    assert session.run("len(os.environ)").output == "0"
+    assert interpreter.run("len(os.environ)").output == "0"

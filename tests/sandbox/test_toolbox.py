@@ -19,8 +19,8 @@ def lists(grids):
     return [None if grid is None else grid.tolist() for grid in grids]
 
 
-def test_show_numbers_rows_and_columns_and_draws(session):
-    cell = session.run("show('note', np.arange(24).reshape(2, 12) % 10, mask=np.eye(1) > 0)")
+def test_show_numbers_rows_and_columns_and_draws(interpreter):
+    cell = interpreter.run("show('note', np.arange(24).reshape(2, 12) % 10, mask=np.eye(1) > 0)")
     assert cell.output.splitlines() == [
         "note",
         "2x12",
@@ -48,14 +48,14 @@ def test_show_numbers_rows_and_columns_and_draws(session):
         ("np.zeros((500, 500))", 0, "sides from 1 to 128"),
     ],
 )
-def test_show_takes_what_is_at_hand(session, arguments, pictures, words):
-    cell = session.run(f"show({arguments})")
+def test_show_takes_what_is_at_hand(interpreter, arguments, pictures, words):
+    cell = interpreter.run(f"show({arguments})")
     assert words in cell.output
     assert len(cell.pictures) == pictures
 
 
-def test_three_full_sized_grids_can_be_shown_at_once(session):
-    assert "left out" not in session.run("show(*np.ones((3, 30, 30), int))").output
+def test_three_full_sized_grids_can_be_shown_at_once(interpreter):
+    assert "left out" not in interpreter.run("show(*np.ones((3, 30, 30), int))").output
 
 
 def test_a_picture_has_four_pixels_a_cell_in_the_usual_colours():
@@ -77,34 +77,41 @@ def test_a_picture_has_four_pixels_a_cell_in_the_usual_colours():
         ("examples[0][0]", "needs a function"),
     ],
 )
-def test_check_reports_what_is_wrong(session, function, words):
-    assert words in session.run(f"check({function})").output
+def test_check_reports_what_is_wrong(interpreter, function, words):
+    assert words in interpreter.run(f"check({function})").output
 
 
-def test_help_describes_every_name(session):
-    listing = session.run("help()").output
+def test_help_describes_every_name(interpreter):
+    listing = interpreter.run("help()").output
     for name in dsl.__all__:
         assert name in listing
-        described = session.run(f"{name} = 0\nhelp({name!r})").output
+        described = interpreter.run(f"{name} = 0\nhelp({name!r})").output
         signature, _, text = described.partition("\n")
         assert signature.startswith(f"{name}(")
         assert text.split() == getattr(dsl, name).__doc__.split()
-    assert session.run("help(submit)").output.startswith("submit(answer, attempt=1)\nGives your")
-    assert "Rotate an array" in session.run("help('np.rot90')").output
+    assert interpreter.run("help(submit)").output.startswith(
+        "submit(answer, attempt=1)\nGives your"
+    )
+    assert "Rotate an array" in interpreter.run("help('np.rot90')").output
     for thing in ("'Object'", "dsl.objects(examples[0].input)[0]"):
-        assert "  .mask" in session.run(f"help({thing})").output
-    assert "help() lists" in session.run("help('nothing')").error
+        assert "  .mask" in interpreter.run(f"help({thing})").output
+    assert "help() lists" in interpreter.run("help('nothing')").error
 
 
-def test_search_gives_functions_for_any_pairs(session):
-    cell = session.run("best = search([(a, a.T.tolist()) for a, _ in examples], test_inputs)[0]")
+def test_search_gives_functions_for_any_pairs(interpreter):
+    cell = interpreter.run(
+        "best = search([(a, a.T.tolist()) for a, _ in examples], test_inputs)[0]"
+    )
     assert (cell.error, cell.work > 0) == (None, True)
     checks = "best.fits, 0 < best.probability <= 1, 'def transform' in best.source"
     assert (
-        session.run(f"{checks}, best([[1, 2]]).tolist()").output == "(True, True, True, [[1], [2]])"
+        interpreter.run(f"{checks}, best([[1, 2]]).tolist()").output
+        == "(True, True, True, [[1], [2]])"
     )
-    assert "examples[0]'s output: it has 11" in session.run("search([([[1]], [[11]])], [])").error
-    assert session.run("search(examples)[0].fits").output == "True"
+    assert (
+        "examples[0]'s output: it has 11" in interpreter.run("search([([[1]], [[11]])], [])").error
+    )
+    assert interpreter.run("search(examples)[0].fits").output == "True"
 
 
 SHUFFLE = """
@@ -119,25 +126,27 @@ ones = (1 for _ in range(999))
 @pytest.mark.parametrize(
     ("start", "stands_alone"), [("shuffle", True), ("[lambda g: shuffle(g) * next(ones)]", False)]
 )
-def test_a_search_finishes_a_function(session, start, stands_alone):
-    session.run(f"{SHUFFLE}best = search(pairs, [test], start={start})[0]")
-    assert session.run("best.fits, (best(test) == shuffle(test)[::-1]).all()")[0] == "(True, True)"
+def test_a_search_finishes_a_function(interpreter, start, stands_alone):
+    interpreter.run(f"{SHUFFLE}best = search(pairs, [test], start={start})[0]")
+    assert (
+        interpreter.run("best.fits, (best(test) == shuffle(test)[::-1]).all()")[0] == "(True, True)"
+    )
     for answer in ("best", "lambda g: best(g)"):
-        assert bool(session.run(f"submit({answer})").submissions[1].source) == stands_alone
+        assert bool(interpreter.run(f"submit({answer})").submissions[1].source) == stands_alone
 
 
-def test_a_search_prints_neither_the_start_nor_coincidences(session):
-    shown = session.run(f"{SHUFFLE}(best := search(pairs, [test], start=shuffle)[0])").output
+def test_a_search_prints_neither_the_start_nor_coincidences(interpreter):
+    shown = interpreter.run(f"{SHUFFLE}(best := search(pairs, [test], start=shuffle)[0])").output
     assert "def shuffle" not in shown and "start function" in shown and "def transform" in shown
-    assert session.run("'def shuffle' in best.source").output == "True"
+    assert interpreter.run("'def shuffle' in best.source").output == "True"
     noise = "np.random.default_rng(0).integers(10, size=(3, 2, 9, 9))"
-    assert session.run(f"[f.fits for f in search(map(tuple, {noise}))]").output == "[False]"
+    assert interpreter.run(f"[f.fits for f in search(map(tuple, {noise}))]").output == "[False]"
 
 
-def test_a_search_keeps_to_its_work(new_session):
-    session = new_session(work=2_000_000)
+def test_a_search_keeps_to_its_work(new_interpreter):
+    interpreter = new_interpreter(work=2_000_000)
     noise = "np.random.randint(10, size=(3, 2, 20, 20))"
-    cell = session.run(f"search(map(tuple, {noise}), [], start=np.flipud)[0].fits")
+    cell = interpreter.run(f"search(map(tuple, {noise}), [], start=np.flipud)[0].fits")
     assert cell.output == "False"
     assert 0 < cell.work < 50_000_000
 
@@ -195,9 +204,9 @@ def test_a_search_keeps_to_its_work(new_session):
     ],
     ids=lambda cells: cells[-1][-40:],
 )
-def test_a_submitted_function_becomes_a_program_that_stands_alone(session, cells):
-    session.run("unused = 'never needed'")
-    *_, cell = (session.run(code) for code in cells)
+def test_a_submitted_function_becomes_a_program_that_stands_alone(interpreter, cells):
+    interpreter.run("unused = 'never needed'")
+    *_, cell = (interpreter.run(code) for code in cells)
     source, outputs, predictions = cell.submissions[1]
     assert source, cell.output
     assert "never needed" not in source
@@ -207,15 +216,15 @@ def test_a_submitted_function_becomes_a_program_that_stands_alone(session, cells
     assert [np.asarray(names["transform"](np.array(grid))).tolist() for grid in TESTS] == RIGHT
 
 
-def test_a_program_holds_only_the_answers_of_a_search_that_it_uses(session):
-    cell = session.run("found = search() * 3\nsubmit(lambda g: found[0](g))")
+def test_a_program_holds_only_the_answers_of_a_search_that_it_uses(interpreter):
+    cell = interpreter.run("found = search() * 3\nsubmit(lambda g: found[0](g))")
     assert "found = {0: _found" in cell.submissions[1].source
     assert cell.submissions[1].source.count("def _make_found") == 1
 
 
-def test_a_program_keeps_its_text(session):
+def test_a_program_keeps_its_text(interpreter):
     text = "def transform(grid):\n    # A mirror.\n    return np.fliplr(grid)\n"
-    source = session.run(text + "submit(transform)").submissions[1].source
+    source = interpreter.run(text + "submit(transform)").submissions[1].source
     assert source == f"import numpy as np\n\n\n{text}"
 
 
@@ -228,17 +237,17 @@ def test_a_program_keeps_its_text(session):
         "np.flipud = np.fliplr\nsubmit(lambda g: np.flipud(g), 2)",
     ],
 )
-def test_where_it_cannot_stand_alone_its_grids_count(session, code):
-    cell = session.run(code)
+def test_where_it_cannot_stand_alone_its_grids_count(interpreter, code):
+    cell = interpreter.run(code)
     assert (cell.submissions[2].source, lists(cell.submissions[2].predictions)) == (None, RIGHT)
     assert "grids still count" in cell.output
 
 
-def test_grids_can_be_submitted_and_outlast_a_crash(session):
-    cell = session.run(f"submit(test_inputs); submit({RIGHT})\nimport os; os._exit(0)")
+def test_grids_can_be_submitted_and_outlast_a_crash(interpreter):
+    cell = interpreter.run(f"submit(test_inputs); submit({RIGHT})\nimport os; os._exit(0)")
     [(attempt, (source, outputs, predictions))] = cell.submissions.items()
     assert (attempt, source, outputs, lists(predictions)) == (1, None, [None, None], RIGHT)
-    assert session.run("1").submissions == {}
+    assert interpreter.run("1").submissions == {}
 
 
 @pytest.mark.parametrize(
@@ -251,7 +260,7 @@ def test_grids_can_be_submitted_and_outlast_a_crash(session):
         ("None", "takes a function"),
     ],
 )
-def test_a_bad_submission_is_refused_with_its_reason(session, arguments, words):
-    cell = session.run(f"submit({arguments})")
+def test_a_bad_submission_is_refused_with_its_reason(interpreter, arguments, words):
+    cell = interpreter.run(f"submit({arguments})")
     assert words in cell.error
     assert not cell.submissions

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from arcfast.tasks.picture import PALETTE
 
-# Published trials found this size best, and that grid lines and legends cost accuracy.
+# Models do best at this size, with no grid lines or legend (Tufa Labs, ARC Prize 2026).
 _PIXELS_A_CELL = 4
 
 

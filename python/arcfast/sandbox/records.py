@@ -1,4 +1,7 @@
-"""What a worker sends back: bounded raw bytes, which the caller checks before it believes them."""
+"""What passes between the caller and a worker, and its limits.
+
+A worker answers in records: bounded raw bytes, which the caller checks before it believes them.
+"""
 
 import struct
 from typing import NamedTuple
@@ -16,7 +19,7 @@ PRINTED_CHARACTERS = 2000  # kept of what one call prints
 OUTPUT_CHARACTERS = 7000  # kept of what one cell prints: room to show three grids of 30x30
 MOST_PICTURES = 8  # from one cell
 ATTEMPTS = (1, 2)  # the numbers that `submit` takes
-LINGER_MICROSECONDS = 150  # that each side stays awake for the other, around a single task
+LINGER_MICROSECONDS = 150  # that each side busy-waits for the other, around a single task
 PIPE_BYTES = 256 << 10  # room for most batches, so that the worker need not wait for the caller
 
 CUT_SHORT = "cut short: the time ran out"  # the error of a program or cell that was cancelled

@@ -245,9 +245,8 @@ class Interpreter:
                 remarks.append(f"The function fails on its own ({why}); its grids still count.")
                 source = ""
                 break
-        return Submission(
-            source or None, grids[: self._example_count], grids[self._example_count :]
-        )
+        count = self._example_count
+        return Submission(source or None, grids[:count], grids[count:])
 
 
 def _kill(workers: list[WorkerProcess], wait: bool = False) -> None:

@@ -16,7 +16,7 @@ class Pool:
         self._sets = [WorkerSet(timeout, memory) for _ in range(size)]
         # The set that was used last is taken first, so the others start only when needed.
         self._idle = self._sets.copy()
-        # A semaphore with a token for each idle set; `threading.Semaphore` is far slower.
+        # A semaphore with a token for each idle set, since `threading.Semaphore` is pure Python.
         self._tokens: SimpleQueue[None] = SimpleQueue()
         for _ in self._sets:
             self._tokens.put(None)
