@@ -9,8 +9,9 @@ import numpy as np
 import pytest
 from arcfast.errors import InputError
 from arcfast.report.terminal.show import show_text
-from arcfast.report.verdicts import Verdict, verdict_of
+from arcfast.report.verdicts import Verdict, describe_result, verdict_of
 from arcfast.runs.status import STOP_CAUSES
+from arcfast.runs.task_view import Spend, TaskView
 from arcfast.runs.view import RunView
 from arcfast.solver import StopReason
 from arcfast.tasks import Task
@@ -117,3 +118,11 @@ def test_an_unknown_id_gets_a_suggestion(small):
 
 def test_every_stop_reason_has_words():
     assert set(STOP_CAUSES) >= set(StopReason)
+
+
+@pytest.mark.parametrize(
+    ("accuracy", "shown"), [(0.93759, "93.7%"), (0.29, "29.0%"), (0.99996, "99.9%")]
+)
+def test_accuracy_is_rounded_down_as_in_the_task_list(accuracy, shown):
+    view = TaskView(None, Spend(), None, StopReason.TIME, programs=("",), accuracy=accuracy)
+    assert f"gets {shown} of" in describe_result(view)

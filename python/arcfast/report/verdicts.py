@@ -1,5 +1,6 @@
 """What a task's result comes to, as a verdict and in a sentence."""
 
+import math
 from enum import StrEnum
 
 from arcfast.runs.status import STOP_CAUSES
@@ -43,7 +44,8 @@ def describe_result(view: TaskView) -> str:
     elif _nothing_ran(view) or not view.programs:
         found = "No program gave a usable grid."
     else:
-        accuracy = min(view.accuracy, 0.999)  # rounding must not turn one wrong cell into 100%
+        # Rounded down, as in the report's task list, so that one wrong cell never reads as 100%.
+        accuracy = math.floor(round(1000 * view.accuracy, 6)) / 1000
         found = f"The best program gets {accuracy:.1%} of the examples' cells right."
     detail = f": {view.detail}" if view.detail else "."
     failure = f" A later try failed: {view.error}" if view.error else ""

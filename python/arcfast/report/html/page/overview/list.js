@@ -26,7 +26,7 @@ const COLUMNS = [
   },
   { title: "First example", cell: preview },
   {
-    title: "Result",
+    title: "Verdict",
     key: (task) => run.verdicts.indexOf(task.verdict),
     cell: (task) => badge(task.verdict),
   },

@@ -51,7 +51,7 @@ function mosaicCard() {
     { class: "mosaic", style: `--tile: ${side}px`, "aria-hidden": true },
     tiles,
   );
-  return card("Results", mosaic, html("div", { class: "bar note" }, legend));
+  return card("Verdicts", mosaic, html("div", { class: "bar note" }, legend));
 }
 
 function footer() {

@@ -53,7 +53,8 @@ export function swarmCard(explorer) {
     "Swarm",
     responsive((width) => swarmChart(explorer, width)),
     note(
-      `${counted(paths.length, "particle")}, each from a ring to a disc, on the two principal axes of their positions. `,
+      `${counted(paths.length, "particle")}, each from a ring to a disc, `,
+      "on the two principal axes of their positions. ",
       shown < waypoints && `${whole(shown)} of ${counted(waypoints, "position")} are drawn.`,
     ),
   );

@@ -74,7 +74,8 @@ export function treeCard(explorer) {
     "Family tree",
     responsive((width) => treeChart(explorer, width), { class: "candidates" }),
     note(
-      "Pick a candidate to open it. Green ones fit, bluer ones are fitter, and large ones gave the attempts. ",
+      "Pick a candidate to open it. Green ones fit, bluer ones are fitter, ",
+      "and large ones gave the attempts. ",
       "The heavy line leads to the best; only along it are second parents drawn. ",
       skips && "A dashed line skips generations that are left out.",
     ),
