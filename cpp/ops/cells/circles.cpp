@@ -1,6 +1,7 @@
 // Distances as the crow flies, and the middle of the grid to measure from.
 #include <cmath>
 
+#include "ops/common/parameters.hpp"
 #include "ops/common/sweeps.hpp"
 
 namespace arcfast {
@@ -19,7 +20,7 @@ Grid middle(const Grid& grid, Middle which) {
 enum class Rounding { Up, Down };
 
 Value radius(const Grid& where, Rounding rounding) {
-  constexpr int kFar = 2 * kMaxSide;
+  constexpr int kFar = 2 * kMaxSide;  // beyond any distance in a grid
   if (!box_around(where)) return empty_layer(where);
   // First the rows to the mask within each column, then the best column.
   std::vector<int> rows(where.size());
@@ -50,15 +51,16 @@ Section circle_operations() {
                          {"all", 1, "The one to four cells that are nearest to the centre."}})},
        Type::Mask,
        3,
-       "The middle of the grid."},
+       "The mask of the middle of the grid."},
       {"radius",
        call<radius>,
        {{"where", Type::Mask},
-        choice("rounding", {{"up", 0, "A disc holds the cells up to its radius."},
-                            {"down", 1, "A ring holds the cells from its radius on."}})},
+        choice("rounding",
+               {{"up", 0, "Up, so that a disc holds the cells up to its radius."},
+                {"down", 1, "Down, so that a ring holds the cells from its radius on."}})},
        Type::Measure,
        5,
-       "The distance to the mask in a straight line, as a whole number.",
+       "For each cell, the distance to the mask in a straight line, rounded to a whole number.",
        {.uses = {{Sort::Region, Sort::Quantity, {kSubject, kEach}},
                  {Sort::Root, Sort::Quantity, {center, kEach}}},
         .work = 30}},

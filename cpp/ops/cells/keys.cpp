@@ -2,6 +2,7 @@
 #include <map>
 
 #include "ops/common/objects.hpp"
+#include "ops/common/parameters.hpp"
 
 namespace arcfast {
 namespace {
@@ -52,9 +53,7 @@ Grid color_by(Measure values, const ObjectSet& key, Listing listing, int first) 
   const Point size = values.size();
   return generate(size.row, size.col, [&](Point p) {
     const int number = values[p];
-    return number < 0 || count == 0
-               ? kNone
-               : colors[((std::int64_t{number} - first) % count + count) % count];
+    return number < 0 || count == 0 ? kNone : colors[wrapped(std::int64_t{number} - first, count)];
   });
 }
 
@@ -63,7 +62,7 @@ Grid cycle_colors(const Grid& layer, const ObjectSet& key, int steps) {
   const int count = int(order.size());
   std::array<Cell, 256> colors;
   colors.fill(kNone);
-  for (int i = 0; i < count; ++i) colors[order[i]] = order[((i + steps) % count + count) % count];
+  for (int i = 0; i < count; ++i) colors[order[i]] = order[wrapped(i + steps, count)];
   return map_cells(layer, [&](Cell color) { return colors[color]; });
 }
 
@@ -77,9 +76,9 @@ Section key_operations() {
       {"color_like",
        call<color_like>,
        {values, layer,
-        defaulting(choice("vote", {{"commonest", 0, "The colour that most of them have."},
-                                   {"rarest", 2, "The colour that fewest of them have."}}),
-                   std::int64_t{0})},
+        defaulting(choice("vote", {{"commonest", 0, "The colour that most of those cells have."},
+                                   {"rarest", 2, "The colour that fewest of those cells have."}}),
+                   0)},
        Type::Layer,
        3,
        "Each cell in a colour that the layer has on the cells with the same value.",
@@ -95,13 +94,14 @@ Section key_operations() {
        call<color_by>,
        {values, object_set("key"),
         choice("listing", {{"cells", 0, "The colour of each cell of ink, object after object."},
-                           {"colors", 1.3, "The same, with each colour only the first time."},
+                           {"colors", 1.3, "Like `cells`, with each colour only the first time."},
                            {"cells_reversed", 2.1, "Like `cells`, from the last to the first."},
                            {"colors_reversed", 2.6, "Like `colors`, from the last to the first."}}),
-        defaulting(integer("first", 0, 2), std::int64_t{0})},
+        defaulting(integer("first", 0, 2), 0)},
        Type::Layer,
        3,
-       "The key's colours, over and over, for the values from `first` on.",
+       "Each value replaced by one of the key's colours: `first` by the first, the next value by "
+       "the second, and so on round.",
        {.uses = {{Sort::Ordinal,
                   Sort::Drawing,
                   {kSubject, one_of({segmented("multicolor"), from(Sort::Anchor, 8)}), kEach,
@@ -112,7 +112,8 @@ Section key_operations() {
        {layer, object_set("key"), integer("steps", -1, 2)},
        Type::Layer,
        3,
-       "Each colour replaced by a later one of the key's, the first coming after the last.",
+       "The layer with each colour replaced by the one `steps` later among the key's colours, the "
+       "first coming after the last.",
        {.uses = {{Sort::Legend, Sort::Drawing, {Sort::Root, kSubject, one_of({1, -1})}},
                  {Sort::Slots, Sort::Drawing, {Sort::Root, kSubject, one_of({1, -1})}}},
         .work = 2}},

@@ -1,7 +1,8 @@
 // Cell-by-cell logic: comparisons, masks, tables and painting.
 #include <functional>
 
-#include "ops/common/geometry.hpp"
+#include "ops/common/layers.hpp"
+#include "ops/common/parameters.hpp"
 
 namespace arcfast {
 namespace {
@@ -38,6 +39,7 @@ Value converted(Measure values, int highest, auto convert) {
   if (!values.bytes())
     return tabulate_cells(values.size(),
                           [&](Point p) { return values[p] < 0 ? -1 : convert(values[p]); });
+  assert(highest < kNone);
   std::array<Cell, 256> names;
   for (int number = 0; number <= highest; ++number) names[number] = Cell(convert(number));
   names[kNone] = kNone;
@@ -222,7 +224,7 @@ Section mask_operations() {
        {values, {"table", Type::Table}},
        Type::Layer,
        1,
-       "The colour that the table gives each value, if any."},
+       "Each value replaced by the colour that the table gives it, if any."},
       {"only",
        call<only>,
        {layer, where},

@@ -1,10 +1,17 @@
 // What each cell sees around it.
 #include <climits>
 
+#include "ops/common/parameters.hpp"
 #include "ops/common/sweeps.hpp"
 
 namespace arcfast {
 namespace {
+
+enum class Neighborhood { Square, Cross };
+
+std::span<const Point> steps_of(Neighborhood neighborhood) {
+  return neighborhood == Neighborhood::Square ? kSteps : kStraightSteps;
+}
 
 // Fills each cell from the next one along `step`, and from what that one was given.
 Grid sweep(const Grid& grid, Point step, auto value_from) {
@@ -57,7 +64,7 @@ Grid count_around(const Grid& where, Around around) {
     return count_neighbors(where,
                            around == Around::Square  ? std::span<const Point>(kSteps)
                            : around == Around::Cross ? kStraightSteps
-                                                     : std::span<const Point>(kSteps).last(4),
+                                                     : kDiagonalSteps,
                            [](Cell, Cell next) { return next != 0; });
   Grid counts(where.height(), where.width(), 0);
   for (Point step : kStraightSteps) {
@@ -68,12 +75,12 @@ Grid count_around(const Grid& where, Around around) {
   return counts;
 }
 
-Grid count_alike(const Grid& grid, int neighborhood) {
-  return count_neighbors(grid, std::span(kSteps).first(neighborhood == 0 ? 8 : 4), std::equal_to{});
+Grid count_alike(const Grid& grid, Neighborhood neighborhood) {
+  return count_neighbors(grid, steps_of(neighborhood), std::equal_to{});
 }
 
-Grid majority(const Grid& grid, int neighborhood) {
-  const auto steps = std::span(kSteps).first(neighborhood == 0 ? 8 : 4);
+Grid majority(const Grid& grid, Neighborhood neighborhood) {
+  const auto steps = steps_of(neighborhood);
   return generate(grid, [&](Point p) {
     Tally tally;
     tally.add(grid[p]);
@@ -84,17 +91,18 @@ Grid majority(const Grid& grid, int neighborhood) {
 
 // Breadth-first from the sources: calls `reach(cell, from, first_time)` for each shortest way in.
 // The distances have a wall around them, which spares the test for the grid's edge.
-class Spread {
+class Distances {
  public:
-  Spread(const Grid& sources, const Grid* passable, int neighborhood, auto reach)
+  Distances(const Grid& sources, const Grid* passable, Neighborhood neighborhood, auto reach)
       : width_(sources.width() + 2), distances_((sources.height() + 2) * width_, kWall) {
+    assert(!passable || passable->same_shape(sources));
     std::vector<int> queue(sources.size());
     int count = 0;
     for_each_point(bounds(sources), [&](Point p) {
       distances_[index(p)] = sources[p] ? 0 : !passable || (*passable)[p] ? kOpen : kWall;
       if (sources[p]) queue[count++] = index(p);
     });
-    const auto steps = std::span(kSteps).first(neighborhood == 0 ? 8 : 4);
+    const auto steps = steps_of(neighborhood);
     for (int i = 0; i < count; ++i) {
       const int from = queue[i], further = distances_[from] + 1;
       for (Point step : steps) {
@@ -108,8 +116,8 @@ class Spread {
       }
     }
   }
-  Spread(const Grid& sources, const Grid* passable, int neighborhood)
-      : Spread(sources, passable, neighborhood, [](int, int, bool) {}) {}
+  Distances(const Grid& sources, const Grid* passable, Neighborhood neighborhood)
+      : Distances(sources, passable, neighborhood, [](int, int, bool) {}) {}
 
   // -1 for a cell that is not reached.
   int operator[](Point p) const { return std::max(distances_[index(p)], -1); }
@@ -123,21 +131,22 @@ class Spread {
   std::vector<int> distances_;
 };
 
-Value distance_through(const Grid& where, const Grid& passable, int neighborhood) {
+Value distance_through(const Grid& where, const Grid& passable, Neighborhood neighborhood) {
   require_same_shape(where, passable);
-  const Spread distances(where, &passable, neighborhood);
+  const Distances distances(where, &passable, neighborhood);
   return tabulate_cells(size_of(where), [&](Point p) { return distances[p]; });
 }
 
-Value distance(const Grid& where, int neighborhood) {
-  const Spread distances(where, nullptr, neighborhood);
+Value distance(const Grid& where, Neighborhood neighborhood) {
+  const Distances distances(where, nullptr, neighborhood);
   return tabulate_cells(size_of(where), [&](Point p) { return distances[p]; });
 }
 
-Grid shortest_paths(const Grid& start, const Grid& goal, const Grid& passable, int neighborhood) {
+Grid shortest_paths(const Grid& start, const Grid& goal, const Grid& passable,
+                    Neighborhood neighborhood) {
   require_same_shape(start, goal);
   require_same_shape(start, passable);
-  const Spread out(start, &passable, neighborhood), back(goal, &passable, neighborhood);
+  const Distances out(start, &passable, neighborhood), back(goal, &passable, neighborhood);
   const auto length = [&](Point p) {
     return out[p] > 0 && back[p] > 0 ? out[p] + back[p] : INT_MAX;
   };
@@ -146,13 +155,13 @@ Grid shortest_paths(const Grid& start, const Grid& goal, const Grid& passable, i
   return generate(start, [&](Point p) { return length(p) == shortest; });
 }
 
-Grid nearest_color(const Grid& grid, const Grid& where, int neighborhood) {
+Grid nearest_color(const Grid& grid, const Grid& where, Neighborhood neighborhood) {
   require_same_shape(grid, where);
   const int width = grid.width() + 2;
   std::vector<Cell> colors((grid.height() + 2) * width, kNone);
   const auto color_at = [&](Point p) -> Cell& { return colors[(p.row + 1) * width + p.col + 1]; };
   for_each_point(bounds(grid), [&](Point p) { color_at(p) = where[p] ? grid[p] : kNone; });
-  Spread(where, nullptr, neighborhood, [&](int to, int from, bool first_time) {
+  Distances(where, nullptr, neighborhood, [&](int to, int from, bool first_time) {
     colors[to] = first_time || colors[to] == colors[from] ? colors[from] : kNone;
   });
   return generate(grid, color_at);
@@ -204,21 +213,21 @@ Section neighborhood_operations() {
        {picture(), direction_choice()},
        Type::Layer,
        4,
-       "The colour one step away.",
+       "For each cell, the colour one step away in a direction.",
        {.uses = {{Sort::Root, Sort::Layer, {kSubject, kEach}}}}},
       {"first_seen",
        call<first_seen>,
        {picture(), direction_choice(), background_color()},
        Type::Layer,
        4,
-       "The nearest colour other than the background in a direction.",
+       "For each cell, the nearest ink in a direction.",
        {.uses = {{Sort::Root, Sort::Layer, {kSubject, kEach, Sort::Background}}}, .work = 3}},
       {"last_seen",
        call<last_seen>,
        {picture(), direction_choice(), background_color()},
        Type::Layer,
        5,
-       "The furthest colour other than the background in a direction.",
+       "For each cell, the furthest ink in a direction.",
        {.uses = {{Sort::Root, Sort::Layer, {kSubject, tagged(Tag::Plain), Sort::Background}}},
         .work = 3}},
       {"steps_to",
@@ -226,7 +235,7 @@ Section neighborhood_operations() {
        {where, direction_choice()},
        Type::Measure,
        4,
-       "The steps to the mask in a direction.",
+       "For each cell, the number of steps to the mask in a direction.",
        {.uses = {{Sort::Region, Sort::Label, {kSubject, tagged(Tag::Plain)}}}, .work = 7}},
       {"count_around",
        call<count_around>,
@@ -236,28 +245,29 @@ Section neighborhood_operations() {
                                  {"sight", 2.6, "The four straight lines from the cell."}})},
        Type::Measure,
        3,
-       "How many neighbours are in the mask; for sight, how many straight lines meet it.",
+       "For each cell, how many of its neighbours are in the mask; for `sight`, how many straight "
+       "lines from it meet the mask.",
        {.uses = {{Sort::Region, Sort::Quantity, {kSubject, kEach}}}, .work = 8}},
       {"count_alike",
        call<count_alike>,
        {picture(), steps},
        Type::Measure,
        4.5,
-       "How many neighbours have the cell's colour.",
+       "For each cell, how many of its neighbours have its colour.",
        {.uses = {{Sort::Root, Sort::Quantity, {kSubject, kEach}}}, .work = 8}},
       {"majority",
        call<majority>,
        {picture(), steps},
        Type::Picture,
        5,
-       "The commonest colour of each cell and its neighbours.",
+       "For each cell, the commonest colour among it and its neighbours.",
        {.uses = {{Sort::Root, Sort::Layer, {kSubject, kEach}}}, .work = 49}},
       {"distance",
        call<distance>,
        {where, steps},
        Type::Measure,
        4,
-       "The fewest steps to the mask.",
+       "For each cell, the fewest steps to the mask.",
        {.uses = {{Sort::Region, Sort::Quantity, {kSubject, kEach}},
                  {Sort::Root, Sort::Quantity, {made_by("middle", {kSubject, kEach}), kEach}}},
         .work = 27}},
@@ -266,7 +276,7 @@ Section neighborhood_operations() {
        {where, {"passable", Type::Mask}, steps},
        Type::Measure,
        4,
-       "The fewest steps to the mask over passable cells.",
+       "For each cell, the fewest steps to the mask over passable cells.",
        {.uses = {{Sort::Region, Sort::Label, {kSubject, outside(Sort::Ink), kEach}}}, .work = 12}},
       {"shortest_paths",
        call<shortest_paths>,
@@ -283,7 +293,8 @@ Section neighborhood_operations() {
        {picture(), where, steps},
        Type::Layer,
        4,
-       "The colour of the nearest cell of the mask; nothing where two colours tie.",
+       "For each cell, the colour of the nearest cell of the mask, or nothing where two colours "
+       "tie.",
        {.uses = {{Sort::Root, Sort::Layer, {kSubject, Sort::Ink, kEach}},
                  {Sort::ColorCells,
                   Sort::Layer,
@@ -299,7 +310,7 @@ Section neighborhood_operations() {
         background_color()},
        Type::Layer,
        4,
-       "The commonest colour other than the background on each cell's line.",
+       "For each cell, the commonest ink on its line.",
        {.uses = {{Sort::Root, Sort::Layer, {kSubject, kEach, Sort::Background}}}, .work = 16}},
       {"matches",
        call<matches>,
@@ -308,11 +319,11 @@ Section neighborhood_operations() {
         background_color(),
         defaulting(choice("match",
                           {{"turned", 0, "In any of the eight turns."}, {"exact", 2, "As it is."}}),
-                   std::int64_t{0})},
+                   0)},
        Type::Mask,
        3,
-       "The cells on which the pattern is centred; 10 in it is any ink, 11 none and "
-       "-1 anything.",
+       "The cells around which the grid shows the pattern. In the pattern, 10 stands for any ink, "
+       "11 for no ink and -1 for anything.",
        {.work = 83}},
   };
 }

@@ -1,5 +1,6 @@
 // Where each cell lies: in its object, in the grid, or beside a mask.
 #include "ops/common/objects.hpp"
+#include "ops/common/parameters.hpp"
 
 namespace arcfast {
 namespace {
@@ -25,6 +26,7 @@ int shell_number(Point p) {
 }
 
 int place_in(Box box, Point p, Place place) {
+  assert(box.contains(p));
   const Point side = sign(p * 2 - double_center(box));
   const auto third = [](int at, int first, int last) {
     return at == first ? 0 : at == last ? 2 : 1;
@@ -54,6 +56,7 @@ int place_in(Box box, Point p, Place place) {
     case Place::Falling:
       return p.row - box.top + box.right - p.col;
     default:
+      assert(place == Place::Ninth);
       return 3 * third(p.row, box.top, box.bottom) + third(p.col, box.left, box.right);
   }
 }
@@ -86,19 +89,19 @@ Value place_beside(const Grid& where, Beside place) {
 Section place_operations() {
   const Parameter place =
       choice("place",
-             {{"depth", 0, "The rings between the cell and the rim."},
-              {"row", 1.3, "The rows above it."},
-              {"column", 2.1, "The columns to its left."},
-              {"row_from_end", 2.6, "The rows below it."},
-              {"column_from_end", 3, "The columns to its right."},
+             {{"depth", 0, "How many rings lie between the cell and the rim."},
+              {"row", 1.3, "How many rows lie above it."},
+              {"column", 2.1, "How many columns lie to its left."},
+              {"row_from_end", 2.6, "How many rows lie below it."},
+              {"column_from_end", 3, "How many columns lie to its right."},
               {"vertical_half", 3.4, "0 above the middle, 1 on it, 2 below.", Tag::Kind},
               {"horizontal_half", 3.6, "0 left of the middle, 1 on it, 2 right.", Tag::Kind},
               {"ninth", 3.9, "0 to 8 in reading order, for the corners, the sides and the inside.",
                Tag::Kind},
               {"rising", 4.1, "Its rising diagonal, counted from the top left.", Tag::Diagonal},
               {"falling", 4.3, "Its falling diagonal, counted from the top right.", Tag::Diagonal},
-              {"cell", 3, "A number for its row and column together.", Tag::Rank},
-              {"folded", 4.3, "The same, counted from the nearest corner.", Tag::Rank}});
+              {"cell", 3, "A number for its row and column together.", Tag::Position},
+              {"folded", 4.3, "Like `cell`, counted from the nearest corner.", Tag::Position}});
   return {
       {"place_in_object",
        call<place_in_object>,
@@ -107,7 +110,7 @@ Section place_operations() {
        3,
        "Where each cell lies in its object's box.",
        {.uses = {{Sort::Segmentation, Sort::Quantity, {kSubject, "depth"}},
-                 {Sort::Whole, Sort::Label, {kSubject, tagged(Tag::Rank)}},
+                 {Sort::Whole, Sort::Label, {kSubject, tagged(Tag::Position)}},
                  {Sort::Segmentation,
                   Sort::Label,
                   {kSubject, one_of({"row", "column", "row_from_end", "column_from_end",
@@ -127,15 +130,16 @@ Section place_operations() {
        call<place_beside>,
        {{"where", Type::Mask},
         choice("place",
-               {{"vertical_side", 0, "Above, level or below."},
-                {"horizontal_side", 1.3, "Left, level or right."},
-                {"rows", 2.1, "How many rows away."},
-                {"columns", 2.6, "How many columns away."},
+               {{"vertical_side", 0, "Whether it is above the box, level with it or below it."},
+                {"horizontal_side", 1.3,
+                 "Whether it is left of the box, level with it or right of it."},
+                {"rows", 2.1, "How many rows it is from the box."},
+                {"columns", 2.6, "How many columns it is from the box."},
                 {"sector", 3, "Three times the vertical side, plus the horizontal one."}})},
        Type::Measure,
        3,
-       "Where each cell lies from the box around the mask; sides are 0 before it, 1 level and 2 "
-       "after.",
+       "Where each cell lies from the box around the mask. A side is 0 before the box, 1 level "
+       "with it and 2 after it.",
        {.uses = {{Sort::Region, Sort::Label, {kSubject, kEach}}}, .work = 6}},
   };
 }

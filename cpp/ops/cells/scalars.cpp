@@ -1,5 +1,6 @@
 // Colours and numbers read from a grid.
 #include "ops/common/objects.hpp"
+#include "ops/common/parameters.hpp"
 
 namespace arcfast {
 namespace {
@@ -72,7 +73,8 @@ Section scalar_operations() {
        {picture(), integer("position", -1, 2)},
        Type::Color,
        1.5,
-       "A colour by frequency: 0 is the commonest and -1 the rarest; None if there are too few.",
+       "The colour at a position by frequency, where 0 is the commonest and -1 the rarest; None if "
+       "there are too few.",
        {.uses = {{Sort::Palette, Sort::Color, {kSubject, one_of({0, 1, -1, 2, -2})}}}, .work = 5}},
       {"color_at",
        call<color_at>,
@@ -108,12 +110,26 @@ Section scalar_operations() {
        {picture(), choice("which", {{"height", 0, "The rows."}, {"width", 1.3, "The columns."}})},
        Type::Int,
        1.5,
-       "The height or width.",
+       "The grid's height or width.",
        {.work = 0}},
-      {"add", call<add>, {a, b}, Type::Int, 2, "The sum.", {}, "+"},
-      {"subtract", call<subtract>, {a, b}, Type::Int, 3, "The difference.", {}, "-"},
-      {"multiply", call<multiply>, {a, b}, Type::Int, 2, "The product.", {}, "*"},
-      {"divide", call<divide>, {a, b}, Type::Int, 2, "The quotient, rounded down.", {}, "//"},
+      {"add", call<add>, {a, b}, Type::Int, 2, "The sum of two numbers.", {}, "+"},
+      {"subtract",
+       call<subtract>,
+       {a, b},
+       Type::Int,
+       3,
+       "The first number minus the second.",
+       {},
+       "-"},
+      {"multiply", call<multiply>, {a, b}, Type::Int, 2, "The product of two numbers.", {}, "*"},
+      {"divide",
+       call<divide>,
+       {a, b},
+       Type::Int,
+       2,
+       "The first number divided by the second, rounded down.",
+       {},
+       "//"},
       {"largest",
        call<largest>,
        {{"values", Type::Measure}},
@@ -125,13 +141,13 @@ Section scalar_operations() {
        {picture(), integer("n", 0, 3)},
        Type::Measure,
        2,
-       "One number on every cell."},
+       "The number `n` on every cell of the grid."},
       {"reading_order",
        call<reading_order>,
        {picture()},
        Type::Measure,
        4,
-       "Each cell's position, row after row."},
+       "Each cell's position in reading order, from 0."},
   };
 }
 

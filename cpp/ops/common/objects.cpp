@@ -2,13 +2,22 @@
 
 #include "core/components.hpp"
 #include "core/hash.hpp"
+#include "ops/common/lines.hpp"
 
 namespace arcfast {
 namespace {
 
+// The hash of a shape with one more cell, at this offset from the corner of its box.
+std::uint64_t with_cell(std::uint64_t shape, Point offset) {
+  return mix(shape, offset.row * kMaxSide + offset.col);
+}
+
 Object describe(const Scene& scene, std::span<const Point> cells, int index) {
+  assert(!cells.empty() && std::ranges::is_sorted(cells));
   Object object{};
-  object.cells = cells, object.box = box_at(cells[0]), object.index = index;
+  object.cells = cells;
+  object.box = box_at(cells[0]);
+  object.index = index;
   for (Point p : cells) {
     object.box.include(p);
     if (scene.grid[p] != scene.background) object.ink.add(scene.grid[p]);
@@ -18,9 +27,8 @@ Object describe(const Scene& scene, std::span<const Point> cells, int index) {
   object.minor_color = object.ink.rarest(object.color);
   for (Point p : cells) {
     if (!scene.is_ink(object, p)) continue;
-    const Point offset = p - corner(object.box);
     ++object.ink_cells;
-    object.shape = mix(object.shape, offset.row * kMaxSide + offset.col);
+    object.shape = with_cell(object.shape, p - corner(object.box));
     object.pattern = mix(object.pattern, object.shape + scene.grid[p]);
   }
   return object;
@@ -29,6 +37,7 @@ Object describe(const Scene& scene, std::span<const Point> cells, int index) {
 }  // namespace
 
 Raster<int> components(const Grid& grid, int connectivity, Cell background) {
+  assert(connectivity == 4 || connectivity == 8);
   auto labels = Raster<int>::unfilled(grid.height(), grid.width());
   label_components(grid, connectivity, background, labels.begin());
   for (int& label : labels) --label;
@@ -36,6 +45,7 @@ Raster<int> components(const Grid& grid, int connectivity, Cell background) {
 }
 
 Objects group_cells(const Grid& grid, Cell background, Raster<int> labels) {
+  assert(grid.same_shape(labels));
   // Pairing objects, or drawing from each of them, takes time that grows with the area squared.
   constexpr int kLargestSide = 128;
   if (std::max(grid.height(), grid.width()) > kLargestSide)
@@ -47,12 +57,19 @@ Objects group_cells(const Grid& grid, Cell background, Raster<int> labels) {
   std::vector<int> renamed(highest + 1, -1), sizes;
   for (int& label : scene->owners) {
     if (label < 0) continue;
-    if (renamed[label] < 0) renamed[label] = int(sizes.size()), sizes.push_back(0);
-    ++sizes[label = renamed[label]];
+    if (renamed[label] < 0) {
+      renamed[label] = int(sizes.size());
+      sizes.push_back(0);
+    }
+    label = renamed[label];
+    ++sizes[label];
   }
-  std::vector<int> ends;
+  std::vector<int> ends;  // of each object's cells so far, within the scene's
   int total = 0;
-  for (int size : sizes) ends.push_back(total), total += size;
+  for (int size : sizes) {
+    ends.push_back(total);
+    total += size;
+  }
   scene->cells.resize(total);
   for_each_point(bounds(grid), [&](Point p) {
     if (scene->owners[p] >= 0) scene->cells[ends[scene->owners[p]]++] = p;
@@ -74,7 +91,7 @@ Grid sprite(const Scene& scene, const Object& object) {
 }
 
 std::uint64_t outline(const Scene& scene, const Object& object) {
-  const Grid ink = map_cells(sprite(scene, object), [](Cell v) { return v != kNone; });
+  const Grid ink = ink_mask(sprite(scene, object), kNone);
   const Grid shape = deduplicated(ink, ink);
   std::uint64_t least = UINT64_MAX;
   for (int turn = 0; turn < kTurns; ++turn)
@@ -87,6 +104,7 @@ void draw_fitted(Grid& layer, const Grid& image, Box box, Fit fit) {
   if (fit == Fit::Centered)
     return paste(layer, image, halved(double_center(box) - double_center(bounds(image))));
   if (image.empty()) return;
+  assert(encloses(bounds(layer), box) || box.area() == 0);
   if (fit == Fit::Inside) box = grown(box, -1);
   for_each_point(box, [&](Point at) {
     const Point p = at - corner(box);
@@ -97,21 +115,50 @@ void draw_fitted(Grid& layer, const Grid& image, Box box, Fit fit) {
   });
 }
 
+Grid holes_in(const Grid& ink) {
+  const Raster<int> regions = components(ink, 4, 1);
+  std::vector<bool> outside(regions.size());
+  for_each_point(bounds(ink), [&](Point p) {
+    if (!ink[p] && depth_in(bounds(ink), p) == 0) outside[regions[p]] = true;
+  });
+  return generate(ink, [&](Point p) { return !ink[p] && !outside[regions[p]]; });
+}
+
 Grid holes(const Scene& scene, const Object& object) {
   const Box box = object.box;
   if (box.height() < 3 || box.width() < 3 || box.area() == object.ink_cells)
     return Grid(box.height(), box.width(), 0);
-  const Grid open = map_cells(sprite(scene, object), [](Cell color) { return color == kNone; });
-  const Raster<int> regions = components(open, 4, 0);
-  std::vector<bool> outside(regions.size());
-  for_each_point(bounds(open), [&](Point p) {
-    if (open[p] && depth_in(bounds(open), p) == 0) outside[regions[p]] = true;
-  });
-  return generate(open, [&](Point p) { return open[p] && !outside[regions[p]]; });
+  return holes_in(ink_mask(sprite(scene, object), kNone));
 }
 
 int count_holes(const Scene& scene, const Object& object) {
   return std::ranges::max(components(holes(scene, object), 4, 0)) + 1;
+}
+
+std::uint64_t shape_of_holes(const Scene& scene, const Object& object) {
+  const Grid inside = holes(scene, object);
+  std::uint64_t shape = 0;
+  if (const auto box = box_around(inside))
+    for_each_point(*box, [&](Point p) {
+      if (inside[p]) shape = with_cell(shape, p - corner(*box));
+    });
+  return shape;
+}
+
+Tally contents(const Scene& scene, const Object& object) {
+  Tally tally;
+  for_each_point(object.box, [&](Point p) {
+    if (scene.grid[p] != scene.background && scene.grid[p] != object.color)
+      tally.add(scene.grid[p]);
+  });
+  return tally;
+}
+
+Point largest_size(const ObjectSet& things) {
+  Point size;
+  for (Member thing : things)
+    size = {std::max(size.row, thing->box.height()), std::max(size.col, thing->box.width())};
+  return size;
 }
 
 }  // namespace arcfast

@@ -1,7 +1,7 @@
 // Objects: the parts of a segmented grid, and selections of them.
 #pragma once
 
-#include "ops/common/geometry.hpp"
+#include "ops/common/layers.hpp"
 
 namespace arcfast {
 
@@ -16,6 +16,7 @@ struct Object {
   std::uint64_t shape, pattern;  // hashes of the ink, without and with its colours
 };
 
+// A grid and all the objects that it was cut into.
 struct Scene {
   Grid grid;
   Cell background;
@@ -29,9 +30,10 @@ struct Scene {
   }
 };
 
-// A bit for each of kSteps.
+// The directions in which an object points: a bit for each of kSteps.
 using Headings = std::uint8_t;
 
+// An object as one set holds it. Another set may give the same object other headings.
 struct Member {
   const Object* object;
   Headings headings = 0;
@@ -40,6 +42,7 @@ struct Member {
   const Object& operator*() const { return *object; }
 };
 
+// Some of a scene's objects, in some order.
 struct ObjectSet {
   std::shared_ptr<const Scene> scene;
   std::vector<Member> members;
@@ -62,14 +65,38 @@ Objects group_cells(const Grid& grid, Cell background, Raster<int> labels);
 
 // The object's ink as a layer the size of its box.
 Grid sprite(const Scene& scene, const Object& object);
-// The same for a shape at any turn and scale.
+// A hash of the object's shape that is the same at any turn and scale.
 std::uint64_t outline(const Scene& scene, const Object& object);
+
 enum class Fit { Centered, Corner, Stretched, Tiled, Inside };
 // Draws an image at a box, or sized to it or to its interior.
 void draw_fitted(Grid& layer, const Grid& image, Box box, Fit fit);
+
+// The cells that the mask cuts off from the grid's edge.
+Grid holes_in(const Grid& ink);
 // A mask the size of the object's box: the cells that it cuts off from the outside.
 Grid holes(const Scene& scene, const Object& object);
 int count_holes(const Scene& scene, const Object& object);
+// The shape of all the object's holes together, as `Object::shape` would give it.
+std::uint64_t shape_of_holes(const Scene& scene, const Object& object);
+
+// The ink in the object's box that is not of its own colour.
+Tally contents(const Scene& scene, const Object& object);
+// The greatest height and the greatest width among the objects.
+Point largest_size(const ObjectSet& things);
+
+// How many of the object's cells share a side with `p`.
+inline int count_own_neighbors(const Scene& scene, const Object& object, Point p) {
+  return int(std::ranges::count(kStraightSteps, object.index,
+                                [&](Point step) { return scene.owner(p + step); }));
+}
+// Visits the cells outside the object that lie one of these steps from it, some more than once.
+void for_each_neighbor(const Scene& scene, const Object& object, std::span<const Point> steps,
+                       auto visit) {
+  for (Point p : object.cells)
+    for (Point step : steps)
+      if (scene.grid.contains(p + step) && scene.owners[p + step] != object.index) visit(p + step);
+}
 
 // In a stamp, these stand for the colours of the object under it.
 inline constexpr Cell kOwnColor = 10, kMinorColor = 11;
@@ -114,6 +141,7 @@ inline Grid along_headings(const ObjectSet& things, auto act) {
 
 // The cells of the object that lie furthest along a heading.
 inline void for_each_tip(const Object& object, Point step, auto visit) {
+  assert(!object.cells.empty());
   const auto reach = [&](Point p) { return p.row * step.row + p.col * step.col; };
   const int furthest = reach(std::ranges::max(object.cells, {}, reach));
   for (Point p : object.cells)
@@ -130,60 +158,5 @@ inline void draw_ink(Grid& layer, const Scene& scene, const Object& object, auto
   for (Point p : object.cells)
     if (scene.is_ink(object, p)) plot(layer, place(p), scene.grid[p]);
 }
-
-// From one box to the nearest cells of another; zero along an axis on which they overlap.
-inline Point gap(Box from, Box to) {
-  return {std::max(0, to.top - from.bottom) - std::max(0, from.top - to.bottom),
-          std::max(0, to.left - from.right) - std::max(0, from.left - to.right)};
-}
-
-enum class Relation {
-  Nearest,
-  SameShape,
-  SameColor,
-  InLine,
-  SameSize,
-  Inside,
-  Around,
-  SameOutline,
-  SameRow,
-  SameColumn,
-  SameHoles,
-  SameRank,
-  Next,
-  Previous,
-  Touching,
-  OtherColor,
-  Furthest,
-  SameMarks,
-  FillsHole,
-  Wired,
-  ByColor,
-  ByShape
-};
-Parameter relation_choice();
-// For each of `things`, the nearest of `others` in that relation to it, or null.
-std::vector<const Object*> partners(const ObjectSet& things, const ObjectSet& others,
-                                    Relation relation);
-
-// Where one box may come to lie beside another, along one axis.
-enum class Level {
-  Keep,
-  Near,
-  Start,
-  Center,
-  End,
-  Before,
-  After,
-  InsideStart,
-  InsideEnd,
-  Far,
-  Within
-};
-inline constexpr int kLevels = int(Level::Within) + 1;
-// The move that brings `box` there.
-Point offset_to(Box box, Box other, Level rows, Level columns);
-
-inline Parameter object_set(const char* name = "things") { return {name, Type::Objects}; }
 
 }  // namespace arcfast

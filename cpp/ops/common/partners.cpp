@@ -1,53 +1,41 @@
-// Finds each object's partner in a second set.
+#include "ops/common/partners.hpp"
+
 #include <climits>
 #include <map>
-
-#include "core/hash.hpp"
-#include "ops/common/objects.hpp"
 
 namespace arcfast {
 namespace {
 
-// The shape of all the object's holes together, as `Object::shape` would give it.
-std::uint64_t shape_of_holes(const Scene& scene, const Object& object) {
-  const Grid inside = holes(scene, object);
-  const auto box = box_around(inside);
-  std::uint64_t shape = 0;
-  if (box)
-    for_each_point(*box, [&](Point p) {
-      if (inside[p]) shape = mix(shape, (p.row - box->top) * kMaxSide + p.col - box->left);
-    });
-  return shape;
-}
+// An object with what the relation compares, which is worked out once and not for every pair.
+struct Keyed {
+  const Scene& scene;
+  const Object& object;
+  std::uint64_t key;
+};
 
-// What two objects must share to be related; the same for all where only position matters.
-std::vector<std::uint64_t> keys(const ObjectSet& things, Relation relation) {
-  std::vector<std::uint64_t> result;
-  for (Member thing : things)
-    result.push_back([&]() -> std::uint64_t {
-      switch (relation) {
-        case Relation::SameShape:
-          return thing->shape;
-        case Relation::SameSize:
-          return thing->ink_cells;
-        case Relation::SameOutline:
-          return outline(*things.scene, *thing);
-        case Relation::SameHoles:
-          return count_holes(*things.scene, *thing);
-        case Relation::FillsHole:
-          return shape_of_holes(*things.scene, *thing);
-        case Relation::SameMarks:
-          return thing->minor_color;
-        default:
-          return 0;
-      }
-    }());
-  return result;
+// `wires` numbers the connected areas of ink; only Relation::Wired reads it.
+std::uint64_t key_of(const Scene& scene, const Object& object, Relation relation,
+                     const Raster<int>& wires) {
+  switch (relation) {
+    case Relation::SameShape:
+      return object.shape;
+    case Relation::SameSize:
+      return object.ink_cells;
+    case Relation::SameOutline:
+      return outline(scene, object);
+    case Relation::SameHoles:
+      return count_holes(scene, object);
+    case Relation::FillsHole:
+      return shape_of_holes(scene, object);
+    case Relation::Wired:
+      return wires[object.cells[0]] + 1;  // 0 on the background
+    default:
+      return 0;
+  }
 }
 
 bool touches(const Scene& scene, const Object& thing, const Scene& beside, const Object& other) {
-  const Point apart = gap(thing.box, other.box);
-  return std::max(std::abs(apart.row), std::abs(apart.col)) <= 1 &&
+  return chebyshev(gap(thing.box, other.box)) <= 1 &&
          std::ranges::any_of(thing.cells, [&](Point p) {
            return scene.is_ink(thing, p) && std::ranges::any_of(kSteps, [&](Point step) {
                     return beside.owner(p + step) == other.index;
@@ -57,8 +45,7 @@ bool touches(const Scene& scene, const Object& thing, const Scene& beside, const
 
 // Nearer first: by the gap between the boxes, then by their centres.
 std::pair<int, int> distance_between(const Object& a, const Object& b) {
-  const Point apart = gap(a.box, b.box), centers = double_center(a.box) - double_center(b.box);
-  return {std::abs(apart.row) + std::abs(apart.col), std::abs(centers.row) + std::abs(centers.col)};
+  return {steps_between(a.box, b.box), manhattan(double_center(a.box) - double_center(b.box))};
 }
 
 bool is_same(const Object& a, const Object& b) { return a.box == b.box && a.pattern == b.pattern; }
@@ -66,7 +53,7 @@ bool is_same(const Object& a, const Object& b) { return a.box == b.box && a.patt
 // A legend sets an object like the thing right beside the one that the thing stands for.
 std::vector<const Object*> by_legend(const ObjectSet& things, const ObjectSet& others,
                                      Relation relation) {
-  const auto key_of = [relation](const Object& object) -> std::uint64_t {
+  const auto sign_of = [relation](const Object& object) -> std::uint64_t {
     return relation == Relation::ByColor ? object.color : object.shape;
   };
   struct Entry {
@@ -74,22 +61,35 @@ std::vector<const Object*> by_legend(const ObjectSet& things, const ObjectSet& o
     const Object* meaning = nullptr;
   };
   std::map<std::uint64_t, Entry> legend;
-  for (Member thing : things) legend[key_of(*thing)];
+  for (Member thing : things) legend[sign_of(*thing)];
   for (const Object& sign : things.scene->objects) {
-    const auto entry = legend.find(key_of(sign));
+    const auto entry = legend.find(sign_of(sign));
     if (entry == legend.end()) continue;
     for (Member other : others)
-      if (key_of(*other) != entry->first && distance_between(sign, *other) < entry->second.distance)
+      if (sign_of(*other) != entry->first &&
+          distance_between(sign, *other) < entry->second.distance)
         entry->second = {distance_between(sign, *other), other.object};
   }
   std::vector<const Object*> found;
-  for (Member thing : things) found.push_back(legend[key_of(*thing)].meaning);
+  for (Member thing : things) found.push_back(legend[sign_of(*thing)].meaning);
   return found;
 }
 
-bool related(const Object& thing, const Object& other, Relation relation) {
+bool related(const Keyed& a, const Keyed& b, Relation relation) {
+  const Object &thing = a.object, &other = b.object;
   const Point apart = gap(thing.box, other.box);
   switch (relation) {
+    case Relation::SameShape:
+    case Relation::SameSize:
+    case Relation::SameOutline:
+    case Relation::SameHoles:
+      return a.key == b.key;
+    case Relation::FillsHole:
+      return a.key == other.shape || b.key == thing.shape;
+    case Relation::Wired:
+      return a.key != 0 && a.key == b.key;
+    case Relation::Touching:
+      return touches(a.scene, thing, b.scene, other);
     case Relation::SameColor:
       return other.ink[thing.color] > 0 || thing.ink[other.color] > 0;
     case Relation::InLine:
@@ -105,10 +105,38 @@ bool related(const Object& thing, const Object& other, Relation relation) {
     case Relation::OtherColor:
       return thing.color != other.color;
     case Relation::SameMarks:
-      return thing.minor_color != kNone;
+      return thing.minor_color != kNone && thing.minor_color == other.minor_color;
     default:
+      assert(relation == Relation::Nearest || relation == Relation::Furthest);
       return true;
   }
+}
+
+std::vector<const Object*> by_distance(const ObjectSet& things, const ObjectSet& others,
+                                       Relation relation) {
+  const Raster<int> wires = relation == Relation::Wired
+                                ? components(ink_mask(things.grid(), things.background()), 8, 0)
+                                : Raster<int>();
+  const auto keyed = [&](const ObjectSet& set, Member member) {
+    return Keyed{*set.scene, *member, key_of(*set.scene, *member, relation, wires)};
+  };
+  std::vector<Keyed> candidates;
+  candidates.reserve(others.size());
+  for (Member other : others) candidates.push_back(keyed(others, other));
+  std::vector<const Object*> found(things.size());
+  for (int i = 0; i < things.size(); ++i) {
+    const Keyed thing = keyed(things, things.members[i]);
+    std::pair nearest{INT_MAX, INT_MAX};
+    for (const Keyed& other : candidates) {
+      if (!related(thing, other, relation) || is_same(thing.object, other.object)) continue;
+      auto distance = distance_between(thing.object, other.object);
+      if (relation == Relation::Furthest) distance = {-distance.first, -distance.second};
+      if (distance >= nearest) continue;
+      nearest = distance;
+      found[i] = &other.object;
+    }
+  }
+  return found;
 }
 
 // The next after the last is the first.
@@ -125,38 +153,6 @@ std::vector<const Object*> by_rank(const ObjectSet& things, const ObjectSet& oth
 
 }  // namespace
 
-Point offset_to(Box box, Box other, Level rows, Level columns) {
-  const auto along = [](int first, int last, int start, int end, Level level) {
-    const int before = start - 1 - last, after = end + 1 - first;
-    switch (level) {
-      case Level::Keep:
-        return 0;
-      case Level::Near:
-        return last < start ? before : first > end ? after : 0;
-      case Level::Start:
-        return start - first;
-      case Level::Center:
-        return (start + end - first - last) >> 1;
-      case Level::End:
-        return end - last;
-      case Level::Before:
-        return before;
-      case Level::After:
-        return after;
-      case Level::InsideStart:
-        return start + 1 - first;
-      case Level::InsideEnd:
-        return end - 1 - last;
-      case Level::Far:
-        return last < start ? after : first > end ? before : 0;
-      default:
-        return first < start ? start - first : last > end ? end - last : 0;
-    }
-  };
-  return {along(box.top, box.bottom, other.top, other.bottom, rows),
-          along(box.left, box.right, other.left, other.right, columns)};
-}
-
 Parameter relation_choice() {
   return choice(
       "relation",
@@ -171,9 +167,9 @@ Parameter relation_choice() {
        {"same_row", 4.1, "One that shares a row with it."},
        {"same_column", 4.3, "One that shares a column with it."},
        {"same_holes", 4.5, "One with as many holes."},
-       {"same_rank", 4.7, "The one at the same position in its set.", Tag::Rank},
-       {"next", 4.8, "The one at the next position, the first coming after the last.", Tag::Rank},
-       {"previous", 4.9, "The one at the position before.", Tag::Rank},
+       {"same_rank", 4.7, "The one at the same position in its set.", Tag::ByName},
+       {"next", 4.8, "The one at the next position, the first coming after the last.", Tag::ByName},
+       {"previous", 4.9, "The one at the position before.", Tag::ByName},
        {"touching", 3.6, "One that touches it, at a corner too."},
        {"other_color", 3.6, "One with another main colour."},
        {"furthest", 5, "Any object, but the furthest rather than the nearest."},
@@ -188,39 +184,22 @@ Parameter relation_choice() {
 std::vector<const Object*> partners(const ObjectSet& things, const ObjectSet& others,
                                     Relation relation) {
   require_same_shape(things.grid(), others.grid());
-  if (relation >= Relation::SameRank && relation <= Relation::Previous)
-    return by_rank(things, others, relation);
-  if (relation >= Relation::ByColor) return by_legend(things, others, relation);
-  const auto own_keys = keys(things, relation), other_keys = keys(others, relation);
-  const Raster<int> wires =
-      relation == Relation::Wired
-          ? components(
-                map_cells(things.grid(), [&](Cell color) { return color != things.background(); }),
-                8, 0)
-          : Raster<int>();
-  std::vector<const Object*> found(things.size());
-  for (int i = 0; i < things.size(); ++i) {
-    const Object& thing = *things.members[i];
-    std::pair nearest{INT_MAX, INT_MAX};
-    for (int j = 0; j < others.size(); ++j) {
-      const Object& other = *others.members[j];
-      const bool keys_agree = relation == Relation::FillsHole
-                                  ? own_keys[i] == other.shape || other_keys[j] == thing.shape
-                                  : own_keys[i] == other_keys[j];
-      if (!keys_agree || !related(thing, other, relation) || is_same(thing, other)) continue;
-      if (relation == Relation::Touching && !touches(*things.scene, thing, *others.scene, other))
-        continue;
-      if (relation == Relation::Wired &&
-          (wires[thing.cells[0]] < 0 || wires[thing.cells[0]] != wires[other.cells[0]]))
-        continue;
-      auto distance = distance_between(thing, other);
-      if (relation == Relation::Furthest) distance = {-distance.first, -distance.second};
-      if (distance >= nearest) continue;
-      nearest = distance;
-      found[i] = &other;
-    }
+  switch (relation) {
+    case Relation::SameRank:
+    case Relation::Next:
+    case Relation::Previous:
+      return by_rank(things, others, relation);
+    case Relation::ByColor:
+    case Relation::ByShape:
+      return by_legend(things, others, relation);
+    default:
+      return by_distance(things, others, relation);
   }
-  return found;
+}
+
+std::vector<Parameter> pair_and(std::vector<Parameter> more) {
+  more.insert(more.begin(), {object_set(), object_set("others"), relation_choice()});
+  return more;
 }
 
 }  // namespace arcfast

@@ -1,13 +1,14 @@
 // Visits the cells of a grid so that each can be worked out from the next one in a direction.
 #pragma once
 
-#include "ops/common/geometry.hpp"
+#include "ops/common/layers.hpp"
 
 namespace arcfast {
 
 // Calls `visit(cell, next)` with the indices of each cell and of the next one along `step`, if
 // there is one. The next cell is always visited first.
 void for_each_pair(const Grid& grid, Point step, auto visit) {
+  assert(chebyshev(step) == 1);
   const int width = grid.width(), offset = step.row * width + step.col;
   const int rows = grid.height() - std::abs(step.row), columns = width - std::abs(step.col);
   for (int r = 0; r < rows; ++r) {

@@ -1,5 +1,6 @@
 // Figures drawn on, in and around objects.
 #include "ops/common/objects.hpp"
+#include "ops/common/parameters.hpp"
 
 namespace arcfast {
 namespace {
@@ -50,7 +51,8 @@ void draw_figure(Grid& layer, const Scene& scene, const Object& object, Figure f
         if (scene.owner(p + step) != object.index) mark(p + step);
   };
   const auto corners = [&](Box area) {
-    for (int row : {area.top, area.bottom}) mark({row, area.left}), mark({row, area.right});
+    for (int row : {area.top, area.bottom})
+      for (int col : {area.left, area.right}) mark({row, col});
   };
   switch (figure) {
     case Figure::Box:
@@ -84,7 +86,6 @@ void draw_figure(Grid& layer, const Scene& scene, const Object& object, Figure f
       return draw_hull(object, mark);
     case Figure::Rings:
       return mark_if(whole, [&](Point p) { return depth_in(box, p) % 2 == 0; });
-
     case Figure::Scaled:
       for (Point cell : {Point{0, 0}, {0, 1}, {1, 0}, {1, 1}})
         draw_ink(layer, scene, object,
@@ -192,8 +193,8 @@ Section figure_operations() {
        {object_set(), {"pattern", Type::Measure}},
        Type::Layer,
        2,
-       "A pattern centred on each object; 10 in it is the object's colour and 11 its minor "
-       "colour.",
+       "A pattern centred on each object. In the pattern, 10 stands for the object's main colour "
+       "and 11 for its minor colour.",
        {.work = 9}},
   };
 }

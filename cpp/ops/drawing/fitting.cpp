@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "ops/common/objects.hpp"
+#include "ops/common/parameters.hpp"
 
 namespace arcfast {
 namespace {
@@ -34,24 +35,25 @@ std::vector<Pose> poses_of(const Scene& scene, const Object& piece, Turning turn
 }
 
 int perimeter(const Pose& pose) {
+  assert(!pose.ink.empty());
   int sides = 0;
   for (Point p : pose.ink)
     for (Point step : kStraightSteps) sides += cell_or_none(pose.image, p + step) == kNone;
   return sides;
 }
 
-struct Berth {
+struct Placement {
   const Pose* pose = nullptr;
   Point at;
-  int contact = 0;
+  int contact = 0;  // sides against a wall, or marks that meet their like
 };
 
 // Below any total of contacts, even summed over every cell of the largest piece.
 constexpr int kBlocked = -(1 << 16);
 
-// `touch` holds the walls beside each open cell. Of equal berths it gives the first.
-Berth best_berth(std::span<const Pose> poses, const Raster<int>& touch) {
-  Berth best;
+// `touch` holds the walls beside each open cell. Of equal placements it gives the first.
+Placement best_placement(std::span<const Pose> poses, const Raster<int>& touch) {
+  Placement best;
   std::vector<int> totals;
   for (const Pose& pose : poses) {
     const int rows = touch.height() - pose.image.height(),
@@ -87,31 +89,32 @@ Grid dock(const ObjectSet& pieces, const Grid& where, Turning turning) {
   struct Waiting {
     std::vector<Pose> poses;
     int sides;
-    Berth berth;
+    Placement placement;
   };
   std::vector<Waiting> waiting;
   for (Member piece : pieces) {
     Waiting& added = waiting.emplace_back(Waiting{poses_of(*pieces.scene, *piece, turning), 0, {}});
     added.sides = perimeter(added.poses[0]);
-    added.berth = best_berth(added.poses, touch);
+    added.placement = best_placement(added.poses, touch);
   }
   Grid layer = empty_layer(where);
   while (!waiting.empty()) {
+    // The piece with the largest share of its outline against walls, and of equals the larger.
     const auto next = std::ranges::max_element(waiting, [](const Waiting& a, const Waiting& b) {
-      return std::pair{a.berth.contact * b.sides, a.sides} <
-             std::pair{b.berth.contact * a.sides, b.sides};
+      return std::pair{a.placement.contact * b.sides, a.sides} <
+             std::pair{b.placement.contact * a.sides, b.sides};
     });
-    const Berth berth = next->berth;
-    // A piece that only brushes a wall has found no place.
-    if (4 * berth.contact <= next->sides) break;
-    paste(layer, berth.pose->image, berth.at);
-    for (Point p : berth.pose->ink) touch[berth.at + p] = kBlocked;
+    const Placement placement = next->placement;
+    // With no more than a quarter of its outline against walls, it only brushes one.
+    if (4 * placement.contact <= next->sides) break;
+    paste(layer, placement.pose->image, placement.at);
+    for (Point p : placement.pose->ink) touch[placement.at + p] = kBlocked;
     waiting.erase(next);
     for (Waiting& other : waiting)
-      if (other.berth.pose && std::ranges::any_of(other.berth.pose->ink, [&](Point p) {
-            return touch[other.berth.at + p] < 0;
+      if (other.placement.pose && std::ranges::any_of(other.placement.pose->ink, [&](Point p) {
+            return touch[other.placement.at + p] < 0;
           }))
-        other.berth = best_berth(other.poses, touch);
+        other.placement = best_placement(other.poses, touch);
   }
   return layer;
 }
@@ -138,11 +141,12 @@ class Assembly {
   std::optional<Grid> join(Joint joint) {
     if (!(joint == Joint::Rectangle ? tile() : chain(joint))) return {};
     std::optional<Box> box;
-    for (const Berth& berth : laid_)
-      for (Point p : berth.pose->ink)
-        box = joined(box.value_or(box_at(berth.at + p)), box_at(berth.at + p));
+    for (const Placement& placement : laid_)
+      for (Point p : placement.pose->ink)
+        box = joined(box.value_or(box_at(placement.at + p)), box_at(placement.at + p));
     Grid result(box->height(), box->width(), kNone);
-    for (const Berth& berth : laid_) paste(result, berth.pose->image, berth.at - corner(*box));
+    for (const Placement& placement : laid_)
+      paste(result, placement.pose->image, placement.at - corner(*box));
     return result;
   }
 
@@ -189,7 +193,7 @@ class Assembly {
     const std::array<Point, 1> together{};
     const std::span<const Point> reach = joint == Joint::Overlap ? together : kStraightSteps;
     for (std::size_t count = 1; count < laid_.size(); ++count) {
-      Berth best;
+      Placement best;
       std::size_t chosen = 0;
       for (std::size_t i = 0; i < laid_.size(); ++i)
         for (const Pose& pose : laid_[i].pose ? std::span<const Pose>{} : poses_[i])
@@ -210,8 +214,9 @@ class Assembly {
   }
 
   Cell laid_at(Point p) const {
-    for (const Berth& berth : laid_)
-      if (const Cell color = berth.pose ? cell_or_none(berth.pose->image, p - berth.at) : kNone;
+    for (const Placement& placement : laid_)
+      if (const Cell color =
+              placement.pose ? cell_or_none(placement.pose->image, p - placement.at) : kNone;
           color != kNone)
         return color;
     return kNone;
@@ -229,22 +234,24 @@ class Assembly {
     return met;
   }
 
-  void lay(std::size_t piece, Berth berth) {
-    laid_[piece] = berth;
-    for (Point p : berth.pose->ink)
-      if (berth.pose->image[p] != body_) marks_.emplace_back(berth.at + p, berth.pose->image[p]);
+  void lay(std::size_t piece, Placement placement) {
+    assert(placement.pose && !laid_[piece].pose);
+    laid_[piece] = placement;
+    for (Point p : placement.pose->ink)
+      if (placement.pose->image[p] != body_)
+        marks_.emplace_back(placement.at + p, placement.pose->image[p]);
   }
 
   std::vector<std::vector<Pose>> poses_;
-  std::vector<Berth> laid_;
+  std::vector<Placement> laid_;
   std::vector<std::pair<Point, Cell>> marks_;  // laid cells of any colour but the body's
-  Cell body_;
+  Cell body_;                                  // the pieces' commonest colour
   int cells_ = 0;
-  int tries_ = 3000;  // enough for any puzzle that a person would set
+  int tries_ = 3000;  // placements left to try: enough for a puzzle that a person would set
 };
 
 std::optional<Grid> assemble(const ObjectSet& pieces, Joint joint, Turning turning) {
-  constexpr int kMostPieces = 12;
+  constexpr int kMostPieces = 12;  // the ways to join them grow factorially
   if (pieces.size() < 2 || pieces.size() > kMostPieces) return {};
   const auto whole = Assembly(pieces, turning).join(joint);
   if (!whole) return {};
@@ -259,7 +266,7 @@ Section fitting_operations() {
       defaulting(choice("match", {{"exact", 0, "As it is."},
                                   {"rotated", 1.6, "In any of the four rotations."},
                                   {"turned", 2.1, "In any of the eight turns."}}),
-                 std::int64_t{0});
+                 0);
   const Parameter joint = choice(
       "joint", {{"rectangle", 0, "So that they fill a rectangle, the squarest that they can."},
                 {"overlap", 1.3, "With marks of one colour on each other."},
@@ -270,8 +277,8 @@ Section fitting_operations() {
        {pieces, {"where", Type::Mask}, match},
        Type::Layer,
        3,
-       "Each piece at the place in the mask where most of its outline meets the mask's border, the "
-       "snuggest first. At most 100 pieces.",
+       "Each piece moved to the place in the mask where most of its outline meets the mask's "
+       "border, the best fit first. At most 100 pieces.",
        {.uses = {{Sort::Model, Sort::Drawing, {kSubject, outside(Sort::Ink), kEach}},
                  {Sort::Model, Sort::Drawing, {kSubject, from(Sort::ColorCells, 3), kEach}}},
         .work = 30}},
@@ -280,9 +287,8 @@ Section fitting_operations() {
        {pieces, joint, match},
        Type::Picture,
        4,
-       "From 2 to 12 pieces joined into one; None if they do not join. A mark is a cell that is "
-       "not "
-       "of their commonest colour.",
+       "From 2 to 12 pieces joined into one picture; None if they do not join. A mark is a cell "
+       "that is not of their commonest colour.",
        {.uses = {{Sort::Selection, Sort::Canvas, {kSubject, kEach, kEach}}}, .work = 40}},
   };
 }

@@ -1,5 +1,6 @@
 // Objects laid out in their order, on a layer of the grid's size.
 #include "ops/common/objects.hpp"
+#include "ops/common/parameters.hpp"
 
 namespace arcfast {
 namespace {
@@ -74,16 +75,16 @@ Grid reorder(const ObjectSet& things, Gaps gaps) {
 }  // namespace
 
 Section layout_operations() {
-  const Parameter start = choice("start", {{"top_left", 0, "From that corner."},
-                                           {"bottom_left", 1.3, "From that corner."},
-                                           {"top_right", 2.1, "From that corner."},
-                                           {"bottom_right", 2.6, "From that corner."}});
+  const Parameter start = choice("start", {{"top_left", 0, "From the top left corner."},
+                                           {"bottom_left", 1.3, "From the bottom left corner."},
+                                           {"top_right", 2.1, "From the top right corner."},
+                                           {"bottom_right", 2.6, "From the bottom right corner."}});
   const Choice row{"row", 0, "Along the rows."}, column{"column", 1.3, "Along the columns."};
   return {
       {"arrange",
        call<arrange>,
        {object_set(), choice("line", {row, column, {"diagonal", 2.6, "Corner to corner."}}), start,
-        defaulting(integer("spacing", -1, 1), std::int64_t{0})},
+        defaulting(integer("spacing", -1, 1), 0)},
        Type::Layer,
        3,
        "The objects set one after another, in their order, from a corner of the grid.",
@@ -107,7 +108,7 @@ Section layout_operations() {
         defaulting(
             choice("gaps", {{"kept", 0, "The gaps stay as they were, in their order."},
                             {"closed", 1.3, "Each object comes right after the one before."}}),
-            std::int64_t{0})},
+            0)},
        Type::Layer,
        3,
        "The objects moved along the row or column in which they lie, until they stand in their "

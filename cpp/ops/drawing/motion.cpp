@@ -1,5 +1,6 @@
 // Moves and copies objects along their headings.
 #include "ops/common/objects.hpp"
+#include "ops/common/parameters.hpp"
 
 namespace arcfast {
 namespace {
@@ -61,7 +62,7 @@ enum class Until { Contact, Edge, Overlap, Beyond, Short };
 
 Grid slide(const ObjectSet& things, Until until) {
   const Grid& grid = things.grid();
-  Grid solid = map_cells(grid, [&](Cell color) { return color != things.background(); });
+  Grid solid = ink_mask(grid, things.background());
   std::vector<std::pair<const Object*, Point>> movers;
   for (Member thing : things)
     for_each_heading(thing, [&](Point step) {
@@ -121,7 +122,7 @@ Section motion_operations() {
        {object_set(), integer("steps", 1, 4)},
        Type::Layer,
        2,
-       "The objects moved along their headings.",
+       "The objects moved a number of steps along their headings.",
        {.uses = {{Sort::Aimed, Sort::Drawing, {kSubject, kEach}}}, .work = 3}},
       {"advance_by",
        call<advance_by>,
@@ -155,11 +156,11 @@ Section motion_operations() {
       {"slide",
        call<slide>,
        {object_set(),
-        choice("until", {{"contact", 0, "It would run into ink."},
-                         {"edge", 1.3, "It reaches the grid's edge, passing over ink."},
-                         {"overlap", 2.1, "It first lies on ink."},
-                         {"beyond", 2.6, "It has passed through the first ink."},
-                         {"short", 3, "It is one step short of `contact`."}})},
+        choice("until", {{"contact", 0, "Until it would run into ink."},
+                         {"edge", 1.3, "Until it reaches the grid's edge, passing over ink."},
+                         {"overlap", 2.1, "Until it first lies on ink."},
+                         {"beyond", 2.6, "Until it has passed through the first ink."},
+                         {"short", 3, "Until it is one step short of `contact`."}})},
        Type::Layer,
        2.5,
        "The objects slid along their headings, the foremost first.",
@@ -170,10 +171,11 @@ Section motion_operations() {
         {"layer", Type::Layer},
         defaulting(choice("which", {{"all", 0, "Every object."},
                                     {"aimed", 1.3, "Only those with a heading."}}),
-                   std::int64_t{0})},
+                   0)},
        Type::Layer,
        1.5,
-       "The layer, with the objects rubbed out wherever it is see-through: a copy becomes a move.",
+       "The layer, with background on the objects' cells wherever it is see-through. This turns a "
+       "copy into a move.",
        {.uses =
             {{Sort::Grains, Sort::Repair, {kSubject, made_by("slide", {kSubject, "contact"})}}}}},
   };

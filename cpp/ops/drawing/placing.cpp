@@ -1,5 +1,6 @@
 // Copies of pictures and objects at other places and sizes.
 #include "ops/common/objects.hpp"
+#include "ops/common/parameters.hpp"
 
 namespace arcfast {
 namespace {
@@ -7,8 +8,7 @@ namespace {
 enum class Position { Center, Halves, TopLeft, BottomRight, TopRight, BottomLeft, Tiled };
 
 Grid place(const Grid& grid, const Grid& picture, Position position, Cell background) {
-  const Grid image =
-      map_cells(picture, [&](Cell color) { return color == background ? kNone : color; });
+  const Grid image = without_background(picture, background);
   Grid layer = empty_layer(grid);
   const Point room = size_of(grid) - size_of(image);
   if (position == Position::Tiled) {
@@ -31,9 +31,6 @@ Grid shift(const ObjectSet& things, int rows, int columns) {
     draw_ink(layer, *things.scene, *thing, [&](Point p) { return p + Point{rows, columns}; });
   return layer;
 }
-
-// The remainder that is never negative.
-int wrapped(int n, int length) { return (n % length + length) % length; }
 
 Grid roll(const Grid& grid, int rows, int columns) {
   Grid result = Grid::unfilled(grid.height(), grid.width());
@@ -100,14 +97,13 @@ Section placing_operations() {
       {"place",
        call<place>,
        {picture(), picture("picture"),
-        choice("position",
-               {{"center", 0, "In the middle, rounded up and to the left."},
-                {"halves", 1.3, "With the cell at half its sides on the cell at half the grid's."},
-                {"top_left", 1.3, "In that corner."},
-                {"bottom_right", 2.6, "In that corner."},
-                {"top_right", 3, "In that corner."},
-                {"bottom_left", 3, "In that corner."},
-                {"tiled", 2.6, "Repeated over the whole grid, from the top left."}}),
+        choice("position", {{"center", 0, "Centred, rounding up and to the left."},
+                            {"halves", 1.3, "Centred, rounding each middle down and to the right."},
+                            {"top_left", 1.3, "In the top left corner."},
+                            {"bottom_right", 2.6, "In the bottom right corner."},
+                            {"top_right", 3, "In the top right corner."},
+                            {"bottom_left", 3, "In the bottom left corner."},
+                            {"tiled", 2.6, "Repeated over the whole grid, from the top left."}}),
         background_color()},
        Type::Layer,
        3,
@@ -125,7 +121,7 @@ Section placing_operations() {
        {picture(), integer("rows", -3, 3), integer("columns", -3, 3)},
        Type::Picture,
        5,
-       "Shifted down and to the right; what leaves at one side comes in at the other.",
+       "The grid moved down and to the right; what leaves at one side comes in at the other.",
        {.uses = {{Sort::Root, Sort::Repair, {kSubject, kEach, kEach}}}, .work = 2}},
       {"lattice",
        call<lattice>,
@@ -142,7 +138,7 @@ Section placing_operations() {
                          {"origin", 2, "Its distance from the grid's top left grows too."}})},
        Type::Layer,
        3,
-       "Each object enlarged.",
+       "Each object enlarged by a factor.",
        {.uses = {{Sort::Anchor, Sort::Drawing, {whole, kEach, kEach}}}, .work = 4}},
       {"turn_in_corner",
        call<turn_in_corner>,

@@ -1,5 +1,6 @@
 // Lines that leave objects along their headings.
 #include "ops/common/objects.hpp"
+#include "ops/common/parameters.hpp"
 
 namespace arcfast {
 namespace {
@@ -21,6 +22,7 @@ enum class Origin { Tip, Front, Center, Marker };
 
 // The new direction of a diagonal ray that cannot go on from `p`.
 Point rebound(Point p, Point step, auto free) {
+  assert(step.row && step.col);
   const bool row_blocked = !free(p + Point{step.row, 0}),
              col_blocked = !free(p + Point{0, step.col});
   if (row_blocked == col_blocked) return {};
@@ -35,9 +37,9 @@ void cast(Grid& layer, const Scene& scene, const Object& object, Point start, Po
     return grid.contains(p) && (grid[p] == scene.background || scene.owners[p] == object.index);
   };
   const auto line = [&](Point end, auto color_at) {
-    int n = 1;
-    for (Point p = start + step; grid.contains(p) && p != end; p = p + step, ++n)
-      if (const Cell drawn = color_at(n); drawn != kNone && scene.owners[p] != object.index)
+    int n = 0;
+    for (Point p = start + step; grid.contains(p) && p != end; p = p + step)
+      if (const Cell drawn = color_at(++n); drawn != kNone && scene.owners[p] != object.index)
         layer[p] = drawn;
   };
   if (stop == Stop::Edge) return line(start, [&](int) { return color; });
@@ -62,6 +64,7 @@ void cast(Grid& layer, const Scene& scene, const Object& object, Point start, Po
     return;
   }
   if (!free(p + step)) return;
+  // A ray may circle for ever, so it gets one turn for each cell of the perimeter.
   for (int turns = 0; turns < 2 * (grid.height() + grid.width()); ++turns) {
     while (free(p + step)) layer[p = p + step] = color;
     if (stop == Stop::Bounce)
@@ -122,7 +125,7 @@ Section ray_operations() {
         choice("stop",
                {{"edge", 0, "It runs over everything, to the grid's edge."},
                 {"obstacle", 1.3, "It stops before ink."},
-                {"reached", 2.1, "The same, but only if it meets ink."},
+                {"reached", 2.1, "Like `obstacle`, but it is drawn only if it meets ink."},
                 {"struck", 2.6, "Only the cell of ink that it meets is drawn."},
                 {"last", 3, "Only its last free cell is drawn."},
                 {"bounce", 3.4, "A diagonal ray rebounds from ink and edges."},
@@ -135,7 +138,7 @@ Section ray_operations() {
                                      {"front", 1.3, "Every cell that faces the heading."},
                                      {"center", 2.1, "The centre of the box."},
                                      {"marker", 2.6, "The cells of the minor colour."}}),
-                   std::int64_t{0})},
+                   0)},
        Type::Layer,
        2,
        "Lines from the objects along their headings, in the colour of the cell they leave.",

@@ -1,17 +1,8 @@
-// Operations in which each object acts on a partner from a second set.
-#include "ops/common/objects.hpp"
+// Operations in which each object takes a colour, a heading, a copy or a place from its partner.
+#include "ops/common/partners.hpp"
 
 namespace arcfast {
 namespace {
-
-// Calls `act(layer, object, partner)` for each object that has one.
-Grid with_partners(const ObjectSet& things, const ObjectSet& others, Relation relation, auto act) {
-  Grid layer = empty_layer(things.grid());
-  const auto found = partners(things, others, relation);
-  for (int i = 0; i < things.size(); ++i)
-    if (found[i]) act(layer, things.members[i], *found[i]);
-  return layer;
-}
 
 Grid color_from(const ObjectSet& things, const ObjectSet& others, Relation relation) {
   return with_partners(things, others, relation,
@@ -78,7 +69,8 @@ Grid copy_from(const ObjectSet& things, const ObjectSet& others, Relation relati
           const auto shared =
               std::ranges::find_if(thing->ink.colors(), [&](Cell c) { return other.ink[c] > 0; });
           const Cell color = shared != thing->ink.colors().end() ? *shared : other.minor_color;
-          pivot = part_box(source, other, color), goal = part_box(*things.scene, *thing, color);
+          pivot = part_box(source, other, color);
+          goal = part_box(*things.scene, *thing, color);
         }
         paste(layer, image, corner(other.box) + halved(double_center(goal) - double_center(pivot)));
       });
@@ -89,16 +81,16 @@ enum class Align { Center, Top, Left, Bottom, Right, Mark };
 Grid align_with(const ObjectSet& things, const ObjectSet& others, Relation relation, Align side) {
   return with_partners(
       things, others, relation, [&](Grid& layer, Member thing, const Object& other) {
-        const Box from = thing->box, to = other.box;
-        const std::array moves{
-            halved(double_center(to) - double_center(from)),
-            Point{to.top - from.top, 0},
-            Point{0, to.left - from.left},
-            Point{to.bottom - from.bottom, 0},
-            Point{0, to.right - from.right},
-            side == Align::Mark ? corner(to) - corner(part_box(*things.scene, *thing, other.color))
-                                : Point{}};
-        draw_ink(layer, *things.scene, *thing, [&](Point p) { return p + moves[int(side)]; });
+        using enum Level;
+        // Along the rows and along the columns, in the order of Align.
+        constexpr std::pair<Level, Level> kLevelsOf[]{{Center, Center}, {Start, Keep},
+                                                      {Keep, Start},    {End, Keep},
+                                                      {Keep, End},      {Start, Start}};
+        const auto [rows, columns] = kLevelsOf[int(side)];
+        const Box from =
+            side == Align::Mark ? part_box(*things.scene, *thing, other.color) : thing->box;
+        const Point by = offset_to(from, other.box, rows, columns);
+        draw_ink(layer, *things.scene, *thing, [&](Point p) { return p + by; });
       });
 }
 
@@ -131,120 +123,9 @@ Grid extrapolate(const ObjectSet& things, const ObjectSet& others, Relation rela
       });
 }
 
-// The colours that the keys set side by side: in rows of two, in columns of two, or as main and
-// minor.
-std::vector<std::pair<Cell, Cell>> key_pairs(const ObjectSet& keys) {
-  std::vector<std::pair<Cell, Cell>> pairs;
-  for (Member key : keys) {
-    const Box box = key->box;
-    if (box.width() != 2 && box.height() != 2) {
-      pairs.emplace_back(key->color, key->minor_color);
-      continue;
-    }
-    const Point across = box.width() == 2 ? Point{0, 1} : Point{1, 0};
-    for (Point p : key->cells)
-      if (box.contains(p + across)) pairs.emplace_back(keys.grid()[p], keys.grid()[p + across]);
-  }
-  return pairs;
-}
-
-enum class Reading { Forward, Backward, Both };
-
-Grid apply_key(const Grid& layer, const ObjectSet& keys, Reading reading) {
-  std::array<Cell, 256> colors;
-  colors.fill(kNone);
-  for (auto [first, second] : key_pairs(keys)) {
-    if (second == kNone || first == keys.background() || second == keys.background()) continue;
-    if (reading != Reading::Backward) colors[first] = second;
-    if (reading != Reading::Forward) colors[second] = first;
-  }
-  require_same_shape(layer, keys.grid());
-  Grid result = map_cells(layer, [&](Cell color) { return colors[color]; });
-  for (Member key : keys)
-    for (Point p : key->cells) result[p] = kNone;
-  return result;
-}
-
-enum class Mirror { Across, Fourfold, Rotations, Half, Left, Right };
-
-Grid mirror_about(const ObjectSet& things, const ObjectSet& others, Relation relation,
-                  Mirror style) {
-  return with_partners(
-      things, others, relation, [&](Grid& layer, Member thing, const Object& other) {
-        const Point center = double_center(other.box), apart = gap(thing->box, other.box);
-        const auto draw = [&](std::initializer_list<Turn> turns) {
-          for (Turn turn : turns)
-            draw_ink(layer, *things.scene, *thing,
-                     [&](Point p) { return turned_about(center, p, turn); });
-        };
-        if (style == Mirror::Fourfold)
-          draw({Turn::LeftRight, Turn::UpDown, Turn::Half});
-        else if (style == Mirror::Rotations)
-          draw({Turn::Left, Turn::Right, Turn::Half});
-        else if (style >= Mirror::Left)
-          draw({style == Mirror::Left ? Turn::Left : Turn::Right});
-        else if (style == Mirror::Half || (apart.row != 0 && apart.col != 0))
-          draw({Turn::Half});
-        else if (apart != Point{})
-          draw({apart.row != 0 ? Turn::UpDown : Turn::LeftRight});
-        else
-          draw({other.box.width() > other.box.height() ? Turn::UpDown : Turn::LeftRight});
-      });
-}
-
-enum class Route { RowFirst, ColumnFirst, DiagonalFirst, StraightFirst, Clear, Direct };
-
-void for_each_on_route(Point start, Point goal, Route route, auto visit) {
-  const Point way = goal - start;
-  const int steps = std::max(std::abs(way.row), std::abs(way.col));
-  for (int i = 0; i < steps && route == Route::Direct; ++i) {
-    const auto part = [&](int length) {
-      return sign(length) * ((2 * i * std::abs(length) + steps) / (2 * steps));
-    };
-    visit(start + Point{part(way.row), part(way.col)});
-  }
-  for (Point p = start; p != goal && route != Route::Direct;) {
-    visit(p);
-    const Point left = goal - p;
-    Point step = sign(left);
-    const int excess = std::abs(left.row) - std::abs(left.col);
-    if ((route == Route::RowFirst && step.col) || (route == Route::StraightFirst && excess < 0))
-      step.row = 0;
-    if ((route == Route::ColumnFirst && step.row) || (route == Route::StraightFirst && excess > 0))
-      step.col = 0;
-    p = p + step;
-  }
-}
-
-Grid path_to(const ObjectSet& things, const ObjectSet& others, Relation relation, Route route) {
-  const Grid& grid = things.grid();
-  return with_partners(
-      things, others, relation, [&](Grid& layer, Member thing, const Object& other) {
-        const Point start = halved(double_center(thing->box)),
-                    goal = halved(double_center(other.box));
-        const auto obstacles = [&](Route way) {
-          int count = 0;
-          for_each_on_route(start, goal, way,
-                            [&](Point p) { count += grid[p] != things.background(); });
-          return count;
-        };
-        const Route taken = route != Route::Clear ? route
-                            : obstacles(Route::ColumnFirst) < obstacles(Route::RowFirst)
-                                ? Route::ColumnFirst
-                                : Route::RowFirst;
-        for_each_on_route(start, goal, taken, [&](Point p) {
-          if (grid[p] == things.background()) layer[p] = thing->color;
-        });
-      });
-}
-
 }  // namespace
 
 Section relation_operations() {
-  const auto pair_and = [](std::vector<Parameter> more) {
-    more.insert(more.begin(), {object_set(), object_set("others"), relation_choice()});
-    return more;
-  };
   const auto level = [](const char* axis) {
     return choice(axis,
                   {{"keep", 0.6, "Where it is."},
@@ -265,7 +146,8 @@ Section relation_operations() {
        pair_and({}),
        Type::Layer,
        3,
-       "Each object in the colour of its partner: the nearest of `others` in that relation to it.",
+       "Each object in the colour of its partner, which is the nearest of `others` in that "
+       "relation to it.",
        {.uses = {{Sort::Pairing, Sort::Drawing, {kInherited, kInherited, kInherited}},
                  {Sort::Single,
                   Sort::Presence,
@@ -303,15 +185,15 @@ Section relation_operations() {
         .work = 2}},
       {"copy_from",
        call<copy_from>,
-       pair_and({choice("style",
-                        {{"centered", 0, "With the centres together."},
-                         {"recolored", 1.3, "Centred, in the object's colour."},
-                         {"on_color", 2.1, "With the cells of a colour that both have together."},
-                         {"on_color_recolored", 2.6, "The same, in the object's colour."},
-                         {"corner", 3, "With the top left corners together."},
-                         {"stretched", 3.4, "Resampled to the object's box."},
-                         {"tiled", 3.6, "Repeated over the object's box."},
-                         {"inside", 3.9, "Resampled to the box without its rim."}})}),
+       pair_and({choice(
+           "style", {{"centered", 0, "With the centres together."},
+                     {"recolored", 1.3, "Centred, in the object's colour."},
+                     {"on_color", 2.1, "So that their cells of a shared colour lie on each other."},
+                     {"on_color_recolored", 2.6, "Like `on_color`, in the object's colour."},
+                     {"corner", 3, "With the top left corners together."},
+                     {"stretched", 3.4, "Stretched to the object's box."},
+                     {"tiled", 3.6, "Repeated over the object's box."},
+                     {"inside", 3.9, "Stretched to the object's box without its rim."}})}),
        Type::Layer,
        3,
        "A copy of each object's partner, drawn on the object.",
@@ -338,10 +220,11 @@ Section relation_operations() {
                  defaulting(choice("mover",
                                    {{"own", 0, "The object goes to its partner."},
                                     {"partner", 1, "A copy of the partner comes to the object."}}),
-                            std::int64_t{0})}),
+                            0)}),
        Type::Layer,
        3,
-       "Each object moved to a place at its partner's box, chosen for each axis.",
+       "Each object moved to its partner's box; `rows` and `columns` say where it ends up along "
+       "each axis.",
        {.work = 2.4}},
       {"extrapolate",
        call<extrapolate>,
@@ -350,51 +233,9 @@ Section relation_operations() {
                              {"partner", 1.3, "Copies of the partner, in the object's colour."}})}),
        Type::Layer,
        4,
-       "The step from its partner to each object, repeated to the edge.",
+       "Copies that continue the step from its partner to each object, up to the grid's edge.",
        {.uses = {{Sort::Pairing, Sort::Drawing, {kInherited, kInherited, kInherited, kEach}}},
         .work = 3}},
-      {"apply_key",
-       call<apply_key>,
-       {{"layer", Type::Layer},
-        object_set("keys"),
-        choice("reading", {{"forward", 0, "The first colour of a pair becomes the second."},
-                           {"backward", 1.3, "The second becomes the first."},
-                           {"both", 2.1, "The two are exchanged."}})},
-       Type::Layer,
-       3,
-       "The layer's colours translated by the pairs of colours that the keys show.",
-       {.uses = {{Sort::Legend,
-                  Sort::Drawing,
-                  {one_of(
-                       {Sort::Root, made_by("draw", {segmented(one_of({"connected", "colors"})),
-                                                     one_of({"box", "halo", "holes", "frame"})})}),
-                   kSubject, kEach}}}}},
-      {"mirror_about",
-       call<mirror_about>,
-       pair_and({choice("style", {{"across", 0, "One mirror image, on the partner's far side."},
-                                  {"fourfold", 1.3, "Both mirror images and the half turn."},
-                                  {"rotations", 2.1, "The three rotations."},
-                                  {"half", 2.6, "The half turn."},
-                                  {"left", 3, "The quarter turn counter-clockwise."},
-                                  {"right", 3, "The quarter turn clockwise."}})}),
-       Type::Layer,
-       4,
-       "Each object's images about the centre of its partner.",
-       {.uses = {{Sort::Pairing, Sort::Drawing, {kInherited, kInherited, kInherited, kEach}}},
-        .work = 3}},
-      {"path_to",
-       call<path_to>,
-       pair_and({choice("route", {{"row_first", 0, "Along the row, then the column."},
-                                  {"column_first", 1.3, "Along the column, then the row."},
-                                  {"diagonal_first", 2.1, "Diagonally, then straight."},
-                                  {"straight_first", 2.6, "Straight, then diagonally."},
-                                  {"clear", 2.1, "Whichever of the first two crosses less ink."},
-                                  {"direct", 2.6, "As nearly straight as cells allow."}})}),
-       Type::Layer,
-       5,
-       "A line from each object's centre to its partner's.",
-       {.uses = {{Sort::Pairing, Sort::Drawing, {kInherited, kInherited, kInherited, kEach}}},
-        .work = 2}},
   };
 }
 

@@ -1,7 +1,9 @@
 // Finding part of an object elsewhere in the grid, and drawing the rest of it there.
 #include <map>
 
+#include "ops/common/lines.hpp"
 #include "ops/common/objects.hpp"
+#include "ops/common/parameters.hpp"
 
 namespace arcfast {
 namespace {
@@ -17,7 +19,7 @@ struct Ink {
 struct Variant {
   std::vector<Ink> ink;
   Grid image;
-  int strangeness;  // breaks ties in favour of the model as it stands
+  int turn;  // breaks ties in favour of the model as it stands
 };
 
 std::vector<Variant> variants(const ObjectSet& models, bool turns, int largest_scale) {
@@ -52,7 +54,8 @@ struct Placement {
   int matched = 0, outside = 0;
 };
 
-// Checks that every cell under the ink is background or the colour that belongs there.
+// A clue is a patch of one colour that is not part of a model. This checks that every cell under
+// the ink is background or the colour that belongs there.
 std::optional<Placement> place(const Variant& variant, Point at, const Grid& clues, bool recolor) {
   Placement placement{&variant, at, {}};
   placement.colors.fill(kNone);
@@ -64,7 +67,8 @@ std::optional<Placement> place(const Variant& variant, Point at, const Grid& clu
     if (recolor ? known != seen && std::ranges::count(placement.colors, seen) + (known != kNone)
                 : seen != color)
       return {};
-    known = seen, ++placement.matched;
+    known = seen;
+    ++placement.matched;
   }
   // A clue is explained whole, or not at all.
   for (auto [offset, color] : variant.ink) {
@@ -81,13 +85,13 @@ std::optional<Placement> place(const Variant& variant, Point at, const Grid& clu
 std::optional<Grid> complete_like(const ObjectSet& models, Match match) {
   const Grid& grid = models.grid();
 
-  Grid clues =
-      map_cells(grid, [&](Cell color) { return color == models.background() ? kNone : color; });
+  Grid clues = without_background(grid, models.background());
   for (Member model : models)
     for (Point p : model->cells) clues[p] = kNone;
+  constexpr int kLargestScale = 4;
   const bool recolor = match >= Match::Recolored;
   const auto all = variants(models, match == Match::Turned || match == Match::Any,
-                            match == Match::Scaled || match == Match::Any ? 4 : 1);
+                            match == Match::Scaled || match == Match::Any ? kLargestScale : 1);
 
   std::vector<Point> marks;
   for_each_point(bounds(grid), [&](Point p) {
@@ -96,6 +100,7 @@ std::optional<Grid> complete_like(const ObjectSet& models, Match match) {
         cell_or_none(clues, p + kSteps[2]) != clues[p])
       marks.push_back(p);
   });
+  // Each cell of each variant may be tried on each clue. More than this means a grid of noise.
   constexpr std::size_t kMostTrials = 20'000;
   std::size_t trials = 0;
   for (const Variant& variant : all) trials += variant.ink.size() * marks.size();
@@ -111,7 +116,7 @@ std::optional<Grid> complete_like(const ObjectSet& models, Match match) {
             placements.push_back(*placement);
   }
   std::ranges::stable_sort(placements, {}, [](const Placement& p) {
-    return std::tuple{-p.matched, p.outside > 0, p.variant->ink.size(), p.variant->strangeness};
+    return std::tuple{-p.matched, p.outside > 0, p.variant->ink.size(), p.variant->turn};
   });
 
   Grid layer = empty_layer(grid);
@@ -120,6 +125,7 @@ std::optional<Grid> complete_like(const ObjectSet& models, Match match) {
       const Point p = placement.at + ink.at;
       return cell_or_none(clues, p) != kNone && layer[p] != kNone;
     };
+    // An exact copy that shows at most half as much as the best one is taken for chance.
     if (2 * placement.matched <= placements[0].matched && match == Match::Exact) break;
     if (std::ranges::any_of(placement.variant->ink, taken)) continue;
     for (auto [offset, color] : placement.variant->ink)
@@ -183,7 +189,7 @@ Value wholes(const ObjectSet& things) {
   // Every pair is compared at every place, and a larger object would hold nearly any small one.
   constexpr int kMostObjects = 30, kLargestModel = 99;
   if (things.size() > kMostObjects) return Nothing{};
-  const auto richness = [](Member thing) {
+  const auto complexity = [](Member thing) {
     return std::pair{thing->ink.colors().size(), thing->ink_cells};
   };
   std::vector<Grid> images;
@@ -194,7 +200,7 @@ Value wholes(const ObjectSet& things) {
     bool is_part = things.members[i]->ink_cells < 2;
     for (int j = 0; j < things.size() && !is_part; ++j)
       is_part = images[j].size() <= kLargestModel &&
-                richness(things.members[j]) > richness(things.members[i]) &&
+                complexity(things.members[j]) > complexity(things.members[i]) &&
                 shows_in_any_turn(images[j], reduced);
     if (!is_part) kept.push_back(things.members[i]);
   }
@@ -223,8 +229,9 @@ Section template_operations() {
        {object_set()},
        Type::Objects,
        3,
-       "The objects of several cells that, without their repeated lines, are not part of one with "
-       "more colours or cells in a box of under 100; None for over 30 objects.",
+       "The objects that are not part of another, ignoring single cells, turns and repeated lines. "
+       "The other must have more colours or cells, in a box of under 100 cells. None for over 30 "
+       "objects.",
        {.uses = {{Sort::Whole, Sort::Selection, {kSubject}}}, .work = 20}},
       {"copy_around",
        call<copy_around>,
@@ -232,7 +239,8 @@ Section template_operations() {
                                                {"turned", 1.3, "In any of the eight turns."}})},
        Type::Layer,
        5,
-       "Each model's main colour, wherever the grid shows all else that is in its box.",
+       "Each model's cells of its main colour, copied to wherever the grid shows the rest of the "
+       "model's box.",
        {.uses = {{Sort::Model, Sort::Drawing, {kSubject, kEach}}}, .work = 40}},
       {"fit_into",
        call<fit_into>,

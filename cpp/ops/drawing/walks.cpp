@@ -1,5 +1,6 @@
 // Walkers that leave objects along their headings, and react to what they meet.
 #include "ops/common/objects.hpp"
+#include "ops/common/parameters.hpp"
 
 namespace arcfast {
 namespace {

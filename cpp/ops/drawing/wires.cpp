@@ -1,5 +1,6 @@
 // Objects that are lines with bends, followed from one end to the other.
 #include "ops/common/objects.hpp"
+#include "ops/common/parameters.hpp"
 
 namespace arcfast {
 namespace {
@@ -7,10 +8,7 @@ namespace {
 // From the first of the cells with the fewest neighbours, always to the first new cell of kSteps.
 // At a fork, the other branches are left out.
 std::vector<Point> follow(const Scene& scene, const Object& wire) {
-  const auto neighbors = [&](Point p) {
-    return std::ranges::count(kStraightSteps, wire.index,
-                              [&](Point step) { return scene.owner(p + step); });
-  };
+  const auto neighbors = [&](Point p) { return count_own_neighbors(scene, wire, p); };
   std::vector<Point> path{std::ranges::min(wire.cells, {}, neighbors)};
   Grid passed(wire.box.height(), wire.box.width(), 0);
   for (;;) {
@@ -30,8 +28,9 @@ Value steps_along(const ObjectSet& wires, End end) {
   return tabulate(size_of(wires.grid()), [&](auto put) {
     for (Member wire : wires) {
       const std::vector<Point> path = follow(*wires.scene, *wire);
-      for (int i = 0, left = int(path.size()) - 1; left >= 0; ++i, --left)
-        put(path[i], end == End::First ? i : end == End::Last ? left : std::min(i, left));
+      const int last = int(path.size()) - 1;
+      for (int i = 0; i <= last; ++i)
+        put(path[i], end == End::First ? i : end == End::Last ? last - i : std::min(i, last - i));
     }
   });
 }

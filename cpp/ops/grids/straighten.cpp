@@ -2,13 +2,15 @@
 #include <climits>
 
 #include "ops/common/objects.hpp"
+#include "ops/common/parameters.hpp"
 
 namespace arcfast {
 namespace {
 
-// Of the square of four cells from `p`, with the grid's rim repeated beyond it; 0 with a gap.
+// How much edge and corner the 2 by 2 square from `p` shows, with the grid's rim repeated beyond
+// it; 0 if the square has a gap.
 int roughness(const Grid& layer, Point p) {
-  constexpr int kCorner = 3;
+  constexpr int kCorner = 3;  // a corner costs as much as this many cells of edge
   const auto cell = [&](int down, int right) {
     return layer(std::clamp(p.row + down, 0, layer.height() - 1),
                  std::clamp(p.col + right, 0, layer.width() - 1));
@@ -74,8 +76,8 @@ Section straightening_operations() {
        {{"layer", Type::Layer}},
        Type::Picture,
        3,
-       "Fills a layer's gaps with as few corners and edges as it can find; None if it is all gaps. "
-       "At most 128 by 128.",
+       "The layer with its see-through cells filled so as to make few corners and edges; None if "
+       "it has no colour. At most 128 by 128.",
        {.uses = {{Sort::Intact, Sort::Repair, {kSubject}},
                  {Sort::Root,
                   Sort::Repair,

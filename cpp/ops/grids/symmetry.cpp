@@ -1,23 +1,20 @@
 // Finding the symmetries of a grid, and restoring cells from them.
 #include <cmath>
 
-#include "ops/common/objects.hpp"
+#include "ops/common/parameters.hpp"
+#include "ops/common/shifts.hpp"
 
 namespace arcfast {
 namespace {
 
-// Every shift of every turn is tried, so the work grows with the square of the area.
-constexpr int kLargestSide = 64;
+// What a mismatch takes from a score, in which a match of one of two equally common colours adds 1.
+constexpr int kClashCost = 2;
 
-void require_searchable(const Grid& grid) {
-  if (std::max(grid.height(), grid.width()) > kLargestSide)
-    throw std::invalid_argument("symmetries are searched in grids of at most 64 by 64");
-}
-
+// A turn and then a shift.
 struct Motion {
   Turn turn;
   Point shift;
-  float evidence = 0;
+  float evidence = 0;  // in bits: how unlikely it is that so many cells agree by chance
 
   Point operator()(Point p) const { return turned(p, turn) + shift; }
   Point back(Point p) const { return turned(p - shift, inverse(turn)); }
@@ -28,14 +25,6 @@ Box domain(Box box, const Motion& motion) {
   Box moved = box_at(motion.back(corner(box)));
   moved.include(motion.back({box.bottom, box.right}));
   return overlap(box, moved);
-}
-
-// The shifts that, after a turn, leave the box overlapping itself.
-Box overlapping_shifts(Box box, Turn turn) {
-  Box image = box_at(turned(corner(box), turn));
-  image.include(turned({box.bottom, box.right}, turn));
-  return {box.top - image.bottom, box.left - image.right, box.bottom - image.top,
-          box.right - image.left};
 }
 
 // Each motion of one turn that leaves the box overlapping itself. Mirrors do not glide.
@@ -51,15 +40,19 @@ void for_each_motion(Box box, Turn turn, auto visit) {
 std::array<float, kColors> surprises(const Grid& layer) {
   const Tally tally(layer);
   const auto known = float(layer.size() - std::ranges::count(layer, kNone));
+  constexpr float kLeastSurprise = 0.01f;  // so that a grid of one colour has symmetries too
   std::array<float, kColors> bits{};
-  for (Cell color : tally.colors()) bits[color] = std::log2(known / tally[color]) + 0.01f;
+  for (Cell color : tally.colors()) bits[color] = std::log2(known / tally[color]) + kLeastSurprise;
   return bits;
 }
 
 // The motions under which known cells agree, bar a share `tolerance` of them; strongest first.
 std::vector<Motion> symmetries(const Grid& layer, std::span<const Turn> turns, float tolerance) {
-  constexpr float kLeastEvidence = 4;
-  constexpr std::size_t kMostKept = 64;
+  constexpr float kLeastEvidence = 4;    // bits, or one chance in 16
+  constexpr std::size_t kMostKept = 64;  // each one kept is tried on every cell
+  // A motion is dropped early once it has more clashes than twice the pairs so far, and this many
+  // more, would allow. The slack keeps a damaged corner from ruling out a true symmetry.
+  constexpr int kSlackPairs = 60;
   require_searchable(layer);
   const auto bits = surprises(layer);
   std::vector<Motion> found;
@@ -69,15 +62,17 @@ std::vector<Motion> symmetries(const Grid& layer, std::span<const Turn> turns, f
       const Point across = turned({0, 1}, turn);
       int clashes = 0, pairs = 0;
       for (int row = area.top; row <= area.bottom; ++row) {
-        Point p{row, area.left}, q = motion(p);
-        for (; p.col <= area.right; ++p.col, q = q + across) {
+        const Point first = motion({row, area.left});
+        for (int i = 0; i < area.width(); ++i) {
+          const Point p{row, area.left + i}, q = first + across * i;
           if (layer[p] == kNone || layer[q] == kNone || p == q) continue;
           ++pairs;
-          if (layer[p] == layer[q])
+          if (layer[p] == layer[q]) {
             motion.evidence += bits[layer[p]];
-          else if (motion.evidence -= 2;
-                   ++clashes > tolerance * std::min(area.area(), 2 * pairs + 60))
-            return;
+            continue;
+          }
+          motion.evidence -= kClashCost;
+          if (++clashes > tolerance * std::min(area.area(), 2 * pairs + kSlackPairs)) return;
         }
       }
       if (motion.evidence >= kLeastEvidence && clashes <= tolerance * pairs)
@@ -114,7 +109,9 @@ bool fill_once(Grid& layer, std::vector<Point>& missing, std::span<const Motion>
 
 // The known cell whose surroundings, at any turn, best match those of `p`.
 std::pair<int, Cell> best_match(const Grid& layer, Point p) {
+  // Surroundings of 7 by 7 cells, of which two may differ.
   constexpr int kRadius = 3, kMostClashes = 2;
+  assert(layer[p] == kNone);
   std::vector<std::pair<Point, Cell>> context;
   for_each_point(grown(box_at({}), kRadius), [&](Point offset) {
     if (const Cell color = cell_or_none(layer, p + offset); color != kNone)
@@ -140,7 +137,7 @@ std::pair<int, Cell> best_match(const Grid& layer, Point p) {
       }
     }
     for (int i = 0; i < count; ++i) {
-      const int clashes = known[i] - agreeing[i], score = agreeing[i] - 2 * clashes;
+      const int clashes = known[i] - agreeing[i], score = agreeing[i] - kClashCost * clashes;
       if (clashes <= kMostClashes && score > best.first && centers[i] != kNone)
         best = {score, centers[i]};
     }
@@ -149,10 +146,12 @@ std::pair<int, Cell> best_match(const Grid& layer, Point p) {
 }
 
 std::optional<Grid> repair(const Grid& damaged, Family family) {
+  // Cells that no symmetry reaches are guessed, each by a pass over the grid, if they are few.
   constexpr std::size_t kMostGuessed = 24;
+  constexpr float kRoughTolerance = 0.2f;  // the share of pairs that may differ
   Grid layer = damaged;
   const auto motions =
-      symmetries(layer, turns_of(family), family == Family::RoughMirrors ? 0.2f : 0);
+      symmetries(layer, turns_of(family), family == Family::RoughMirrors ? kRoughTolerance : 0);
   if (motions.empty()) return {};
   std::vector<Point> missing;
   for_each_point(bounds(layer), [&](Point p) {
@@ -173,137 +172,23 @@ std::optional<Grid> repair(const Grid& damaged, Family family) {
 }
 
 std::optional<Grid> denoise(const Grid& grid, bool mirrors) {
-  auto motions = symmetries(grid, turns_of(mirrors ? Family::Mirrors : Family::Shifts), 0.35f);
+  // The share of pairs that may differ: about what noise on a fifth of the cells spoils.
+  constexpr float kTolerance = 0.35f;
+  auto motions = symmetries(grid, turns_of(mirrors ? Family::Mirrors : Family::Shifts), kTolerance);
   if (motions.empty()) return {};
+  // Only those with at least half the evidence of the best one vote.
   std::erase_if(motions, [floor = motions[0].evidence / 2](const Motion& motion) {
     return motion.evidence < floor;
   });
   return generate(grid, [&](Point p) {
     Tally votes;
     votes.add(grid[p]);
-    for (const Motion& motion : motions)
-      votes.add(cell_or_none(grid, motion(p))), votes.add(cell_or_none(grid, motion.back(p)));
+    for (const Motion& motion : motions) {
+      votes.add(cell_or_none(grid, motion(p)));
+      votes.add(cell_or_none(grid, motion.back(p)));
+    }
     return votes.commonest();
   });
-}
-
-enum class Group { Mirrors, LeftRight, UpDown, Rotations, All, Half, Best };
-
-std::vector<Turn> members(Group group) {
-  switch (group) {
-    case Group::LeftRight:
-      return {Turn::LeftRight};
-    case Group::UpDown:
-      return {Turn::UpDown};
-    case Group::Half:
-      return {Turn::Half};
-    case Group::Mirrors:
-      return {Turn::LeftRight, Turn::UpDown, Turn::Half};
-    case Group::Rotations:
-      return {Turn::Left, Turn::Right, Turn::Half};
-    default:
-      return {Turn::LeftRight, Turn::UpDown, Turn::Half,         Turn::Transpose,
-              Turn::Left,      Turn::Right,  Turn::AntiTranspose};
-  }
-}
-
-struct Completion {
-  int score = 0;
-  Point center;  // doubled
-  std::vector<Turn> turns;
-};
-
-// For each shift that may follow a turn, how well it lays the ink on ink of the same colour.
-class Agreement {
- public:
-  Agreement(const Grid& image, std::span<const Point> ink, Turn turn)
-      : turn_(turn), shifts_(overlapping_shifts(bounds(image), turn)) {
-    const auto place = [&](Point p) { return p.row * shifts_.width() + p.col; };
-    scores_.resize(shifts_.area());
-    for (Point p : ink) {
-      const int origin = place(turned(p, turn) + corner(shifts_));
-      for (Point q : ink) scores_[place(q) - origin] += image[q] == image[p] ? 1 : -2;
-    }
-  }
-
-  int about(Point center) const {
-    const Point shift = turned_about(center, {}, turn_), at = shift - corner(shifts_);
-    return shifts_.contains(shift) ? scores_[at.row * shifts_.width() + at.col] : 0;
-  }
-
- private:
-  Turn turn_;
-  Box shifts_;
-  std::vector<int> scores_;
-};
-
-// The centre about which the turns send most of the object's ink onto ink of the same colour.
-Completion best_center(const Grid& image, std::vector<Turn> turns) {
-  std::vector<Point> ink;
-  for_each_point(bounds(image), [&](Point p) {
-    if (image[p] != kNone) ink.push_back(p);
-  });
-  std::vector<Agreement> agreements;
-  for (Turn turn : turns) agreements.emplace_back(image, ink, turn);
-  const bool swaps_axes = std::ranges::max(turns) >= Turn::Transpose;
-  const Point middle = double_center(bounds(image));
-  Completion best{-1, middle, turns};
-  int best_offset = 0;
-  Box centers{0, 0, 2 * middle.row, 2 * middle.col};
-  if (turns == std::vector{Turn::LeftRight}) centers.top = centers.bottom = middle.row;
-  if (turns == std::vector{Turn::UpDown}) centers.left = centers.right = middle.col;
-  for_each_point(centers, [&](Point center) {
-    if (swaps_axes && (center.row + center.col) % 2) return;
-    int score = 0;
-    for (const Agreement& agreement : agreements) score += agreement.about(center);
-    const int offset = std::abs(center.row - middle.row) + std::abs(center.col - middle.col);
-    if (score > best.score || (score == best.score && offset < best_offset))
-      best.score = score, best.center = center, best_offset = offset;
-  });
-  return best;
-}
-
-Grid complete_symmetry(const ObjectSet& things, Group group) {
-  require_searchable(things.grid());
-  Grid layer = empty_layer(things.grid());
-  for (Member thing : things) {
-    const Grid image = sprite(*things.scene, *thing);
-    Completion best;
-    if (group != Group::Best)
-      best = best_center(image, members(group));
-    else
-      for (Turn turn : {Turn::LeftRight, Turn::UpDown, Turn::Transpose, Turn::AntiTranspose})
-        if (Completion found = best_center(image, {turn}); found.score > best.score) best = found;
-    const Point center = best.center + corner(thing->box) * 2;
-    for (Turn turn : best.turns)
-      draw_ink(layer, *things.scene, *thing,
-               [&](Point p) { return turned_about(center, p, turn); });
-  }
-  return layer;
-}
-
-// Repeats the stretch between a line's first and last ink along the whole line.
-Grid continue_rows(const Grid& grid, Cell background) {
-  Grid layer = empty_layer(grid);
-  for (int r = 0; r < grid.height(); ++r) {
-    const Cell* row = grid.row(r);
-    int first = 0, end = grid.width();
-    while (first < end && row[first] == background) ++first;
-    while (first < end && row[end - 1] == background) --end;
-    if (end - first < 2) continue;
-    int period = 1;
-    while (!std::equal(row + first + period, row + end, row + first)) ++period;
-    for (int c = 0; c < grid.width(); ++c)
-      if (const Cell color = row[first + ((c - first) % period + period) % period];
-          color != background)
-        layer(r, c) = color;
-  }
-  return layer;
-}
-
-Grid continue_lines(const Grid& grid, bool columns, Cell background) {
-  const Turn turn = columns ? Turn::Transpose : Turn::None;
-  return turned(continue_rows(turned(grid, turn), background), turn);
 }
 
 }  // namespace
@@ -317,43 +202,21 @@ Section symmetry_operations() {
                       {"shifts", 1.3, "Shifts only."},
                       {"mirrors", 2.1, "Mirrors and rotations only."},
                       {"rough_mirrors", 2.6,
-                       "The same, where up to a fifth of the cells may disagree."}})},
+                       "Like `mirrors`, but up to a fifth of the cells may disagree."}})},
        Type::Picture,
        3,
-       "Fills a layer's gaps from the symmetries of the rest; None without any. At most 64 by 64.",
+       "The layer with its see-through cells filled from the symmetries of the rest; None if it "
+       "has no symmetry. At most 64 by 64.",
        {.uses = {{Sort::Intact, Sort::Repair, {kSubject, kEach}}}, .work = 800}},
       {"denoise",
        call<denoise>,
        {picture(),
-        choice("by", {{"shifts", 0, "Repeats."}, {"mirrors", 1.3, "Mirrors and rotations."}})},
+        choice("by", {{"shifts", 0, "Shifts only."}, {"mirrors", 1.3, "Mirrors and rotations."}})},
        Type::Picture,
        6,
-       "Each cell outvoted by its images under near symmetries; None without any. At most 64 by "
-       "64.",
+       "The grid with each cell in the commonest colour of its images under the grid's approximate "
+       "symmetries; None if it has none. At most 64 by 64.",
        {.uses = {{Sort::Root, Sort::Repair, {kSubject, kEach}}}, .work = 1600}},
-      {"complete_symmetry",
-       call<complete_symmetry>,
-       {object_set(),
-        choice("group",
-               {{"mirrors", 0, "Both mirror images and the half turn."},
-                {"left_right", 1.3, "The left-right mirror image."},
-                {"up_down", 2.1, "The up-down mirror image."},
-                {"rotations", 2.6, "The three rotations."},
-                {"all", 3, "Every mirror image and rotation."},
-                {"half", 3.4, "The half turn."},
-                {"best", 3.6, "The one mirror image, straight or diagonal, that agrees best."}})},
-       Type::Layer,
-       4,
-       "Each object's images about the centre that suits it best. At most 64 by 64.",
-       {.uses = {{Sort::Figure, Sort::Drawing, {apart_or_united(), kEach}}}, .work = 86}},
-      {"continue_lines",
-       call<continue_lines>,
-       {picture(), choice("lines", {{"rows", 0, "Each row."}, {"columns", 1.3, "Each column."}}),
-        background_color()},
-       Type::Layer,
-       6,
-       "The pattern of each row or column, repeated along all of it.",
-       {.uses = {{Sort::Root, Sort::Overlay, {kSubject, kEach, Sort::Background}}}, .work = 15}},
   };
 }
 

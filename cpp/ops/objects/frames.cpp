@@ -1,6 +1,8 @@
 // Directions that are read from one object, and used in its own frame or for others.
 #include "ops/objects/frames.hpp"
 
+#include "ops/common/partners.hpp"
+
 namespace arcfast {
 namespace {
 
@@ -79,11 +81,11 @@ Section frame_operations() {
             choice("anchor", {{"box", 0, "The object's whole box."},
                               {"tip", 1.3,
                                "The middle of the side, or the corner, that faces its heading."}}),
-            std::int64_t{0})},
+            0)},
        Type::Layer,
        3,
-       "A pattern as for `stamp`, rotated from up, or up and left, to each object's heading. Its "
-       "middle row and column are stretched over the anchor.",
+       "A pattern as for `stamp`, drawn for a heading of up (or up and left) and rotated to each "
+       "object's heading. Its middle row and column are stretched over the anchor.",
        {.work = 6}},
   };
 }

@@ -5,8 +5,6 @@
 
 namespace arcfast {
 
-// The cells of any box, with the background where it leaves the grid.
-Grid padded_window(const Grid& grid, Box box, Cell background);
 // For each object, its box grown by a margin, with the set's other objects rubbed out.
 std::vector<Grid> parts_of(const ObjectSet& things, int margin);
 

@@ -1,5 +1,6 @@
 // Gives objects the headings that moves and rays follow.
 #include "ops/common/objects.hpp"
+#include "ops/common/parameters.hpp"
 
 namespace arcfast {
 namespace {
@@ -35,15 +36,19 @@ enum class Aim {
   FromContact
 };
 
-constexpr Headings kVertical = 0b0011, kHorizontal = 0b1100;
+constexpr Headings kVertical = 0b11, kHorizontal = 0b11 << 2, kFalling = 0b11 << 4,
+                   kRising = 0b11 << 6;
 
 // From the centre of the object's box to the mean of its cells that pass `counts`.
 Point offset_of(const Object& object, auto counts) {
   std::int64_t row = 0, col = 0;
   for (Point p : object.cells) {
     const Point offset = p * 2 - double_center(object.box);
-    if (counts(p)) row += offset.row, col += offset.col;
+    if (!counts(p)) continue;
+    row += offset.row;
+    col += offset.col;
   }
+  // Twice as far along one axis as along the other counts as straight.
   if (std::abs(row) > 2 * std::abs(col)) col = 0;
   if (std::abs(col) > 2 * std::abs(row)) row = 0;
   return {(row > 0) - (row < 0), (col > 0) - (col < 0)};
@@ -128,13 +133,13 @@ Headings headings(const Scene& scene, const Object& object, Aim aim) {
     case Aim::Straight:
       return kVertical | kHorizontal;
     case Aim::Diagonal:
-      return 0xf0;
+      return kFalling | kRising;
     case Aim::Horizontal:
       return kHorizontal;
     case Aim::Vertical:
       return kVertical;
     case Aim::All:
-      return 0xff;
+      return kVertical | kHorizontal | kFalling | kRising;
     case Aim::Marker:
       return heading_of(marker());
     case Aim::FromMarker:
@@ -154,9 +159,9 @@ Headings headings(const Scene& scene, const Object& object, Aim aim) {
     case Aim::Opening:
       return openings(object);
     case Aim::Falling:
-      return 0x30;
+      return kFalling;
     case Aim::Rising:
-      return 0xc0;
+      return kRising;
     case Aim::Axis:
       return axis_of(object);
     case Aim::Pointed:
@@ -167,6 +172,7 @@ Headings headings(const Scene& scene, const Object& object, Aim aim) {
     case Aim::FromContact:
       return best_straight([&](Point step) { return count_contacts(scene, object, step * -1); });
     default:
+      assert(aim >= Aim::Up && aim <= Aim::DownLeft);
       return 1 << (int(aim) - int(Aim::Up));
   }
 }
@@ -216,7 +222,8 @@ Section heading_operations() {
              {"from_contact", 5.6, "Away from the side on which it touches most ink or edge."}})},
        Type::Objects,
        0.5,
-       "The objects with headings, fixed or read from each one, for moves and rays to follow.",
+       "The objects with headings, which are fixed or read from each object, for moves and rays to "
+       "follow.",
        {.uses = {{Sort::Anchor, Sort::Aimed, {kSubject, kEach}},
                  {Sort::ColorCells,
                   Sort::Grains,

@@ -1,5 +1,6 @@
 // Ways to cut a grid into objects.
 #include "ops/common/objects.hpp"
+#include "ops/common/parameters.hpp"
 #include "ops/common/sweeps.hpp"
 
 namespace arcfast {
@@ -34,6 +35,7 @@ Raster<int> label_by(const Grid& grid, auto label_at) {
   return labels;
 }
 
+// Cells with at most one cell between them touch once each is widened to 2 by 2.
 Raster<int> nearby_groups(const Grid& ink) {
   Grid widened(ink.height(), ink.width(), 0);
   for_each_point(bounds(ink), [&](Point p) {
@@ -72,12 +74,15 @@ std::optional<Box> largest_rectangle(const Grid& grid) {
 }
 
 Raster<int> rectangles(Grid rest) {
-  constexpr int kMostRectangles = 32;
+  constexpr int kMostRectangles = 32;  // each takes a pass over the whole grid
   Raster<int> labels(rest.height(), rest.width(), -1);
   for (int i = 0; i < kMostRectangles; ++i) {
     const auto box = largest_rectangle(rest);
     if (!box) break;
-    for_each_point(*box, [&](Point p) { labels[p] = i, rest[p] = kNone; });
+    for_each_point(*box, [&](Point p) {
+      labels[p] = i;
+      rest[p] = kNone;
+    });
   }
   return labels;
 }
@@ -91,7 +96,9 @@ Value panels(const Grid& grid, Cell background) {
   for (Cell color : tally.colors()) {
     std::vector<int> in_row(grid.height()), in_column(grid.width());
     for_each_point(bounds(grid), [&](Point p) {
-      if (grid[p] == color) ++in_row[p.row], ++in_column[p.col];
+      if (grid[p] != color) return;
+      ++in_row[p.row];
+      ++in_column[p.col];
     });
     if (!std::ranges::count(in_row, grid.width()) && !std::ranges::count(in_column, grid.height()))
       continue;
@@ -103,7 +110,10 @@ Value panels(const Grid& grid, Cell background) {
       return panel->cells.size() == found->members[0]->cells.size();
     });
     const std::tuple score{equal, color != background, found->size()};
-    if (found->size() > 1 && score > best_score) best = std::move(found), best_score = score;
+    if (found->size() > 1 && score > best_score) {
+      best = std::move(found);
+      best_score = score;
+    }
   }
   return best;
 }
@@ -123,12 +133,9 @@ Raster<int> nearby_of_one_color(const Grid& grid, Cell background) {
 
 // Ink, with all the background that it cuts off from the grid's edge.
 Raster<int> filled(const Grid& ink) {
-  const Raster<int> regions = components(ink, 4, 1);
-  std::vector<bool> outside(ink.size());
-  for_each_point(bounds(ink), [&](Point p) {
-    if (!ink[p] && depth_in(bounds(ink), p) == 0) outside[regions[p]] = true;
-  });
-  return components(generate(ink, [&](Point p) { return ink[p] || !outside[regions[p]]; }), 8, 0);
+  Grid solid = holes_in(ink);
+  std::transform(ink.begin(), ink.end(), solid.begin(), solid.begin(), std::bit_or{});
+  return components(solid, 8, 0);
 }
 
 // From the top left on, the largest box at each corner that is not part of an earlier one.
@@ -195,7 +202,7 @@ Value objects(const Grid& grid, Kind kind, Cell background) {
     return group_cells(grid, background, std::move(labels));
   };
   const auto group_by = [&](auto label_at) { return group(label_by(grid, label_at)); };
-  const Grid ink = map_cells(grid, [&](Cell color) { return color != background; });
+  const Grid ink = ink_mask(grid, background);
   switch (kind) {
     case Kind::Connected:
       return group(components(grid, 8, background));
@@ -236,6 +243,7 @@ Value objects(const Grid& grid, Kind kind, Cell background) {
     case Kind::RowRuns:
       return group(runs(grid, {0, 1}));
     default:
+      assert(kind == Kind::ColumnRuns);
       return group(runs(grid, {1, 0}));
   }
 }
@@ -252,7 +260,8 @@ std::optional<std::vector<int>> equal_parts(int length, int count, int dividers)
 }
 
 Value blocks(const Grid& grid, int rows, int columns, Cell background) {
-  require_positive(rows), require_positive(columns);
+  require_positive(rows);
+  require_positive(columns);
   const auto split = [](int length, int count) {
     auto parts = equal_parts(length, count, 0);
     if (!parts) parts = equal_parts(length, count, count - 1);
@@ -276,34 +285,6 @@ Objects unite(const ObjectSet& things) {
 Objects clusters(const Grid& grid, const Grid& where, Cell background) {
   require_same_shape(grid, where);
   return group_cells(grid, background, components(where, 8, 0));
-}
-
-Objects select(const ObjectSet& things, const Grid& where) {
-  require_same_shape(things.grid(), where);
-  std::vector<Member> kept;
-  for (Member thing : things)
-    if (std::ranges::any_of(thing->cells, [&](Point p) { return where[p]; })) kept.push_back(thing);
-  return things.with(std::move(kept));
-}
-
-Objects rest(const ObjectSet& things) {
-  std::vector<bool> taken(things.scene->objects.size());
-  for (Member thing : things) taken[thing->index] = true;
-  std::vector<Member> others;
-  for (const Object& object : things.scene->objects)
-    if (!taken[object.index]) others.push_back({&object});
-  return things.with(std::move(others));
-}
-
-Value nth(const ObjectSet& things, int index) {
-  if (index < 0) index += things.size();
-  if (index < 0 || index >= things.size()) return Nothing{};
-  return things.with({things.members[index]});
-}
-
-Grid cells_of(const ObjectSet& things) {
-  return map_cells(per_object(things, [](const Object&) { return 1; }),
-                   [](Cell v) { return v == 1; });
 }
 
 }  // namespace
@@ -342,11 +323,11 @@ Section segment_operations() {
                  {"fields", 4.4,
                   "Like `chunks`, the background too, each with the thin parts that lie "
                   "nearest."}}),
-            std::int64_t{0}),
+            0),
         background_color()},
        Type::Objects,
        1.5,
-       "Cuts the grid into objects of one kind, in row-major order; None if it has no panels.",
+       "The grid cut into objects of one kind, in reading order; None if `panels` finds none.",
        {.uses = {{Sort::Root, Sort::Segmentation, {kSubject, kEach, Sort::Background}}},
         .work = 49}},
       {"blocks",
@@ -354,47 +335,23 @@ Section segment_operations() {
        {picture(), integer("rows", 1, 4), integer("columns", 1, 4), background_color()},
        Type::Objects,
        1,
-       "Equal blocks, skipping one-cell dividers that the size implies; None if uneven.",
+       "The grid cut into equal blocks, without any one-cell dividers that its size implies; None "
+       "if it does not divide evenly.",
        {.work = 42}},
       {"clusters",
        call<clusters>,
        {picture(), {"where", Type::Mask}, background_color()},
        Type::Objects,
        4,
-       "The 8-connected parts of a mask, as objects of the grid.",
+       "The parts of a mask whose cells touch, at a corner too, as objects of the grid.",
        {.work = 8}},
       {"unite",
        call<unite>,
        {object_set()},
        Type::Objects,
        3,
-       "All the objects as one.",
+       "All the objects joined into one object.",
        {.work = 12}},
-      {"select",
-       call<select>,
-       {object_set(), {"where", Type::Mask}},
-       Type::Objects,
-       0.5,
-       "The objects with at least one cell in the mask.",
-       {.uses = {{Sort::Segmentation,
-                  Sort::Selection,
-                  {kSubject,
-                   one_of({from(Sort::ColorCells, 10), outside(from(Sort::ColorCells, 10))})}}}}},
-      {"rest",
-       call<rest>,
-       {object_set()},
-       Type::Objects,
-       1,
-       "The objects that a selection left out.",
-       {.work = 2}},
-      {"nth",
-       call<nth>,
-       {object_set(), integer("index", -1, 3)},
-       Type::Objects,
-       4.5,
-       "One object by position, negative from the end; None if there is none.",
-       {.uses = {{Sort::Segmentation, Sort::Selection, {kSubject, one_of({0, -1, 1, -2})}}}}},
-      {"cells_of", call<cells_of>, {object_set()}, Type::Mask, 0.5, "The objects' cells."},
   };
 }
 

@@ -45,6 +45,7 @@ Value pack(T result) {
 // The function is a template argument, so that the call is direct and can be inlined.
 template <auto function, class Result, class... Arguments>
 Value invoke(Result (*)(Arguments...), const Value* const* arguments) {
+  static_assert(sizeof...(Arguments) <= kMostParameters);
   return [&]<std::size_t... I>(std::index_sequence<I...>) {
     return pack(function(unpack<std::remove_cvref_t<Arguments>>(*arguments[I])...));
   }(std::index_sequence_for<Arguments...>{});
@@ -52,17 +53,23 @@ Value invoke(Result (*)(Arguments...), const Value* const* arguments) {
 
 }  // namespace detail
 
+// A row's `call`. The function takes a Grid for a picture, layer or mask, a Measure, an ObjectSet,
+// a Cell for a colour, and an int. A choice arrives as its position: an enum, or a bool if there
+// are two. An empty std::optional result is None.
 template <auto function>
 Value call(const Value* const* arguments) {
   return detail::invoke<function>(function, arguments);
 }
 
+// The search tries the numbers from `low` to `high`; a caller may give any.
 inline Parameter integer(const char* name, int low, int high) {
   return {.name = name, .type = Type::Int, .low = low, .high = high};
 }
+// A number that is only compared with.
 inline Parameter comparand(int low, int high) {
   return {.name = "n", .type = Type::Int, .low = low, .high = high, .compared = true};
 }
+// The choices are in the order of the function's enum.
 inline Parameter choice(const char* name, std::vector<Choice> choices) {
   return {.name = name, .type = Type::Choice, .choices = std::move(choices)};
 }

@@ -63,7 +63,14 @@ enum class Sort : std::uint8_t {
 inline constexpr int kSorts = int(Sort::Repair) + 1;
 
 // Sets some of a parameter's choices apart, so that a use can take them as a family.
-enum class Tag : std::uint8_t { Plain, Kind, Slow, Diagonal, Rank, Angle };
+enum class Tag : std::uint8_t {
+  Plain,     // any choice that is not set apart
+  Kind,      // gives a number that names a kind, and whose order means nothing
+  Slow,      // takes long to work out, or seldom matters
+  Diagonal,  // follows a diagonal
+  Position,  // gives a number for a row and a column together
+  ByName,    // belongs to no family, so a use must name it
+};
 
 // Where an argument comes from. A number or the name of a choice stands for itself, and a sort for
 // the first value of that sort.
@@ -84,7 +91,7 @@ struct Source {
 };
 
 struct Use {
-  Sort on, gives;
+  Sort on, gives;                 // the subject's sort, and the result's
   std::vector<Source> arguments;  // parameters that are left out take their defaults
 };
 
@@ -94,6 +101,7 @@ struct Usage {
   float work = 1;  // the time for each cell of its arguments, where copying one takes 1
 };
 
+// The value that the use is applied to.
 inline constexpr auto kSubject = Source::Kind::Subject;
 // The argument that the subject itself was given at this position.
 inline constexpr auto kInherited = Source::Kind::Inherited;

@@ -14,7 +14,7 @@ inline constexpr std::size_t kMostParameters = 8;
 
 struct Choice {
   const char* name;
-  float bits;  // what it adds to a program's description length
+  float bits;  // what it adds to a program's description length: more for a less usual choice
   const char* description;
   Tag tag = Tag::Plain;
 };

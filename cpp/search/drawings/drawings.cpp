@@ -1,6 +1,7 @@
 #include "search/drawings/drawings.hpp"
 
 #include "core/hash.hpp"
+#include "ops/common/partners.hpp"
 #include "search/drawings/anchors.hpp"
 #include "search/drawings/indices.hpp"
 #include "search/drawings/moves.hpp"

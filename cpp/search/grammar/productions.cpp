@@ -14,7 +14,7 @@ constexpr const char* kSortNames[]{
     "Pairing", "Grains",       "Intact",     "Picture",   "Count",  "Index",       "Ordinal",
     "Drawing", "Overlay",      "Repair"};
 static_assert(std::size(kSortNames) == kSorts);
-constexpr const char* kTagNames[]{"Plain", "Kind", "Slow", "Diagonal", "Rank", "Angle"};
+constexpr const char* kTagNames[]{"Plain", "Kind", "Slow", "Diagonal", "Position", "ByName"};
 
 const char* name_of(Sort sort) { return kSortNames[int(sort)]; }
 const char* name_of(Tag tag) { return kTagNames[int(tag)]; }

@@ -1,5 +1,6 @@
 #include "search/split/views.hpp"
 
+#include "ops/common/lines.hpp"
 #include "search/canvases/sizes.hpp"
 
 namespace arcfast::search {

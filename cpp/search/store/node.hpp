@@ -5,6 +5,7 @@
 #include <span>
 
 #include "ops/common/objects.hpp"
+#include "ops/table/operation.hpp"
 #include "programs/program.hpp"
 #include "search/store/meter.hpp"
 
