@@ -52,6 +52,17 @@ GIVES = {
     "Centroid": "tuple[float, float]",
     "Pieces": "list[_Piece]",
 }
+# The page's heading for an operation of the search, by its result.
+GROUPS = {
+    "Objects": "Objects",
+    "Mask": "Masks",
+    "Measure": "Measures",
+    "Layer": "Layers",
+    "Picture": "Pictures",
+    **dict.fromkeys(("Color", "Int"), "Colours and numbers"),
+}
+
+Choices = tuple[str, tuple[tuple[str, str], ...]]  # a parameter's name, and each choice's meaning
 
 
 def cuts_a_grid(operation: Operation) -> bool:
@@ -85,32 +96,51 @@ def stub() -> str:
     return subprocess.check_output(formatter, input=source, text=True, cwd=ROOT)
 
 
-def row(operation: Operation) -> str:
-    takes = ", ".join("[Choice](#choices)" if p.choices else p.type for p in operation.parameters)
-    cells = f"`{operation.signature}`", takes, operation.result, described(operation)
-    return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |\n"
+def users_of_choices() -> dict[Choices, list[str]]:
+    """Parameters that share a list of choices share its entry on the page."""
+    users: dict[Choices, list[str]] = {}
+    for operation in OPERATIONS:
+        for parameter in operation.parameters:
+            if parameter.choices:
+                users.setdefault(choices_of(parameter), []).append(operation.name)
+    return users
+
+
+def choices_of(parameter: Parameter) -> Choices:
+    return parameter.name, tuple(zip(parameter.choices, parameter.meanings, strict=True))
+
+
+def table(operations: list[Operation], users: dict[Choices, list[str]]) -> str:
+    def taken(p: Parameter) -> str:
+        return f"[Choice](#{p.name}-of-{users[choices_of(p)][0]})" if p.choices else p.type
+
+    text = "| Call | Takes | Gives | Result |\n|---|---|---|---|\n"
+    for operation in operations:
+        takes = ", ".join(map(taken, operation.parameters))
+        cells = f"`{operation.signature}`", takes, operation.result, described(operation)
+        text += "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |\n"
+    return text
+
+
+def choice_lists(users: dict[Choices, list[str]]) -> str:
+    text = "\n## Choices\n\n`help()` on an operation gives these too.\n"
+    for (name, meanings), (first, *others) in users.items():
+        text += f"\n### `{name}` of `{first}`\n\n"
+        if others:
+            text += f"The same choices apply to {', '.join(f'`{each}`' for each in others)}.\n\n"
+        text += "".join(f"- `{choice}`: {meaning}\n" for choice, meaning in meanings)
+    return text
 
 
 def page() -> str:
+    users = users_of_choices()
     text = PAGE.read_text().partition(MARKER)[0] + MARKER
-    for title, classic in ("Classic operations", True), ("Operations of the search", False):
-        text += f"\n## {title}\n\n| Call | Takes | Gives | Result |\n|---|---|---|---|\n"
-        text += "".join(row(each) for each in OPERATIONS if each.classic == classic)
-    return text + choices()
-
-
-def choices() -> str:
-    """Parameters that share a list of choices share its entry."""
-    users: dict[tuple, list[str]] = {}
-    for operation in OPERATIONS:
-        for p in operation.parameters:
-            if p.choices:
-                users.setdefault((p.name, p.choices, p.meanings), []).append(f"`{operation.name}`")
-    text = "\n## Choices\n\n`help()` on an operation gives these too.\n"
-    for (name, names, meanings), operations in users.items():
-        text += f"\n**`{name}`** of {', '.join(operations)}\n\n"
-        text += "".join(map("- `{}`: {}\n".format, names, meanings))
-    return text
+    text += "\n## Classic operations\n\n" + table([o for o in OPERATIONS if o.classic], users)
+    text += "\n## Operations of the search\n\nThey are grouped by what they give.\n"
+    for title in dict.fromkeys(GROUPS.values()):
+        group = [o for o in OPERATIONS if not o.classic and GROUPS[o.result] == title]
+        text += f"\n### {title}\n\n" + table(group, users)
+    return text + choice_lists(users)
 
 
 if __name__ == "__main__":

@@ -133,32 +133,33 @@ def objects(
     ] = "connected",
     background: SupportsIndex = 0,
 ) -> Objects | _MaybeNone:
-    """Cuts the grid into objects of one kind, in row-major order; None if it has no panels. At most
+    """The grid cut into objects of one kind, in reading order; None if `panels` finds none. At most
     128 by 128."""
 
 def blocks(
     grid: _GridLike, rows: SupportsIndex, columns: SupportsIndex, background: SupportsIndex = 0
 ) -> Objects | _MaybeNone:
-    """Equal blocks, skipping one-cell dividers that the size implies; None if uneven. At most 128
-    by 128."""
+    """The grid cut into equal blocks, without any one-cell dividers that its size implies; None if
+    it does not divide evenly. At most 128 by 128."""
 
 def clusters(grid: _GridLike, where: _GridLike, background: SupportsIndex = 0) -> Objects:
-    """The 8-connected parts of a mask, as objects of the grid. At most 128 by 128."""
+    """The parts of a mask whose cells touch, at a corner too, as objects of the grid. At most 128
+    by 128."""
 
 def unite(things: Sequence[Object] | Object) -> Objects:
-    """All the objects as one."""
+    """All the objects joined into one object."""
 
 def select(things: Sequence[Object] | Object, where: _GridLike) -> Objects:
     """The objects with at least one cell in the mask."""
 
 def rest(things: Sequence[Object] | Object) -> Objects:
-    """The objects that a selection left out."""
+    """The other objects that were cut from the same grid."""
 
 def nth(things: Sequence[Object] | Object, index: SupportsIndex) -> Objects | _MaybeNone:
-    """One object by position, negative from the end; None if there is none."""
+    """The object at a position, counted from the end if negative; None if there is none."""
 
 def cells_of(things: Sequence[Object] | Object) -> NDArray[np.bool_]:
-    """The objects' cells."""
+    """The mask of the objects' cells."""
 
 def measure(
     things: Sequence[Object] | Object,
@@ -203,10 +204,11 @@ def measure(
         "inlays",
     ],
 ) -> NDArray[np.int16]:
-    """A property of each object, on its cells."""
+    """A number that describes each object, written on its cells."""
 
 def count_within(things: Sequence[Object] | Object, where: _GridLike) -> NDArray[np.int16]:
-    """How many cells of the mask each object has; a one-colour object counts its whole box."""
+    """How many of each object's cells are in the mask; an object of one colour counts its whole
+    box."""
 
 def shade(
     things: Sequence[Object] | Object,
@@ -226,7 +228,7 @@ def shade(
     """Each object painted with a colour read from it or from around it."""
 
 def least(things: Sequence[Object] | Object, values: _GridLike) -> NDArray[np.int16]:
-    """The lowest value on each object."""
+    """The lowest of the values on each object, written on all its cells."""
 
 def place_in_object(
     things: Sequence[Object] | Object,
@@ -270,8 +272,8 @@ def place_beside(
     where: _GridLike,
     place: Literal["vertical_side", "horizontal_side", "rows", "columns", "sector"],
 ) -> NDArray[np.int16]:
-    """Where each cell lies from the box around the mask; sides are 0 before it, 1 level and 2
-    after."""
+    """Where each cell lies from the box around the mask. A side is 0 before the box, 1 level with
+    it and 2 after it."""
 
 def color_from(
     things: Sequence[Object] | Object,
@@ -301,7 +303,8 @@ def color_from(
         "by_shape",
     ],
 ) -> NDArray[np.int16]:
-    """Each object in the colour of its partner: the nearest of `others` in that relation to it."""
+    """Each object in the colour of its partner, which is the nearest of `others` in that relation
+    to it."""
 
 def aim_at(
     things: Sequence[Object] | Object,
@@ -460,7 +463,8 @@ def move_to(
     ],
     mover: Literal["own", "partner"] = "own",
 ) -> NDArray[np.int16]:
-    """Each object moved to a place at its partner's box, chosen for each axis."""
+    """Each object moved to its partner's box; `rows` and `columns` say where it ends up along each
+    axis."""
 
 def extrapolate(
     things: Sequence[Object] | Object,
@@ -491,14 +495,15 @@ def extrapolate(
     ],
     shape: Literal["own", "partner"],
 ) -> NDArray[np.int16]:
-    """The step from its partner to each object, repeated to the edge."""
+    """Copies that continue the step from its partner to each object, up to the grid's edge."""
 
 def apply_key(
     layer: _GridLike,
     keys: Sequence[Object] | Object,
     reading: Literal["forward", "backward", "both"],
 ) -> NDArray[np.int16]:
-    """The layer's colours translated by the pairs of colours that the keys show."""
+    """The layer recoloured by the pairs of colours that the keys show: side by side, or as main and
+    minor colour."""
 
 def mirror_about(
     things: Sequence[Object] | Object,
@@ -529,7 +534,7 @@ def mirror_about(
     ],
     style: Literal["across", "fourfold", "rotations", "half", "left", "right"],
 ) -> NDArray[np.int16]:
-    """Each object's images about the centre of its partner."""
+    """Each object's mirror images or rotations about the centre of its partner."""
 
 def path_to(
     things: Sequence[Object] | Object,
@@ -597,10 +602,11 @@ def aim(
         "from_contact",
     ],
 ) -> Objects:
-    """The objects with headings, fixed or read from each one, for moves and rays to follow."""
+    """The objects with headings, which are fixed or read from each object, for moves and rays to
+    follow."""
 
 def advance(things: Sequence[Object] | Object, steps: SupportsIndex) -> NDArray[np.int16]:
-    """The objects moved along their headings."""
+    """The objects moved a number of steps along their headings."""
 
 def advance_by(things: Sequence[Object] | Object, steps: _GridLike) -> NDArray[np.int16]:
     """The objects moved along their headings, each by the value at its first cell."""
@@ -625,7 +631,8 @@ def slide(
 def vacate(
     things: Sequence[Object] | Object, layer: _GridLike, which: Literal["all", "aimed"] = "all"
 ) -> NDArray[np.int16]:
-    """The layer, with the objects rubbed out wherever it is see-through: a copy becomes a move."""
+    """The layer, with background on the objects' cells wherever it is see-through. This turns a
+    copy into a move."""
 
 def rays(
     things: Sequence[Object] | Object,
@@ -689,7 +696,8 @@ def turn_each(
     """Each object mirrored or rotated about its centre."""
 
 def stamp(things: Sequence[Object] | Object, pattern: _GridLike) -> NDArray[np.int16]:
-    """A pattern centred on each object; 10 in it is the object's colour and 11 its minor colour."""
+    """A pattern centred on each object. In the pattern, 10 stands for the object's main colour and
+    11 for its minor colour."""
 
 def complete_like(
     models: Sequence[Object] | Object,
@@ -699,13 +707,15 @@ def complete_like(
     cluttered."""
 
 def wholes(things: Sequence[Object] | Object) -> Objects | _MaybeNone:
-    """The objects of several cells that, without their repeated lines, are not part of one with
-    more colours or cells in a box of under 100; None for over 30 objects."""
+    """The objects that are not part of another, ignoring single cells, turns and repeated lines.
+    The other must have more colours or cells, in a box of under 100 cells. None for over 30
+    objects."""
 
 def copy_around(
     models: Sequence[Object] | Object, match: Literal["exact", "turned"]
 ) -> NDArray[np.int16]:
-    """Each model's main colour, wherever the grid shows all else that is in its box."""
+    """Each model's cells of its main colour, copied to wherever the grid shows the rest of the
+    model's box."""
 
 def fit_into(
     pieces: Sequence[Object] | Object, where: _GridLike, match: Literal["exact", "turned"]
@@ -718,7 +728,7 @@ def neighbor(
         "up", "down", "left", "right", "up_left", "down_right", "up_right", "down_left"
     ],
 ) -> NDArray[np.int16]:
-    """The colour one step away."""
+    """For each cell, the colour one step away in a direction."""
 
 def first_seen(
     grid: _GridLike,
@@ -727,7 +737,7 @@ def first_seen(
     ],
     background: SupportsIndex = 0,
 ) -> NDArray[np.int16]:
-    """The nearest colour other than the background in a direction."""
+    """For each cell, the nearest ink in a direction."""
 
 def last_seen(
     grid: _GridLike,
@@ -736,7 +746,7 @@ def last_seen(
     ],
     background: SupportsIndex = 0,
 ) -> NDArray[np.int16]:
-    """The furthest colour other than the background in a direction."""
+    """For each cell, the furthest ink in a direction."""
 
 def steps_to(
     where: _GridLike,
@@ -744,26 +754,27 @@ def steps_to(
         "up", "down", "left", "right", "up_left", "down_right", "up_right", "down_left"
     ],
 ) -> NDArray[np.int16]:
-    """The steps to the mask in a direction."""
+    """For each cell, the number of steps to the mask in a direction."""
 
 def count_around(
     where: _GridLike, around: Literal["square", "cross", "corners", "sight"]
 ) -> NDArray[np.int16]:
-    """How many neighbours are in the mask; for sight, how many straight lines meet it."""
+    """For each cell, how many of its neighbours are in the mask; for `sight`, how many straight
+    lines from it meet the mask."""
 
 def count_alike(grid: _GridLike, steps: Literal["square", "cross"]) -> NDArray[np.int16]:
-    """How many neighbours have the cell's colour."""
+    """For each cell, how many of its neighbours have its colour."""
 
 def majority(grid: _GridLike, steps: Literal["square", "cross"]) -> NDArray[Any]:
-    """The commonest colour of each cell and its neighbours."""
+    """For each cell, the commonest colour among it and its neighbours."""
 
 def distance(where: _GridLike, steps: Literal["square", "cross"]) -> NDArray[np.int16]:
-    """The fewest steps to the mask."""
+    """For each cell, the fewest steps to the mask."""
 
 def distance_through(
     where: _GridLike, passable: _GridLike, steps: Literal["square", "cross"]
 ) -> NDArray[np.int16]:
-    """The fewest steps to the mask over passable cells."""
+    """For each cell, the fewest steps to the mask over passable cells."""
 
 def shortest_paths(
     start: _GridLike, goal: _GridLike, passable: _GridLike, steps: Literal["square", "cross"]
@@ -773,14 +784,15 @@ def shortest_paths(
 def nearest_color(
     grid: _GridLike, where: _GridLike, steps: Literal["square", "cross"]
 ) -> NDArray[np.int16]:
-    """The colour of the nearest cell of the mask; nothing where two colours tie."""
+    """For each cell, the colour of the nearest cell of the mask, or nothing where two colours
+    tie."""
 
 def line_color(
     grid: _GridLike,
     line: Literal["row", "column", "falling", "rising"],
     background: SupportsIndex = 0,
 ) -> NDArray[np.int16]:
-    """The commonest colour other than the background on each cell's line."""
+    """For each cell, the commonest ink on its line."""
 
 def matches(
     grid: _GridLike,
@@ -788,7 +800,8 @@ def matches(
     background: SupportsIndex = 0,
     match: Literal["turned", "exact"] = "turned",
 ) -> NDArray[np.bool_]:
-    """The cells on which the pattern is centred; 10 in it is any ink, 11 none and -1 anything."""
+    """The cells around which the grid shows the pattern. In the pattern, 10 stands for any ink, 11
+    for no ink and -1 for anything."""
 
 def is_color(layer: _GridLike, color: SupportsIndex) -> NDArray[np.bool_]:
     """The cells of one colour."""
@@ -823,7 +836,7 @@ def modulo(values: _GridLike, n: SupportsIndex) -> NDArray[np.int16]:
     """Each value's remainder on division by `n`."""
 
 def lookup(values: _GridLike, table: dict[int, int]) -> NDArray[np.int16]:
-    """The colour that the table gives each value, if any."""
+    """Each value replaced by the colour that the table gives it, if any."""
 
 def only(layer: _GridLike, where: _GridLike) -> NDArray[np.int16]:
     """The part of a layer that lies in the mask."""
@@ -838,7 +851,8 @@ def fill(canvas: _GridLike, where: _GridLike, color: SupportsIndex) -> NDArray[A
     """The canvas with the mask painted one colour."""
 
 def common_color(grid: _GridLike, position: SupportsIndex) -> int | _MaybeNone:
-    """A colour by frequency: 0 is the commonest and -1 the rarest; None if there are too few."""
+    """The colour at a position by frequency, where 0 is the commonest and -1 the rarest; None if
+    there are too few."""
 
 def color_at(
     grid: _GridLike,
@@ -855,28 +869,28 @@ def count(things: Sequence[Object] | Object, what: Literal["objects", "cells", "
     """How many objects, cells of ink or colours there are."""
 
 def side(grid: _GridLike, which: Literal["height", "width"]) -> int:
-    """The height or width."""
+    """The grid's height or width."""
 
 def add(a: SupportsIndex, b: SupportsIndex) -> int:
-    """The sum."""
+    """The sum of two numbers."""
 
 def subtract(a: SupportsIndex, b: SupportsIndex) -> int:
-    """The difference."""
+    """The first number minus the second."""
 
 def multiply(a: SupportsIndex, b: SupportsIndex) -> int:
-    """The product."""
+    """The product of two numbers."""
 
 def divide(a: SupportsIndex, b: SupportsIndex) -> int:
-    """The quotient, rounded down."""
+    """The first number divided by the second, rounded down."""
 
 def largest(values: _GridLike) -> int:
     """The highest value, or -1 if there is none."""
 
 def everywhere(grid: _GridLike, n: SupportsIndex) -> NDArray[np.int16]:
-    """One number on every cell."""
+    """The number `n` on every cell of the grid."""
 
 def reading_order(grid: _GridLike) -> NDArray[np.int16]:
-    """Each cell's position, row after row."""
+    """Each cell's position in reading order, from 0."""
 
 def turn(
     grid: _GridLike,
@@ -889,24 +903,26 @@ def turn(
 def crop_to(
     grid: _GridLike, where: _GridLike, margin: SupportsIndex = 0
 ) -> NDArray[Any] | _MaybeNone:
-    """The box around a mask, grown by a margin; None if that is empty or leaves the grid."""
+    """The grid cut down to the box around the mask, grown by a margin; None if that box is empty or
+    leaves the grid."""
 
 def deduplicate(grid: _GridLike) -> NDArray[Any]:
-    """Without rows and columns that repeat the one before."""
+    """The grid without the rows and columns that repeat the one before."""
 
 def unscale(grid: _GridLike) -> NDArray[Any]:
-    """One cell for each block of the largest size that are all of one colour."""
+    """The grid shrunk to one cell for each block, with the largest blocks that each have one
+    colour."""
 
 def reflow(
     grid: _GridLike, height: SupportsIndex, width: SupportsIndex, background: SupportsIndex = 0
 ) -> NDArray[Any]:
-    """The cells in reading order, poured into another size."""
+    """The grid's cells in reading order, written row by row into a grid of another size."""
 
 def redouble(grid: _GridLike, like: _GridLike) -> NDArray[Any]:
     """Undoes `deduplicate(like)` on a grid of that size."""
 
 def keep_lines(grid: _GridLike, where: _GridLike) -> NDArray[Any]:
-    """Only the rows and columns that meet the mask."""
+    """The grid with only the rows and columns that meet the mask."""
 
 def restore_lines(grid: _GridLike, where: _GridLike, canvas: _GridLike) -> NDArray[Any]:
     """Undoes `keep_lines(canvas, where)` on a grid of that size."""
@@ -914,50 +930,53 @@ def restore_lines(grid: _GridLike, where: _GridLike, canvas: _GridLike) -> NDArr
 def upright(
     grid: _GridLike, where: _GridLike, cue: Literal["wide", "stripes", "weight", "corner"]
 ) -> NDArray[Any]:
-    """The grid, given the turn that brings the mask to a standard position."""
+    """The grid mirrored or rotated so that the mask comes to a standard position."""
 
 def turn_back(
     grid: _GridLike, where: _GridLike, cue: Literal["wide", "stripes", "weight", "corner"]
 ) -> NDArray[Any]:
-    """Undoes `upright`."""
+    """Undoes `upright` with the same mask and cue."""
 
 def number_colors(
     grid: _GridLike, like: _GridLike, order: Literal["frequency", "appearance"]
 ) -> NDArray[Any]:
-    """Colours renamed 0, 1, ... by their order in `like`, its commonest first."""
+    """The grid with its colours renamed 0, 1, ... by their order in `like`, whose commonest colour
+    comes first."""
 
 def restore_colors(
     grid: _GridLike, like: _GridLike, order: Literal["frequency", "appearance"]
 ) -> NDArray[Any]:
-    """Undoes `number_colors`."""
+    """Undoes `number_colors` with the same `like` and order."""
 
 def blank(height: SupportsIndex, width: SupportsIndex, color: SupportsIndex = 0) -> NDArray[Any]:
     """A grid of one colour."""
 
 def resize(layer: _GridLike, height: SupportsIndex, width: SupportsIndex) -> NDArray[np.int16]:
-    """Cut, or extended with nothing, at the bottom and right."""
+    """The layer cut off, or extended with see-through cells, at the bottom and right."""
 
 def stretch(grid: _GridLike, height: SupportsIndex, width: SupportsIndex) -> NDArray[Any]:
-    """Resampled to a size."""
+    """The grid stretched or shrunk to a size."""
 
 def mosaic(grid: _GridLike, turns: _GridLike, background: SupportsIndex = 0) -> NDArray[Any]:
-    """Copies of the grid in blocks, each with one of `turn`'s eight turns by number, or -1 for
-    none."""
+    """A copy of the grid for each cell of `turns`, which holds the position (0 to 7) of one of
+    `turn`'s choices, or -1 for no copy."""
 
 def product(where: _GridLike, grid: _GridLike, background: SupportsIndex = 0) -> NDArray[Any]:
-    """A copy of the grid for each cell of the mask."""
+    """A large grid with a block for each cell of the mask: a copy of the grid where it is true, and
+    background elsewhere."""
 
 def join(first: _GridLike, second: _GridLike, side: Literal["right", "below"]) -> NDArray[Any]:
-    """Two grids side by side."""
+    """Two grids joined along one side."""
 
 def extend_edges(grid: _GridLike, margin: SupportsIndex) -> NDArray[Any]:
-    """Padded with copies of the outermost cells."""
+    """The grid padded with copies of its outermost cells."""
 
 def unit_tile(grid: _GridLike) -> NDArray[Any]:
     """The smallest top-left part that, repeated at least twice along an axis, gives the grid."""
 
-def summarize(things: Sequence[Object] | Object, layer: _GridLike) -> NDArray[Any]:
-    """One cell for each object, placed as they are, in the layer's commonest colour on it."""
+def summarize(things: Sequence[Object] | Object, layer: _GridLike) -> NDArray[Any] | _MaybeNone:
+    """A small grid with a cell for each object, arranged as they are, in the layer's commonest
+    colour on that object; None without objects."""
 
 def spread_over(
     things: Sequence[Object] | Object, grid: _GridLike
@@ -966,9 +985,9 @@ def spread_over(
 
 def pack(
     things: Sequence[Object] | Object, layout: Literal["table", "line"], spacing: SupportsIndex = 0
-) -> NDArray[Any]:
-    """The objects cut out and set next to each other as they lie; in a line, those level with each
-    other overlap."""
+) -> NDArray[Any] | _MaybeNone:
+    """The objects cut out and set next to each other, arranged as they are; in a line, those that
+    are level overlap. None without objects."""
 
 def pack_by_side(
     things: Sequence[Object] | Object, spacing: SupportsIndex = 0
@@ -981,16 +1000,16 @@ def pile_up(
     position: Literal["top_left", "top_right", "bottom_left", "bottom_right", "center"],
     style: Literal["ink", "box"] = "ink",
 ) -> NDArray[Any] | _MaybeNone:
-    """The objects laid on the one with the largest box, each on top of the larger; None for fewer
-    than two."""
+    """The objects cut out and piled up, with the largest box at the bottom; None for fewer than
+    two."""
 
 def line_up(
     things: Sequence[Object] | Object,
     line: Literal["row", "column"],
     level: Literal["start", "center", "end"] = "start",
     spacing: SupportsIndex = 0,
-) -> NDArray[Any]:
-    """The objects cut out and set one after another, in their order."""
+) -> NDArray[Any] | _MaybeNone:
+    """The objects cut out and set one after another, in their order; None without objects."""
 
 def sort_by(things: Sequence[Object] | Object, values: _GridLike) -> Objects:
     """The objects in rising order of the value at their first cell."""
@@ -1000,8 +1019,9 @@ def merge(
     how: Literal[
         "first", "last", "majority", "odd", "shared", "nested", "corners", "marker", "rarest"
     ],
-) -> NDArray[Any]:
-    """The objects cut out and laid on top of each other."""
+) -> NDArray[Any] | _MaybeNone:
+    """The objects cut out and laid on top of each other; None without objects, or if `marker` finds
+    no shared colour."""
 
 def place_on(
     things: Sequence[Object] | Object,
@@ -1012,27 +1032,28 @@ def place_on(
 
 def bars(
     things: Sequence[Object] | Object, length: Literal["one", "size", "count", "cells"]
-) -> NDArray[Any]:
-    """A row for each object, in its colour; for count, one for each colour, a cell for each
-    object."""
+) -> NDArray[Any] | _MaybeNone:
+    """A bar chart with a row for each object, in its colour; None without objects."""
 
-def nest(things: Sequence[Object] | Object) -> NDArray[Any]:
-    """Concentric squares in the objects' colours, the first outermost."""
+def nest(things: Sequence[Object] | Object) -> NDArray[Any] | _MaybeNone:
+    """Concentric squares in the objects' colours, the first outermost; None without objects."""
 
 def repair(
     layer: _GridLike, by: Literal["any", "shifts", "mirrors", "rough_mirrors"]
 ) -> NDArray[Any] | _MaybeNone:
-    """Fills a layer's gaps from the symmetries of the rest; None without any. At most 64 by 64."""
+    """The layer with its see-through cells filled from the symmetries of the rest; None if it has
+    no symmetry. At most 64 by 64."""
 
 def denoise(grid: _GridLike, by: Literal["shifts", "mirrors"]) -> NDArray[Any] | _MaybeNone:
-    """Each cell outvoted by its images under near symmetries; None without any. At most 64 by
-    64."""
+    """The grid with each cell in the commonest colour of its images under the grid's approximate
+    symmetries; None if it has none. At most 64 by 64."""
 
 def complete_symmetry(
     things: Sequence[Object] | Object,
     group: Literal["mirrors", "left_right", "up_down", "rotations", "all", "half", "best"],
 ) -> NDArray[np.int16]:
-    """Each object's images about the centre that suits it best. At most 64 by 64."""
+    """Each object's mirror images or rotations, about the centre at which they agree with it best.
+    At most 64 by 64."""
 
 def continue_lines(
     grid: _GridLike, lines: Literal["rows", "columns"], background: SupportsIndex = 0
@@ -1040,8 +1061,8 @@ def continue_lines(
     """The pattern of each row or column, repeated along all of it."""
 
 def straighten(layer: _GridLike) -> NDArray[Any] | _MaybeNone:
-    """Fills a layer's gaps with as few corners and edges as it can find; None if it is all gaps. At
-    most 128 by 128."""
+    """The layer with its see-through cells filled so as to make few corners and edges; None if it
+    has no colour. At most 128 by 128."""
 
 def place(
     grid: _GridLike,
@@ -1059,7 +1080,7 @@ def shift(
     """The objects moved down and to the right."""
 
 def roll(grid: _GridLike, rows: SupportsIndex, columns: SupportsIndex) -> NDArray[Any]:
-    """Shifted down and to the right; what leaves at one side comes in at the other."""
+    """The grid moved down and to the right; what leaves at one side comes in at the other."""
 
 def lattice(things: Sequence[Object] | Object, spacing: SupportsIndex) -> NDArray[np.int16]:
     """Copies of each object in rows and columns, all over the grid."""
@@ -1069,7 +1090,7 @@ def scale_each(
     factor: SupportsIndex,
     pivot: Literal["corner", "center", "origin"],
 ) -> NDArray[np.int16]:
-    """Each object enlarged."""
+    """Each object enlarged by a factor."""
 
 def turn_in_corner(
     things: Sequence[Object] | Object,
@@ -1080,24 +1101,24 @@ def turn_in_corner(
     """Each object mirrored or rotated, with the top left of its box staying where it is."""
 
 def middle(grid: _GridLike, which: Literal["halves", "all"]) -> NDArray[np.bool_]:
-    """The middle of the grid."""
+    """The mask of the middle of the grid."""
 
 def radius(where: _GridLike, rounding: Literal["up", "down"]) -> NDArray[np.int16]:
-    """The distance to the mask in a straight line, as a whole number."""
+    """For each cell, the distance to the mask in a straight line, rounded to a whole number."""
 
 def apply_each(
     things: Sequence[Object] | Object,
     rule: Callable[[NDArray[np.uint8]], _GridLike | None],
     margin: SupportsIndex = 0,
 ) -> NDArray[np.int16] | _MaybeNone:
-    """What a function changes in each object's box, grown by a margin and without the set's other
-    objects; None if it gives None or another size."""
+    """The cells that a function changes when it is given each object's box, grown by a margin and
+    without the set's other objects; None if it gives None or another size."""
 
 def until_stable(
     grid: _GridLike, rule: Callable[[NDArray[np.uint8]], _GridLike | None]
 ) -> NDArray[Any] | _MaybeNone:
-    """A function applied until nothing changes; None if it gives None or another size, or takes
-    more steps than the grid has cells."""
+    """The grid after a function has been applied until nothing changes; None if it gives None or
+    another size, or takes more steps than the grid has cells."""
 
 def color_like(
     values: _GridLike, layer: _GridLike, vote: Literal["commonest", "rarest"] = "commonest"
@@ -1110,28 +1131,30 @@ def color_by(
     listing: Literal["cells", "colors", "cells_reversed", "colors_reversed"],
     first: SupportsIndex = 0,
 ) -> NDArray[np.int16]:
-    """The key's colours, over and over, for the values from `first` on."""
+    """Each value replaced by one of the key's colours: `first` by the first, the next value by the
+    second, and so on round."""
 
 def cycle_colors(
     layer: _GridLike, key: Sequence[Object] | Object, steps: SupportsIndex
 ) -> NDArray[np.int16]:
-    """Each colour replaced by a later one of the key's, the first coming after the last."""
+    """The layer with each colour replaced by the one `steps` later among the key's colours, the
+    first coming after the last."""
 
 def dock(
     pieces: Sequence[Object] | Object,
     where: _GridLike,
     match: Literal["exact", "rotated", "turned"] = "exact",
 ) -> NDArray[np.int16]:
-    """Each piece at the place in the mask where most of its outline meets the mask's border, the
-    snuggest first. At most 100 pieces."""
+    """Each piece moved to the place in the mask where most of its outline meets the mask's border,
+    the best fit first. At most 100 pieces."""
 
 def assemble(
     pieces: Sequence[Object] | Object,
     joint: Literal["rectangle", "overlap", "beside"],
     match: Literal["exact", "rotated", "turned"] = "exact",
 ) -> NDArray[Any] | _MaybeNone:
-    """From 2 to 12 pieces joined into one; None if they do not join. A mark is a cell that is not
-    of their commonest colour."""
+    """From 2 to 12 pieces joined into one picture; None if they do not join. A mark is a cell that
+    is not of their commonest colour."""
 
 def arrange(
     things: Sequence[Object] | Object,
@@ -1182,7 +1205,8 @@ def progress(
 def continue_series(
     things: Sequence[Object] | Object, extent: Literal["forward", "backward", "both", "once"]
 ) -> NDArray[np.int16]:
-    """More objects whose places, sizes and colours go on changing as these do, in their order."""
+    """More objects that continue the changes of place, size and colour from each object to the
+    next."""
 
 def veer(
     things: Sequence[Object] | Object, how: Literal["back", "sideways", "forks", "left", "right"]
@@ -1195,8 +1219,8 @@ def aim_like(things: Sequence[Object] | Object, pointers: Sequence[Object] | Obj
 def surround(
     things: Sequence[Object] | Object, pattern: _GridLike, anchor: Literal["box", "tip"] = "box"
 ) -> NDArray[np.int16]:
-    """A pattern as for `stamp`, rotated from up, or up and left, to each object's heading. Its
-    middle row and column are stretched over the anchor."""
+    """A pattern as for `stamp`, drawn for a heading of up (or up and left) and rotated to each
+    object's heading. Its middle row and column are stretched over the anchor."""
 
 def steps_along(
     wires: Sequence[Object] | Object, end: Literal["first", "last", "nearer"]

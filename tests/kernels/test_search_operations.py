@@ -169,3 +169,13 @@ def test_objects_that_stop_short_do_not_land_on_each_other():
 def test_background_is_not_a_wire():
     things = dsl.objects([[0, 1, 2, 0]], "patches")
     assert dsl.color_from(things, things, "wired").tolist() == [[-1, 2, 1, -1]]
+
+
+@pytest.mark.parametrize("growth", ["cone", "spiral_right", "spiral_left"])
+@pytest.mark.parametrize("shape", [(1, 9), (9, 1), (9, 2), (2, 9), (17, 23)])
+def test_the_last_of_many_growing_figures_lies_on_top(growth, shape):
+    random = np.random.default_rng(0)
+    grid = random.integers(1, 10, shape) * (random.random(shape) < 0.3)
+    for heading, unit in itertools.product(["all", "left", "up_right"], [1, 3]):
+        call = Call("progress", (Call("aim", (Call("objects", (grid,)), heading)), growth, unit))
+        assert outcome(call.native) == outcome(call.reference), repr(call)
