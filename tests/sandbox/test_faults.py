@@ -128,7 +128,7 @@ def test_a_crash_on_one_grid_spares_the_others(sandbox):
         "exec('np.rot90 = None')",
         "import functools; functools.update_wrapper(np, max, ['__call__'], [])",
         "import sys; sys.setrecursionlimit(12)",
-        "import sys; sys.modules['arcfast.sandbox.worker.programs.runner'].Usage = None",
+        "import sys; sys.modules['arcfast.sandbox.worker.programs.runner'].StaticCheck = None",
     ],
 )
 def test_no_patch_reaches_another_program(sandbox, patch):

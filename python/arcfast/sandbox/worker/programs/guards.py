@@ -1,4 +1,4 @@
-"""Stops a program in a shared worker at a step that `usage` could not foresee from its names.
+"""Stops a program in a shared worker at a step that `static_check` could not foresee.
 
 The worker just ends, and the caller runs that task again in a fork of its own.
 """

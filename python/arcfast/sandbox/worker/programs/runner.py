@@ -17,7 +17,7 @@ from arcfast.sandbox.worker import namespace
 from arcfast.sandbox.worker.channel import Channel, printout
 from arcfast.sandbox.worker.namespace import NAMESPACE
 from arcfast.sandbox.worker.programs.guards import exit_worker, guard
-from arcfast.sandbox.worker.programs.usage import Usage
+from arcfast.sandbox.worker.programs.static_check import StaticCheck
 from arcfast.sandbox.worker.results import FILENAME, ContractError, error_record, grid_record
 
 _NEEDS_FORK_NOTE = note(NEEDS_FORK)
@@ -59,16 +59,16 @@ class Runner:
             return send(_failures(error, source, started, sum(map(len, tasks))))
         if fresh:
             return send(self._run_task(code, source, tasks[0], started))
-        usage = Usage(code, source)
-        if not usage.may_share:
+        check = StaticCheck(code, source)
+        if not check.may_share:
             return send(_NEEDS_FORK_NOTE * len(tasks))
-        guard.allows = usage.allows
+        guard.allows = check.allows
         for grids in tasks:
-            if not RANDOM_NAMES.isdisjoint(usage.names):
+            if not RANDOM_NAMES.isdisjoint(check.names):
                 namespace.seed()
             last = copy_context().run(self._run_task, code, source, grids, started)
             self._tidy()  # before the last result, so that it takes this program's time
-            if "warnings" in usage.names:
+            if "warnings" in check.names:
                 namespace.ignore_warnings()
             changed = _core.watched_changed()
             send(last)

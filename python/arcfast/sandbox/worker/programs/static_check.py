@@ -19,8 +19,8 @@ _IMPORTED = re.compile(r"from\s[\w\s.]+?\simport\b\s*(\([^)]*|(?:\\\n|.)*)")
 _STAR = re.compile(r"import(?<!arcfast\.dsl import)[\s\\]*\*")
 
 
-class Usage:
-    """The names that a program uses, and the modules that it imports."""
+class StaticCheck:
+    """The names that a program uses, and whether they let it share a worker."""
 
     __slots__ = ("_modules", "may_share", "names")
 
