@@ -23,6 +23,7 @@ class Target {
   }
 
   void score(const Batch& batch, std::size_t begin, std::size_t end, Scores scores) const {
+    if (begin == end) return;
     PyArrayObject* stack = batch.stack();
     if (!scorer_ || !stack || PyArray_DIM(stack, 1) != view_.height() ||
         PyArray_DIM(stack, 2) != view_.width())
