@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 __version__ = "0.2.0.dev0"
 
 _SUBMODULES = ("dsl", "kernels", "optimize", "programs")
+# The module that defines each other public name.
 _HOMES = {
     "ArcfastError": "errors",
     "InputError": "errors",

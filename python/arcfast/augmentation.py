@@ -41,7 +41,7 @@ class Augmented:
 def augment(
     task: TaskLike, count: int, seed: int = 0, *, fixed_colors: Collection[int] = (0,)
 ) -> list[Augmented]:
-    """`count` random copies. Each run of eight has all eight turns.
+    """`count` random copies. The first eight have all eight turns, as do the next eight.
 
     The same task and seed give the same copies, and a larger count adds to them.
     """
@@ -58,6 +58,7 @@ def augment(
     sizes = len(_INVERSE_TURNS), len(free), len(task.examples)
     keys = np.split(random.random((count, sum(sizes))), np.cumsum(sizes[:-1]), axis=1)
     turn_orders, shuffles, orders = (part.argsort(axis=1) for part in keys)
+    # Every eighth copy's order of the turns serves it and the seven that follow.
     turns = turn_orders[:: len(_INVERSE_TURNS)].ravel()[:count]
     palettes = np.tile(np.array(_COLORS, np.uint8), (count, 1))
     palettes[:, free] = np.take(free, shuffles)

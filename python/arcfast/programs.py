@@ -12,6 +12,7 @@ from arcfast.operations import OPERATIONS
 
 __all__ = ["Program", "parse", "run", "score"]
 
+# What each name in scope means: a Program, a constant, an _Inner or _OUTER.
 _Names: TypeAlias = dict[str, Any]
 
 # The node that Python's parser makes of each binary operator in the table.
@@ -20,10 +21,12 @@ _SIGNS: dict[type[ast.AST], str] = {
     for sign in OPERATORS.keys() - {"~"}
     for node in [ast.parse(f"a {sign} b", mode="eval").body]
 }
+# Each operation's parameters, with their types.
 _PARAMETERS = {each.name: {p.name: p.type for p in each.parameters} for each in OPERATIONS}
+# These have no operation of their own: `a != b` is read as `~(a == b)`.
 _NEGATED_SIGNS: dict[type[ast.AST], str] = {ast.NotEq: "==", ast.LtE: ">", ast.GtE: "<"}
 
-
+# In an inner function's scope, this stands for each value that lies outside it.
 _OUTER = object()
 
 
