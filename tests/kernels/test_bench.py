@@ -3,7 +3,7 @@ import time
 from contextlib import ExitStack
 
 import pytest
-from arcfast.bench import augmenting, classic, table, timing
+from arcfast.bench import all_cases, augmenting, classic, table, timing
 from arcfast.bench.case import Case, Contest, Rival
 from arcfast.bench.timing import Measurement, RivalTime
 from arcfast.errors import ArcfastError
@@ -41,13 +41,13 @@ def test_parts_share_a_row_with_the_ratio_and_the_share_of_the_limit():
 
     _, mean, worst = table.lines([part("a", 800, 0.1), part("b", 0.5, 0.4)])
     assert mean.startswith("| DSL | 1x1 |") and mean.endswith("| 20x | copy | 20% |")
-    assert "worst: b" in worst and worst.endswith("| 0.50x | copy | 40% |")
+    assert "The worst of them: b" in worst and worst.endswith("| 0.50x | copy | 40% |")
 
 
-def test_the_fastest_peer_comes_first():
+def test_a_row_gives_the_fastest_peer():
     peers = [RivalTime("slow", 9, 9, False), RivalTime("quick", 2, 2, False)]
-    _, first, second = table.lines([Measurement("label", "1x1", "", 1, peers)])
-    assert "| quick |" in first and "| slow |" in second
+    _, row = table.lines([Measurement("label", "1x1", "", 1, peers)])
+    assert "| quick | 2.0x |" in row and "slow" not in row
 
 
 def test_augmentation_agrees_with_its_numpy_forms():
@@ -56,8 +56,19 @@ def test_augmentation_agrees_with_its_numpy_forms():
             case.prepare(ExitStack()).check()
 
 
+def test_the_default_table_is_short_and_covers_each_module():
+    cases = all_cases()
+    main = [case for case in cases if case.main]
+    assert len({(case.work, case.data) for case in main}) <= 25
+    assert {_module(case) for case in main} == {_module(case) for case in cases}
+
+
+def _module(case):
+    return getattr(case.prepare, "func", case.prepare).__module__
+
+
 def test_the_command():
     printed = json.loads(arcfast("bench", "--json", "--only", "label, 1x1").stdout)
     [case] = printed["cases"]
-    assert [rival["name"] for rival in case["rivals"]] == ["SciPy", "copying to int32", "cc3d"]
+    assert [rival["name"] for rival in case["rivals"]] == ["SciPy", "cc3d", "copying to int32"]
     assert "no benchmark has 'nothing'" in arcfast("bench", "--only", "nothing", status=2).stderr

@@ -10,11 +10,11 @@ from arcfast import kernels
 from arcfast.bench.case import Case, Contest, Rival, limit
 from arcfast.bench.grids import LAYOUTS, Array, real_grids
 
-_TIMES = 4  # copies of each grid in a batch, so that no processor learns the order of its turns
+_COPIES = 4  # of each grid, which makes the order of turns too long for branch prediction
 
 
 def _batch(source: str) -> tuple[list[Array], Array, Array]:
-    grids, random = real_grids(source) * _TIMES, np.random.default_rng(0)
+    grids, random = real_grids(source) * _COPIES, np.random.default_rng(0)
     palettes = random.permuted(np.tile(np.arange(10, dtype=np.uint8), (len(grids), 1)), axis=1)
     return grids, random.integers(0, 8, len(grids)), palettes
 
@@ -32,7 +32,7 @@ def _from_list(source: str, layout: str, _: ExitStack) -> Contest:
 def _only_padding(_: ExitStack) -> Contest:
     from arcfast.bench import numpy_forms
 
-    grids = real_grids() * _TIMES
+    grids = real_grids() * _COPIES
     ours = partial(kernels.pad_batch, grids, threads=1)
     theirs = Rival("NumPy", partial(numpy_forms.pad_batch, grids))
     return Contest(ours, [theirs, limit("copying only", ours().copy)], len(grids))
@@ -51,8 +51,8 @@ def _from_stack(_: ExitStack) -> Contest:
 
 def cases() -> Iterator[Case]:
     work = "Turn, recolour and pad"
-    yield Case(work, "ARC-AGI-1", partial(_from_list, "arc1/train", "uint8"))
+    yield Case(work, "ARC-AGI-1", partial(_from_list, "arc1/train", "uint8"), main=True)
     yield Case(work, "ARC-AGI-2", partial(_from_list, "arc2/eval", "uint8"))
     yield Case(work, "ARC-AGI-1, int64", partial(_from_list, "arc1/train", "int64"))
     yield Case("pad_batch", "ARC-AGI-1", _only_padding)
-    yield Case("augment_batch", "ARC-AGI-1, padded to 30x30", _from_stack)
+    yield Case("augment_batch", "ARC-AGI-1, padded to 30x30", _from_stack, main=True)

@@ -49,12 +49,12 @@ def limit(name: str, run: Run) -> Rival:
 
 @dataclass(frozen=True)
 class Contest:
+    """Our code and its rivals, ready to run on the same input."""
+
     ours: Run
     rivals: Sequence[Rival] = ()
     items: int = 1
     """How many grids, programs or steps one run handles. Times are reported for each."""
-    times_itself: bool = False
-    """Whether `ours` returns the seconds to report."""
 
     def check(self) -> None:
         """Runs everything once, which also warms it up, and compares the results."""
@@ -67,12 +67,16 @@ class Contest:
 
 @dataclass(frozen=True)
 class Case:
+    """One kind of work on one kind of input."""
+
     work: str
     data: str
     prepare: Callable[[ExitStack], Contest]
     """Does all the set-up, heavy imports too. The stack is closed after the timing."""
     part: str = ""
     """Cases that differ only in this share a row: their geometric mean, and the worst."""
+    main: bool = False
+    """Whether it is in the short table that `arcfast bench` prints by default."""
 
     @property
     def name(self) -> str:

@@ -84,12 +84,11 @@ def _from_lists(form: str, uses_both: bool) -> str:
 
 
 def _batch(call: str, threads: int | None, _: ExitStack) -> Contest:
+    from arcfast.bench import numpy_forms
+
     stack = random_stack(10_000, 30, 30)
-    operation = getattr(dsl, call)
-    rivals = [Rival(f"a loop of {call}", lambda: np.array([operation(grid) for grid in stack]))]
-    if call == "rotate":
-        rivals.append(Rival("NumPy", lambda: np.rot90(stack, axes=(1, 2)).copy()))
-    rivals.append(limit("copying only", stack.copy))
+    operation, theirs = getattr(dsl, call), getattr(numpy_forms, f"{call}_batch")
+    rivals = [Rival("NumPy", partial(theirs, stack)), limit("copying only", stack.copy)]
     ours = partial(kernels.apply_batch, operation, stack, threads=threads)
     return Contest(ours, rivals, len(stack))
 
@@ -97,11 +96,13 @@ def _batch(call: str, threads: int | None, _: ExitStack) -> Contest:
 def cases() -> Iterator[Case]:
     inputs = [(size, layout) for size in _SIZES for layout in ("uint8", "int64")]
     for size, layout in (*inputs, ("ARC-AGI-1", "strided"), ("ARC-AGI-1", "lists")):
+        main = layout == "uint8" and size in ("ARC-AGI-1", "255x255")
         for call in CALLS:
             prepare = partial(_calls, call, size, layout)
-            yield Case("DSL", f"{size}, {layout}", prepare, call.partition("(")[0])
+            name = call.partition("(")[0]
+            yield Case("Classic DSL operations", f"{size}, {layout}", prepare, name, main)
     for call in ("rotate", "gravity"):
-        yield Case(f"apply_batch of {call}", "10,000 of 30x30", partial(_batch, call, 1))
+        yield Case(f"apply_batch of {call}", "10,000 of 30x30", partial(_batch, call, 1), main=True)
     yield Case(
         "apply_batch of gravity", "10,000 of 30x30, every core", partial(_batch, "gravity", None)
     )

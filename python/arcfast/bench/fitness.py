@@ -1,5 +1,6 @@
 """Fitness: one call, and batches from one grid to a million."""
 
+import operator
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from functools import partial
@@ -10,6 +11,9 @@ import numpy as np
 from arcfast import kernels
 from arcfast.bench.case import Case, Contest, Rival, limit
 from arcfast.bench.grids import LAYOUTS, Array, each, random_stack, real_pairs
+
+# NumPy's temporaries are several times the size of the input.
+_MOST_NUMPY_CELLS = 100_000_000
 
 _STACKS: dict[str, Callable[[Array], Any]] = {
     **LAYOUTS,
@@ -29,45 +33,28 @@ def _reading(stack: Array) -> Rival:
     return limit("reading only", partial(np.maximum.reduce, cells))
 
 
-def _in_cache(_: ExitStack) -> Contest:
+def _batch(shape: tuple[int, int, int], layout: str, threads: int | None, _: ExitStack) -> Contest:
     from arcfast.bench import numba_forms, numpy_forms
 
-    stack = random_stack(400, 30, 30)
-    target, flat = stack[0].copy(), stack.reshape(400, -1)
+    stack = random_stack(*shape)
+    count, given, target = len(stack), _STACKS[layout](stack), stack[0].copy()
+
+    def in_numba(loop: Callable[[Array, Array], Array]) -> Array:
+        return loop(np.asarray(given).reshape(count, -1), target.ravel())
+
     rivals = [
-        Rival("NumPy", partial(numpy_forms.fitness_batch, stack, target)),
-        Rival("Numba loop", partial(numba_forms.fitness_loop, flat, target.ravel())),
-        Rival("Numba, 16-bit", partial(numba_forms.fitness_narrow_loop, flat, target.ravel())),
-        _reading(stack),
+        Rival("Numba", partial(in_numba, loop))
+        for loop in (numba_forms.fitness_loop, numba_forms.fitness_narrow_loop)
     ]
-    return Contest(partial(kernels.fitness_batch, stack, target, threads=1), rivals, len(stack))
-
-
-def _in_memory(threads: int | None, _: ExitStack) -> Contest:
-    from arcfast.bench import numba_forms
-
-    stack = random_stack(400_000, 30, 30)
-    target, flat = stack[0].copy(), stack.reshape(len(stack), -1)
-    rivals = [
-        Rival("Numba, 16-bit", partial(numba_forms.fitness_narrow_loop, flat, target.ravel())),
-        _reading(stack),
-    ]
-    ours = partial(kernels.fitness_batch, stack, target, threads=threads)
-    return Contest(ours, rivals, len(stack))
-
-
-def _batch(count: int, height: int, width: int, layout: str, _: ExitStack) -> Contest:
-    from arcfast.bench import numpy_forms
-
-    stack = random_stack(count, height, width)
-    given, target = _STACKS[layout](stack), stack[0].copy()
-    theirs = Rival("NumPy", lambda: numpy_forms.fitness_batch(np.asarray(given), target))
-    rivals = [theirs]
-    if stack[0].nbytes < np.float64().nbytes:
+    if stack.size <= _MOST_NUMPY_CELLS:
+        rivals.append(Rival("NumPy", lambda: numpy_forms.fitness_batch(np.asarray(given), target)))
+    if count == 1:
+        rivals.append(limit("an empty call", lambda: operator.is_(given, target)))
+    elif target.nbytes < np.float64().nbytes:
         rivals.append(limit("writing the scores", partial(np.full, count, 0.5)))
-    elif layout != "lists" and count > 1:
+    elif layout != "lists":
         rivals.append(_reading(given))
-    return Contest(lambda: kernels.fitness_batch(given, target, threads=1), rivals, count)
+    return Contest(lambda: kernels.fitness_batch(given, target, threads=threads), rivals, count)
 
 
 def _one_call(layout: str, _: ExitStack) -> Contest:
@@ -78,23 +65,25 @@ def _one_call(layout: str, _: ExitStack) -> Contest:
     call = "fitness(array(a), array(b))" if layout == "lists" else "fitness(a, b)"
     theirs = each("a, b", pairs, call, {"fitness": numpy_forms.fitness, "array": np.array})
     ours = each("a, b", pairs, "fitness(a, b)", vars(kernels))
-    return Contest(ours, [Rival("NumPy", theirs)], len(pairs))
+    empty = limit("an empty call", each("a, b", pairs, "is_(a, b)", vars(operator)))
+    return Contest(ours, [Rival("NumPy", theirs), empty], len(pairs))
+
+
+def _batch_case(shape: tuple[int, int, int], layout: str = "uint8", *, main: bool = False) -> Case:
+    data = "{:,} of {}x{}, {}".format(*shape, layout)
+    return Case("Batched fitness", data, partial(_batch, shape, layout, 1), main=main)
 
 
 def cases() -> Iterator[Case]:
-    work = "Batched fitness"
-    yield Case(work, "400 of 30x30, in cache", _in_cache)
-    yield Case(work, "400,000 of 30x30", partial(_in_memory, 1))
-    yield Case(work, "400,000 of 30x30, every core", partial(_in_memory, None))
-    for count, height, width, layout in (
-        (1, 30, 30, "uint8"),
-        (1_000_000, 1, 1, "uint8"),
-        (1_000_000, 3, 3, "uint8"),
-        (1_000_000, 7, 9, "uint8"),
-        (40_000, 30, 30, "int64"),
-        *((400, 30, 30, layout) for layout in _STACKS if layout != "uint8"),
-    ):
-        data = f"{count:,} of {height}x{width}, {layout}"
-        yield Case(work, data, partial(_batch, count, height, width, layout))
+    in_cache, in_memory = (400, 30, 30), (400_000, 30, 30)
+    for layout in _STACKS:
+        yield _batch_case(in_cache, layout, main=layout in ("uint8", "int64"))
+    yield _batch_case(in_memory, main=True)
+    every_core = partial(_batch, in_memory, "uint8", None)
+    yield Case("Batched fitness", "400,000 of 30x30, uint8, every core", every_core)
+    yield _batch_case((40_000, 30, 30), "int64")
+    for shape in (1, 30, 30), (1_000_000, 1, 1), (1_000_000, 3, 3), (1_000_000, 7, 9):
+        yield _batch_case(shape)
     for layout in LAYOUTS:
-        yield Case("One fitness call", f"ARC-AGI-1, {layout}", partial(_one_call, layout))
+        prepare = partial(_one_call, layout)
+        yield Case("One fitness call", f"ARC-AGI-1, {layout}", prepare, main=layout == "uint8")

@@ -1,7 +1,7 @@
-"""Connected components, beside connected-components-3d (the `bench` extra) and SciPy."""
+"""Connected components, beside connected-components-3d (cc3d, in the `bench` extra) and SciPy."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import cache, partial
 from typing import Any
@@ -25,29 +25,30 @@ def _cc3d() -> Any:
     return cc3d
 
 
-def _calls(make_grids: Callable[[], list[Array]], _: ExitStack) -> Contest:
+def _peers(grids: Sequence[Array], agrees: Callable[[Any, Any], bool]) -> list[Rival]:
+    """Neither library labels a batch, so both are called for each grid."""
     from arcfast.bench import numpy_forms
 
-    grids = make_grids()
-    rivals = [Rival("SciPy", each("g", grids, "label(g)", vars(numpy_forms)))]
-    rivals.append(limit("copying to int32", each("g", grids, "g.astype(int32)", vars(np))))
+    peers = [Rival("SciPy", each("g", grids, "label(g)", vars(numpy_forms)), agrees)]
     if cc3d := _cc3d():
         call = "connected_components(g, connectivity=4, return_N=True)"
-        rivals.append(Rival("cc3d", each("g", grids, call, vars(cc3d))))
-    return Contest(each("g", grids, "label(g)", vars(kernels)), rivals, len(grids))
+        peers.append(Rival("cc3d", each("g", grids, call, vars(cc3d)), agrees))
+    return peers
+
+
+def _calls(make_grids: Callable[[], list[Array]], _: ExitStack) -> Contest:
+    grids = make_grids()
+    copying = limit("copying to int32", each("g", grids, "g.astype(int32)", vars(np)))
+    ours = each("g", grids, "label(g)", vars(kernels))
+    return Contest(ours, [*_peers(grids, same), copying], len(grids))
 
 
 def _batch(threads: int | None, _: ExitStack) -> Contest:
     stack = np.stack(blocky_grids(500, 30, 30) * 8)
-    loop = Rival(
-        "a loop of label",
-        lambda: [kernels.label(grid) for grid in stack],
-        agrees=lambda ours, theirs: same(list(zip(*ours, strict=True)), theirs),
-    )
+    peers = _peers(list(stack), lambda ours, theirs: same(list(zip(*ours, strict=True)), theirs))
     copying = limit("copying to int32", partial(stack.astype, np.int32))
-    return Contest(
-        partial(kernels.label_batch, stack, threads=threads), [loop, copying], len(stack)
-    )
+    ours = partial(kernels.label_batch, stack, threads=threads)
+    return Contest(ours, [*peers, copying], len(stack))
 
 
 def cases() -> Iterator[Case]:
@@ -60,6 +61,8 @@ def cases() -> Iterator[Case]:
         ("1024x1024", partial(blocky_grids, 1, 1024, 1024)),
     ]
     for data, make_grids in inputs:
-        yield Case("label", data, partial(_calls, make_grids))
+        yield Case(
+            "label", data, partial(_calls, make_grids), main=data in ("ARC-AGI-1", "1024x1024")
+        )
     yield Case("label_batch", "4,000 of 30x30", partial(_batch, 1))
     yield Case("label_batch", "4,000 of 30x30, every core", partial(_batch, None))

@@ -1,4 +1,4 @@
-"""The fastest NumPy, SciPy and cc3d code that we found for work longer than one expression.
+"""The NumPy and SciPy peers that are longer than one expression, written for speed.
 
 Each serves only the arguments that the benchmarks pass, and checks nothing.
 """
@@ -30,9 +30,9 @@ def pad(grid: Array) -> Array:
     return result
 
 
-def recolor(grid: Array) -> Array:
+def recolor(grid: Array, old: int = 1, new: int = 2) -> Array:
     result = grid.copy()
-    result[grid == 1] = 2
+    result[grid == old] = new
     return result
 
 
@@ -125,6 +125,18 @@ def gravity(grid: Array) -> Array:
     return result
 
 
+def gravity_batch(stack: Array) -> Array:
+    result = np.zeros(stack.shape, stack.dtype)
+    filled = stack.mT != 0
+    heights = np.arange(stack.shape[1], 0, -1, dtype=np.uint8)  # of each row, above the floor
+    result.mT[heights <= filled.sum(2, np.uint8, keepdims=True)] = stack.mT[filled]
+    return result
+
+
+def rotate_batch(stack: Array) -> Array:
+    return np.rot90(stack, axes=(1, 2)).copy()
+
+
 def detect_grid_layout(grid: Array) -> tuple[int, int] | None:
     rows = np.count_nonzero((grid == grid[:, :1]).all(1) * grid[:, 0])
     cols = np.count_nonzero((grid == grid[0]).all(0) * grid[0])
@@ -144,12 +156,13 @@ def find_periodicity(grid: Array) -> tuple[int, int] | None:
     return None if periods == grid.shape else periods
 
 
-def fitness(predicted: Array, target: Array) -> float:
+def fitness(predicted: Array, target: Array, target_counts: Array | None = None) -> float:
+    """A caller that uses one target many times can count its colours once, and pass them in."""
     (tall, wide), (height, width) = predicted.shape, target.shape
     rows, cols = min(tall, height), min(wide, width)
     dimension = rows / max(tall, height) * cols / max(wide, width)
     first = np.bincount(predicted.ravel(), minlength=10)
-    second = np.bincount(target.ravel(), minlength=10)
+    second = np.bincount(target.ravel(), minlength=10) if target_counts is None else target_counts
     color = np.count_nonzero(first * second) / np.count_nonzero(first + second)
     matches = np.count_nonzero(predicted[:rows, :cols] == target[:rows, :cols])
     return float(0.2 * dimension + 0.3 * color + 0.5 * matches / target.size)

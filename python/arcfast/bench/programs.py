@@ -11,10 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arcfast import programs
-from arcfast.bench.case import Case, Contest, Rival
+from arcfast.bench.case import Case, Contest, Rival, limit
 from arcfast.tasks import Grid, load_tasks
 
 _PROGRAMS = 2000
+_PIECE_BYTES = 128 * 1024  # fits a second-level cache, and outweighs the cost of NumPy's call
 _TASKS = {"grids of 3x3": "25ff71a9", "grids of 10x10": "1b60fb0c", "grids of 23x23": "06df4c85"}
 
 # An operation's name and constants, and the same step in NumPy, as a view where it can be.
@@ -23,34 +24,63 @@ Step: TypeAlias = tuple[str, tuple[int, ...], Callable[[Grid], Grid]]
 
 def cases() -> Iterable[Case]:
     for data, task_id in _TASKS.items():
-        yield Case("Native three-operation programs", data, partial(_batch, task_id))
+        yield Case(
+            "Native three-operation programs",
+            data,
+            partial(_batch, task_id),
+            main=data == "grids of 10x10",
+        )
 
 
 def _batch(task_id: str, _: ExitStack) -> Contest:
+    from arcfast.bench.numpy_forms import fitness
+
     examples = load_tasks(f"arc1/train:{task_id}")[0].examples
     chance, families = random.Random(0), _families()
     chains: dict[tuple[Step, ...], None] = {}
     while len(chains) < _PROGRAMS:
         chains[tuple(map(chance.choice, chance.sample(families, 3)))] = None
     native = [_native(chain) for chain in chains]
-    palettes = [np.bincount(target.ravel(), minlength=10) > 0 for _, target in examples]
+    color_counts = [np.bincount(target.ravel(), minlength=10) for _, target in examples]
 
     def in_numpy() -> NDArray[np.float64]:
         return np.array(
             [
                 [
-                    _fitness(c[2](b[2](a[2](grid))), target, palette)
-                    for (grid, target), palette in zip(examples, palettes, strict=True)
+                    fitness(third(second(first(grid))), target, counts)
+                    for (grid, target), counts in zip(examples, color_counts, strict=True)
                 ]
-                for a, b, c in chains
+                for (_, _, first), (_, _, second), (_, _, third) in chains
             ]
         )
 
     ours = partial(programs.score, native, examples, threads=1)
-    return Contest(ours, [Rival("NumPy", in_numpy)], items=_PROGRAMS)
+    copying = _copying(chains, [grid for grid, _ in examples])
+    return Contest(ours, [Rival("NumPy", in_numpy), copying], items=_PROGRAMS)
+
+
+def _copying(chains: Iterable[tuple[Step, ...]], grids: list[Grid]) -> Rival:
+    """Copies as many cells as all the steps write, in pieces that stay in the cache."""
+    cells = 0
+    for chain, given in product(chains, grids):
+        grid = given
+        for _, _, step in chain:
+            grid = step(grid)
+            cells += grid.size
+    pieces = max(1, cells // _PIECE_BYTES)
+    source, target = np.ones((2, cells // pieces), np.uint8)
+
+    def copy() -> None:
+        for _ in range(pieces):
+            np.copyto(target, source)
+
+    return limit("copying only", copy)
 
 
 def _families() -> list[list[Step]]:
+    """A program takes its three steps from three of these, so that none undoes another."""
+    from arcfast.bench.numpy_forms import recolor
+
     return [
         [("rotate", (1,), lambda g: g.T[::-1]), ("rotate", (3,), lambda g: g[::-1].T)],
         [("flip", (0,), lambda g: g[::-1]), ("flip", (1,), lambda g: g[:, ::-1])],
@@ -59,7 +89,10 @@ def _families() -> list[list[Step]]:
             ("tile", (2, 1), lambda g: np.concatenate((g, g))),
             ("tile", (1, 2), lambda g: np.concatenate((g, g), 1)),
         ],
-        [("recolor", pair, partial(_recolor, *pair)) for pair in permutations(range(10), 2)],
+        [
+            ("recolor", (old, new), partial(recolor, old=old, new=new))
+            for old, new in permutations(range(10), 2)
+        ],
         [
             ("crop", box, partial(_crop, *box))
             for box in product((0, 1), (0, 1), (-1, 99), (-1, 99))
@@ -74,21 +107,5 @@ def _native(chain: Iterable[Step]) -> programs.Program:
     return program
 
 
-def _recolor(old: int, new: int, grid: Grid) -> Grid:
-    result = grid.copy()
-    result[grid == old] = new
-    return result
-
-
 def _crop(top: int, left: int, bottom: int, right: int, grid: Grid) -> Grid:
     return grid[top:bottom, left:right]
-
-
-def _fitness(grid: Grid, target: Grid, target_palette: NDArray[np.bool_]) -> float:
-    (h, w), (target_h, target_w) = grid.shape, target.shape
-    rows, columns = min(h, target_h), min(w, target_w)
-    dimension = rows / max(h, target_h) * columns / max(w, target_w)
-    palette = np.bincount(grid.ravel(), minlength=10) > 0
-    color = np.count_nonzero(palette & target_palette) / np.count_nonzero(palette | target_palette)
-    equal = np.count_nonzero(grid[:rows, :columns] == target[:rows, :columns])
-    return float(0.2 * dimension + 0.3 * color + 0.5 * equal / target.size)

@@ -1,13 +1,15 @@
-"""Python programs in the sandbox, beside the same programs under `exec` with no protection."""
+"""Python programs in the sandbox, beside a process pool and plain `exec`, which confine nothing."""
 
 import operator
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack, redirect_stdout
 from functools import cache, partial
 from importlib.resources import files
 from itertools import cycle, islice
+from multiprocessing import get_context
 from typing import Any
 
 import numpy as np
@@ -38,6 +40,15 @@ def unprotected(sources: Sequence[str], grids: Sequence[Grid]) -> list[list[Any]
     return rows
 
 
+def _silence() -> None:
+    sys.stdout = None
+
+
+def _pool(stack: ExitStack) -> ProcessPoolExecutor:
+    """The usual way to keep a program's crash from its caller. Its worker stays warm."""
+    return stack.enter_context(ProcessPoolExecutor(1, get_context("spawn"), _silence))
+
+
 def _contest(programs: Sequence[str], count: int, tasks: int, stack: ExitStack) -> Contest:
     """One `run` for each task, of `count` programs that no cache could take for the same."""
     sources = [f"{source}\nserial = {n}" for n, source in enumerate(islice(cycle(programs), count))]
@@ -47,7 +58,7 @@ def _contest(programs: Sequence[str], count: int, tasks: int, stack: ExitStack) 
     os.sched_setaffinity(0, {min(cores)})
     stack.callback(os.sched_setaffinity, 0, cores)
     stack.enter_context(redirect_stdout(None))
-    box = stack.enter_context(Sandbox(workers=1))
+    box, pool = stack.enter_context(Sandbox(workers=1)), _pool(stack)
 
     def agrees(ours: list[Any], theirs: list[Any]) -> bool:
         pairs = (
@@ -59,21 +70,29 @@ def _contest(programs: Sequence[str], count: int, tasks: int, stack: ExitStack) 
             "random" in source or same([o.grid for o in row], want) for source, row, want in pairs
         )
 
-    rival = Rival(
-        "unprotected exec",
-        lambda: [unprotected(sources, grids) for grids in inputs],
-        agrees,
-        is_limit=True,
-    )
-    return Contest(lambda: [box.run(sources, grids) for grids in inputs], [rival], count * tasks)
+    def in_pool() -> list[Any]:
+        return [pool.submit(unprotected, sources, grids).result() for grids in inputs]
+
+    def in_process() -> list[Any]:
+        return [unprotected(sources, grids) for grids in inputs]
+
+    rivals = [
+        Rival("process pool", in_pool, agrees),
+        Rival("unprotected exec", in_process, agrees, is_limit=True),
+    ]
+    return Contest(lambda: [box.run(sources, grids) for grids in inputs], rivals, count * tasks)
 
 
 def _cell(stack: ExitStack) -> Contest:
     task = load_tasks("arc1/train")[0]
     box = stack.enter_context(Sandbox(workers=1))
     session = stack.enter_context(box.interpreter(task.examples, task.test_inputs))
-    rival = Rival("unprotected eval", lambda: repr(eval("1 + 1")), operator.eq, is_limit=True)
-    return Contest(lambda: session.run("1 + 1").output, [rival])
+    pool, cell = _pool(stack), "1 + 1"
+    rivals = [
+        Rival("process pool", lambda: repr(pool.submit(eval, cell).result()), operator.eq),
+        Rival("unprotected eval", lambda: repr(eval(cell)), operator.eq, is_limit=True),
+    ]
+    return Contest(lambda: session.run(cell).output, rivals)
 
 
 def cases() -> Iterator[Case]:
@@ -87,5 +106,5 @@ def cases() -> Iterator[Case]:
         ("varied", partial(_contest, programs, len(programs), 16)),
     ]
     for data, prepare in rows:
-        yield Case("sandboxed programs", data, prepare)
-    yield Case("sandboxed interpreter", "a trivial cell", _cell)
+        yield Case("Sandboxed programs", data, prepare, main=data in ("trivial", "varied"))
+    yield Case("Sandboxed interpreter", "a trivial cell", _cell)

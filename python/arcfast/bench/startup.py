@@ -10,7 +10,7 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from arcfast.bench.case import Case, Contest
+from arcfast.bench.case import Case, Contest, Rival, limit
 
 _MIRROR = {
     "train": [
@@ -26,8 +26,12 @@ def _python(*arguments: str) -> str:
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout
 
 
+def _limit(name: str, script: str) -> Rival:
+    return limit(name, partial(_python, "-c", script))
+
+
 def _help(_: ExitStack) -> Contest:
-    return Contest(partial(_python, "-m", "arcfast", "--help"))
+    return Contest(partial(_python, "-m", "arcfast", "--help"), [_limit("starting Python", "")])
 
 
 def _easy_task(stack: ExitStack) -> Contest:
@@ -35,18 +39,18 @@ def _easy_task(stack: ExitStack) -> Contest:
     task = folder / "mirror.json"
     task.write_text(json.dumps(_MIRROR))
     outputs = (str(folder / f"run{number}") for number in count())
-    return Contest(lambda: _python("-m", "arcfast", "solve", str(task), "--out", next(outputs)))
+    return Contest(
+        lambda: _python("-m", "arcfast", "solve", str(task), "--out", next(outputs)),
+        [_limit("importing NumPy", "import numpy")],
+    )
 
 
 def _import(_: ExitStack) -> Contest:
-    script = (
-        "import numpy, time; start = time.perf_counter(); import arcfast.dsl, arcfast.kernels;"
-        "print(time.perf_counter() - start)"
-    )
-    return Contest(lambda: float(_python("-c", script)), times_itself=True)
+    ours = partial(_python, "-c", "import arcfast.dsl, arcfast.kernels")
+    return Contest(ours, [_limit("importing NumPy", "import numpy")])
 
 
 def cases() -> Iterator[Case]:
-    yield Case("Start-up", "import dsl and kernels, after NumPy", _import)
+    yield Case("Start-up", "import dsl and kernels", _import, main=True)
     yield Case("Start-up", "arcfast --help", _help)
-    yield Case("Start-up", "arcfast solve, one easy task", _easy_task)
+    yield Case("Start-up", "arcfast solve, one easy task", _easy_task, main=True)

@@ -3,22 +3,30 @@
 from collections.abc import Iterable
 from contextlib import ExitStack
 from functools import partial
-from itertools import groupby
 
 import numpy as np
 from numpy.typing import NDArray
 
-from arcfast.bench.case import Case, Contest, Rival, limit, same
+from arcfast.bench.case import Case, Contest, Rival, limit
 
-_DIMENSIONS = 768
-_W, _C1, _C2 = 0.5, 1.5, 1.5
+_DIMENSIONS = 768  # of a text model's embedding
+# The size of a swarm's run under the default settings.
+_PARTICLES, _STEPS, _CANDIDATES_PER_STEP = 6, 10, 30
+_INERTIA, _OWN_PULL, _SWARM_PULL = 0.5, 1.5, 1.5
+_ROWS_PER_RUN = 2000  # a small swarm takes several steps, so that a run is long enough to time
 
 
 def cases() -> Iterable[Case]:
-    for particles in (6, 4096):
+    for particles in (_PARTICLES, 4096):
         data = f"{particles:,} particles of {_DIMENSIONS}"
-        yield Case("PSO step with projection", data, partial(_pso_step, particles))
-    yield Case("Nearest-target selection", "a default swarm run's adds and queries", _selection)
+        yield Case(
+            "Swarm velocity update",
+            data,
+            partial(_pso_step, particles),
+            main=particles > _PARTICLES,
+        )
+    data = f"{_PARTICLES} particles, up to {_STEPS * _CANDIDATES_PER_STEP} candidates"
+    yield Case("Nearest-target selection", data, _selection, main=True)
 
 
 def _pso_step(particles: int, _: ExitStack) -> Contest:
@@ -29,17 +37,17 @@ def _pso_step(particles: int, _: ExitStack) -> Contest:
     x, own, ours_v, ours_out, v, out = (random.random(shape, np.float32) for _ in range(6))
     v[:] = ours_v
     best, (r1, r2) = own[0].copy(), random.random((2, particles))
-    steps = max(1, 2000 // particles)
+    steps = max(1, _ROWS_PER_RUN // particles)
 
     def ours() -> NDArray[np.float32]:
         for _ in range(steps):
-            pso_step(x, ours_v, own, best, r1, r2, _W, _C1, _C2, ours_out)
+            pso_step(x, ours_v, own, best, r1, r2, _INERTIA, _OWN_PULL, _SWARM_PULL, ours_out)
         return ours_out
 
     def in_place() -> NDArray[np.float32]:
         for _ in range(steps):
-            np.multiply(v, _W, out=v)
-            for towards, pull in (own, _C1 * r1), (best, _C2 * r2):
+            np.multiply(v, _INERTIA, out=v)
+            for towards, pull in (own, _OWN_PULL * r1), (best, _SWARM_PULL * r2):
                 np.subtract(towards, x, out=out)
                 np.multiply(out, pull.astype(np.float32)[:, None], out=out)
                 np.add(v, out, out=v)
@@ -57,21 +65,16 @@ def _pso_step(particles: int, _: ExitStack) -> Contest:
 
 
 def _selection(_: ExitStack) -> Contest:
-    """Repeats, on a new archive, the adds and queries of each step of a run."""
-    from arcfast import _core
+    """At each step, adds the new candidates and finds each particle's nearest unvisited one."""
     from arcfast.optimize import Archive
-    from arcfast.solver import load_settings, solve_task
-    from arcfast.tasks import load_tasks
 
-    # A task of middling size that the swarm does not solve, so that it uses its whole budget.
-    puzzle = load_tasks("arc1/train:06df4c85")[0].puzzle
-    result = solve_task(puzzle, load_settings(strategy="swarm"))
-    batches = [
-        _core.embed_behaviours([c.outputs + c.predictions for c in found], _DIMENSIONS)
-        for _, found in groupby(result.candidates, key=lambda candidate: candidate.step)
+    random = np.random.default_rng(0)
+    batches = random.standard_normal((_STEPS, _CANDIDATES_PER_STEP, _DIMENSIONS), np.float32)
+    targets = random.standard_normal((_PARTICLES, _DIMENSIONS), np.float32)
+    # Particle p has visited candidate p of each earlier step.
+    paths = [
+        range(p, _STEPS * _CANDIDATES_PER_STEP, _CANDIDATES_PER_STEP) for p in range(_PARTICLES)
     ]
-    paths = [[stop.candidate for stop in path] for path in result.paths]
-    targets = np.random.default_rng(0).random((len(paths), _DIMENSIONS), np.float32)
 
     def select() -> list[list[int | None]]:
         archive, chosen = Archive(_DIMENSIONS), []
@@ -81,21 +84,17 @@ def _selection(_: ExitStack) -> Contest:
         return chosen
 
     def in_numpy() -> list[NDArray[np.intp]]:
-        archive, size, chosen = np.empty((sum(map(len, batches)), _DIMENSIONS), np.float32), 0, []
+        archive, chosen = np.empty_like(batches), []
         for step, vectors in enumerate(batches):
-            lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
-            archive[size : size + len(vectors)] = vectors / np.where(lengths > 0, lengths, 1)
-            size += len(vectors)
-            cosines = targets @ archive[:size].T
+            np.divide(vectors, np.linalg.norm(vectors, axis=1, keepdims=True), out=archive[step])
+            cosines = products(archive, step)
             for row, path in zip(cosines, paths, strict=True):
-                row[[number for number in path[:step] if number < size]] = -np.inf
+                row[path.start : step * path.step : path.step] = -np.inf
             chosen.append(cosines.argmax(axis=1))
         return chosen
 
-    everything = np.concatenate(batches)
+    def products(archive: NDArray[np.float32], step: int) -> NDArray[np.float32]:
+        return targets @ archive[: step + 1].reshape(-1, _DIMENSIONS).T
 
-    def agrees(ours: list[list[int]], theirs: list[list[int]]) -> bool:
-        """Programs that behave alike tie, so their vectors are compared, not their numbers."""
-        return same(everything[np.array(ours)], everything[np.array(theirs)])
-
-    return Contest(select, [Rival("NumPy", in_numpy, agrees)])
+    multiplying = limit("the products only", lambda: [products(batches, s) for s in range(_STEPS)])
+    return Contest(select, [Rival("NumPy", in_numpy), multiplying], items=_STEPS)

@@ -14,7 +14,7 @@ from arcfast import kernels
 from arcfast.bench.timing import Measurement, RivalTime
 from arcfast.text import short_time
 
-_COLUMNS = "Work", "Input", "arcfast, each", "Peer", "Its time", "Ratio", "Limit", "Share of it"
+_COLUMNS = "Work", "Input", "Time for each", "Fastest peer", "Ratio", "Limit", "Share of it"
 
 
 def machine() -> dict[str, object]:
@@ -29,26 +29,25 @@ def machine() -> dict[str, object]:
 
 
 def _figure(value: float) -> str:
-    return f"{value:,.{(value < 10) + (value < 1)}f}"
+    """At least two significant digits, down to 0.1."""
+    decimals = 2 if value < 0.995 else 1 if value < 9.95 else 0
+    return f"{value:,.{decimals}f}"
 
 
 def _row(cells: Iterable[str]) -> str:
     return "| " + " | ".join(cells) + " |"
 
 
-def _peer_cells(peer: RivalTime | None) -> tuple[str, ...]:
-    return (peer.name, short_time(peer.seconds), f"{_figure(peer.ratio)}x") if peer else ("",) * 3
+def _fastest(case: Measurement, *, is_limit: bool) -> RivalTime | None:
+    rivals = (rival for rival in case.rivals if rival.is_limit == is_limit)
+    return min(rivals, key=lambda rival: rival.seconds, default=None)
 
 
-def _case_rows(case: Measurement) -> Iterator[tuple[str, ...]]:
-    """The fastest peer and the limit, then a row for each other peer."""
-    peers = sorted((r for r in case.rivals if not r.is_limit), key=lambda peer: peer.seconds)
-    limit = next((rival for rival in case.rivals if rival.is_limit), None)
+def _case_row(case: Measurement) -> str:
+    peer, limit = _fastest(case, is_limit=False), _fastest(case, is_limit=True)
+    ratio = (peer.name, f"{_figure(peer.ratio)}x") if peer else ("", "")
     share = (limit.name, f"{limit.ratio:.0%}") if limit else ("", "")
-    fastest = _peer_cells(next(iter(peers), None))
-    yield case.work, case.data, short_time(case.seconds), *fastest, *share
-    for peer in peers[1:]:
-        yield "", "", "", *_peer_cells(peer), "", ""
+    return _row((case.work, case.data, short_time(case.seconds), *ratio, *share))
 
 
 def _summaries(parts: Sequence[Measurement]) -> tuple[Measurement, Measurement]:
@@ -61,7 +60,7 @@ def _summaries(parts: Sequence[Measurement]) -> tuple[Measurement, Measurement]:
     worst = min(parts, key=lambda part: min(r.ratio for r in part.rivals if not r.is_limit))
     return (
         replace(worst, seconds=seconds, rivals=rivals),
-        replace(worst, work="", data=f"worst: {worst.part}"),
+        replace(worst, work=f"The worst of them: {worst.part}"),
     )
 
 
@@ -70,5 +69,4 @@ def lines(measurements: Iterable[Measurement]) -> Iterator[str]:
     yield _row(_COLUMNS) + "\n" + "|---" * len(_COLUMNS) + "|"
     for _, group in groupby(measurements, lambda case: (case.work, case.data)):
         cases = list(group)
-        for case in _summaries(cases) if cases[0].part else cases:
-            yield from map(_row, _case_rows(case))
+        yield from map(_case_row, _summaries(cases) if cases[0].part else cases)

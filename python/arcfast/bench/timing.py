@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from arcfast.bench.case import Case, Run
 from arcfast.errors import ArcfastError
 
-_SAMPLE_SECONDS = 0.001
-_LONG_RUN_SECONDS = 0.05
+_SAMPLE_SECONDS = 0.001  # long beside the clock's resolution, and short beside a time slice
+_LONG_RUN_SECONDS = 0.05  # from here, warming up changes too little to be worth a second run
 _CASE_SECONDS = 0.3
-_PART_SECONDS = 0.05
+_PART_SECONDS = 0.05  # less, since a row averages many parts
 _LEAST_ROUNDS = 3
 
 
@@ -64,7 +64,7 @@ def measure(case: Case) -> Measurement:
         end = time.perf_counter() + (_PART_SECONDS if case.part else _CASE_SECONDS)
         rounds = 0
         while rounds < _LEAST_ROUNDS or time.perf_counter() < end:
-            ours = min(ours, contest.ours() if contest.times_itself else _sample(contest.ours))
+            ours = min(ours, _sample(contest.ours))
             for rival in contest.rivals:
                 theirs[rival.name] = min(theirs[rival.name], _sample(rival.run))
             rounds += 1

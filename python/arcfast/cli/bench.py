@@ -9,13 +9,17 @@ from arcfast.errors import InputError
 
 def bench(
     only: Annotated[
-        str, typer.Option(metavar="TEXT", help="Only the cases whose name has this text.")
+        str, typer.Option(metavar="TEXT", help="Every case whose name has this text.")
     ] = "",
+    everything: Annotated[
+        bool, typer.Option("--all", help="Every case, with more sizes, dtypes and layouts.")
+    ] = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Time arcfast beside its peers and this machine's limits.
 
-    Checks that their results agree, and prints a Markdown table. Takes about a minute.
+    Checks that their results agree, and prints a Markdown table of the main cases.
+    That takes about half a minute, and --all takes a few minutes.
 
     \b
     Example:
@@ -26,6 +30,8 @@ def bench(
     from arcfast.bench import all_cases, table, timing
 
     cases = [case for case in all_cases() if only.lower() in case.name.lower()]
+    if not (only or everything):
+        cases = [case for case in cases if case.main]
     if not cases:
         raise InputError(f"no benchmark has {only!r} in its name")
     measurements = map(timing.measure, cases)
