@@ -18,12 +18,6 @@ using namespace py::literals;
 using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
 
-std::vector<Grid> grids_from(const py::iterable& given, const char* name) {
-  std::vector<Grid> grids;
-  for (py::handle grid : given) grids.push_back(picture_from(grid, name));
-  return grids;
-}
-
 std::vector<search::Outputs> starts_from(const py::iterable& given) {
   std::vector<search::Outputs> starts;
   for (py::handle outputs : given) {
@@ -101,9 +95,9 @@ py::dict run_search(const py::iterable& inputs, const py::iterable& outputs,
                     const std::optional<ProgramHandle>& first_step) {
   const auto with = [&](const char* name) { return !without.contains(name); };
   const search::Request request{
-      grids_from(inputs, "inputs"),
-      grids_from(outputs, "outputs"),
-      grids_from(tests, "tests"),
+      pictures_from(inputs, "inputs"),
+      pictures_from(outputs, "outputs"),
+      pictures_from(tests, "tests"),
       starts_from(starts),
       std::max<std::int64_t>(work, 0),
       stopper(seconds),

@@ -1217,10 +1217,10 @@ def aim_like(things: Sequence[Object] | Object, pointers: Sequence[Object] | Obj
     """The objects, each with the headings of the nearest of the pointers."""
 
 def surround(
-    things: Sequence[Object] | Object, pattern: _GridLike, anchor: Literal["box", "tip"] = "box"
+    things: Sequence[Object] | Object, pattern: _GridLike, pivot: Literal["box", "tip"] = "box"
 ) -> NDArray[np.int16]:
     """A pattern as for `stamp`, drawn for a heading of up (or up and left) and rotated to each
-    object's heading. Its middle row and column are stretched over the anchor."""
+    object's heading. Its middle row and column are stretched over the pivot."""
 
 def steps_along(
     wires: Sequence[Object] | Object, end: Literal["first", "last", "nearer"]

@@ -249,7 +249,7 @@ Section mask_operations() {
        Type::Picture,
        3,
        "The canvas with the mask painted one colour.",
-       {.uses = {{Sort::ColorCells, Sort::Part, {Sort::Root, kSubject, Sort::Background}}}}},
+       {.uses = {{Sort::ColorCells, Sort::Cutout, {Sort::Root, kSubject, Sort::Background}}}}},
   };
 }
 

@@ -2,32 +2,32 @@
 
 namespace arcfast {
 
-Point offset_to(Box box, Box other, Level rows, Level columns) {
-  const auto along = [](int first, int last, int start, int end, Level level) {
+Point offset_to(Box box, Box other, Alignment rows, Alignment columns) {
+  const auto along = [](int first, int last, int start, int end, Alignment how) {
     const int before = start - 1 - last, after = end + 1 - first;
-    switch (level) {
-      case Level::Keep:
+    switch (how) {
+      case Alignment::Keep:
         return 0;
-      case Level::Near:
+      case Alignment::Near:
         return last < start ? before : first > end ? after : 0;
-      case Level::Start:
+      case Alignment::Start:
         return start - first;
-      case Level::Center:
+      case Alignment::Center:
         return (start + end - first - last) >> 1;
-      case Level::End:
+      case Alignment::End:
         return end - last;
-      case Level::Before:
+      case Alignment::Before:
         return before;
-      case Level::After:
+      case Alignment::After:
         return after;
-      case Level::InsideStart:
+      case Alignment::InsideStart:
         return start + 1 - first;
-      case Level::InsideEnd:
+      case Alignment::InsideEnd:
         return end - 1 - last;
-      case Level::Far:
+      case Alignment::Far:
         return last < start ? after : first > end ? before : 0;
       default:
-        assert(level == Level::Within);
+        assert(how == Alignment::Within);
         return first < start ? start - first : last > end ? end - last : 0;
     }
   };

@@ -65,7 +65,7 @@ inline Point gap(Box from, Box to) {
 inline int steps_between(Box a, Box b) { return manhattan(gap(a, b)); }
 
 // Where one box may come to lie beside another, along one axis.
-enum class Level {
+enum class Alignment {
   Keep,
   Near,
   Start,
@@ -78,9 +78,9 @@ enum class Level {
   Far,
   Within
 };
-inline constexpr int kLevels = int(Level::Within) + 1;
+inline constexpr int kAlignments = int(Alignment::Within) + 1;
 // The move that brings `box` there.
-Point offset_to(Box box, Box other, Level rows, Level columns);
+Point offset_to(Box box, Box other, Alignment rows, Alignment columns);
 
 // The eight symmetries of a square.
 enum class Turn { None, LeftRight, UpDown, Half, Transpose, Left, Right, AntiTranspose };

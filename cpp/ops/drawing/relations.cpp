@@ -81,12 +81,12 @@ enum class Align { Center, Top, Left, Bottom, Right, Mark };
 Grid align_with(const ObjectSet& things, const ObjectSet& others, Relation relation, Align side) {
   return with_partners(
       things, others, relation, [&](Grid& layer, Member thing, const Object& other) {
-        using enum Level;
+        using enum Alignment;
         // Along the rows and along the columns, in the order of Align.
-        constexpr std::pair<Level, Level> kLevelsOf[]{{Center, Center}, {Start, Keep},
-                                                      {Keep, Start},    {End, Keep},
-                                                      {Keep, End},      {Start, Start}};
-        const auto [rows, columns] = kLevelsOf[int(side)];
+        constexpr std::pair<Alignment, Alignment> kAlignmentsOf[]{{Center, Center}, {Start, Keep},
+                                                                  {Keep, Start},    {End, Keep},
+                                                                  {Keep, End},      {Start, Start}};
+        const auto [rows, columns] = kAlignmentsOf[int(side)];
         const Box from =
             side == Align::Mark ? part_box(*things.scene, *thing, other.color) : thing->box;
         const Point by = offset_to(from, other.box, rows, columns);
@@ -94,8 +94,8 @@ Grid align_with(const ObjectSet& things, const ObjectSet& others, Relation relat
       });
 }
 
-Grid move_to(const ObjectSet& things, const ObjectSet& others, Relation relation, Level rows,
-             Level columns, bool partner_moves) {
+Grid move_to(const ObjectSet& things, const ObjectSet& others, Relation relation, Alignment rows,
+             Alignment columns, bool partner_moves) {
   return with_partners(things, others, relation,
                        [&](Grid& layer, Member thing, const Object& other) {
                          const Object &mover = partner_moves ? other : *thing,

@@ -111,7 +111,8 @@ Section canvas_operations() {
        Type::Picture,
        3,
        "Two grids joined along one side.",
-       {.uses = {{Sort::Part, Sort::Canvas, {kSubject, from(Sort::Part, 8), kEach}}}, .work = 5}},
+       {.uses = {{Sort::Cutout, Sort::Canvas, {kSubject, from(Sort::Cutout, 8), kEach}}},
+        .work = 5}},
       {"extend_edges",
        call<extend_edges>,
        {picture(), integer("margin", 1, 2)},
@@ -124,7 +125,7 @@ Section canvas_operations() {
        Type::Picture,
        4,
        "The smallest top-left part that, repeated at least twice along an axis, gives the grid.",
-       {.uses = {{Sort::Part, Sort::Part, {kSubject}}}, .work = 5}},
+       {.uses = {{Sort::Cutout, Sort::Cutout, {kSubject}}}, .work = 5}},
   };
 }
 

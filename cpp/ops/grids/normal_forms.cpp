@@ -76,8 +76,9 @@ Section normal_form_operations() {
        Type::Picture,
        5,
        "The grid mirrored or rotated so that the mask comes to a standard position.",
-       {.uses =
-            {{Sort::ColorCells, Sort::Part, {Sort::Root, kSubject, one_of({"weight", "corner"})}}},
+       {.uses = {{Sort::ColorCells,
+                  Sort::Cutout,
+                  {Sort::Root, kSubject, one_of({"weight", "corner"})}}},
         .work = 2}},
       {"turn_back",
        call<turn_back>,

@@ -106,7 +106,7 @@ Section overlay_operations() {
        3,
        "The objects cut out and laid on top of each other; None without objects, or if `marker` "
        "finds no shared colour.",
-       {.uses = {{Sort::Selection, Sort::Part, {kSubject, "first"}},
+       {.uses = {{Sort::Selection, Sort::Cutout, {kSubject, "first"}},
                  {Sort::Selection, Sort::Canvas, {kSubject, kEach}}},
         .work = 6}},
       {"place_on",

@@ -165,7 +165,7 @@ Section packing_operations() {
        3,
        "A small grid with a cell for each object, arranged as they are, in the layer's commonest "
        "colour on that object; None without objects.",
-       {.uses = {{Sort::Selection, Sort::Part, {kSubject, made_by("shade", {kSubject, "main"})}},
+       {.uses = {{Sort::Selection, Sort::Cutout, {kSubject, made_by("shade", {kSubject, "main"})}},
                  {Sort::Selection,
                   Sort::Canvas,
                   {kSubject, one_of({Sort::Root, made_by("shade", {kSubject, "minor"})})}}},
@@ -187,7 +187,7 @@ Section packing_operations() {
        3,
        "The objects cut out and set next to each other, arranged as they are; in a line, those "
        "that are level overlap. None without objects.",
-       {.uses = {{Sort::Selection, Sort::Part, {kSubject, kEach}},
+       {.uses = {{Sort::Selection, Sort::Cutout, {kSubject, kEach}},
                  {Sort::Selection, Sort::Canvas, {kSubject, kEach, 1}}},
         .work = 8}},
       {"pack_by_side",

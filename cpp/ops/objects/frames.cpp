@@ -34,7 +34,7 @@ Objects aim_like(const ObjectSet& things, const ObjectSet& pointers) {
   return things.with(std::move(aimed));
 }
 
-Grid surround(const ObjectSet& things, const Grid& pattern, Anchor anchor) {
+Grid surround(const ObjectSet& things, const Grid& pattern, Pivot pivot) {
   Grid layer = empty_layer(things.grid());
   const Point middle = halved(double_center(bounds(pattern)));
   for (Member thing : things)
@@ -42,7 +42,7 @@ Grid surround(const ObjectSet& things, const Grid& pattern, Anchor anchor) {
       const Cell color = stamped_color(pattern[p], *thing);
       if (color == kNone) return;
       const Box cells =
-          cells_at(anchor_of(thing, anchor), turned(p - middle, turn_of(thing.headings)));
+          cells_at(pivot_of(thing, pivot), turned(p - middle, turn_of(thing.headings)));
       for_each_point(overlap(cells, bounds(layer)), [&](Point q) { layer[q] = color; });
     });
   return layer;
@@ -78,14 +78,14 @@ Section frame_operations() {
        {object_set(),
         {"pattern", Type::Measure},
         defaulting(
-            choice("anchor", {{"box", 0, "The object's whole box."},
-                              {"tip", 1.3,
-                               "The middle of the side, or the corner, that faces its heading."}}),
+            choice("pivot", {{"box", 0, "The object's whole box."},
+                             {"tip", 1.3,
+                              "The middle of the side, or the corner, that faces its heading."}}),
             0)},
        Type::Layer,
        3,
        "A pattern as for `stamp`, drawn for a heading of up (or up and left) and rotated to each "
-       "object's heading. Its middle row and column are stretched over the anchor.",
+       "object's heading. Its middle row and column are stretched over the pivot.",
        {.work = 6}},
   };
 }

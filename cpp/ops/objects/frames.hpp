@@ -7,7 +7,7 @@
 
 namespace arcfast {
 
-enum class Anchor { Box, Tip };
+enum class Pivot { Box, Tip };
 
 // The rotation that brings "up", or "up and left", to the object's first heading.
 inline Turn turn_of(Headings headings) {
@@ -17,8 +17,8 @@ inline Turn turn_of(Headings headings) {
 }
 
 // What the middle of a pattern stands for.
-inline Box anchor_of(Member thing, Anchor anchor) {
-  if (anchor == Anchor::Box) return thing->box;
+inline Box pivot_of(Member thing, Pivot pivot) {
+  if (pivot == Pivot::Box) return thing->box;
   const Point step = thing.headings ? kSteps[std::countr_zero(thing.headings)] : Point{};
   const Point tip = double_center(thing->box) + Point{step.row * (thing->box.height() - 1),
                                                       step.col * (thing->box.width() - 1)};

@@ -9,7 +9,7 @@
 
 namespace arcfast {
 
-// The part that a value plays in the search. Each sort is listed under the stage that makes it.
+// The role that a value plays in the search. Each sort is listed under the stage that makes it.
 enum class Sort : std::uint8_t {
   // Facts about one grid, whatever the outputs are.
   Root,          // the grid itself
@@ -34,9 +34,9 @@ enum class Sort : std::uint8_t {
   Presence,      // a layer of which only the outline matters
   Number,        // a count
   // Whole grids, which may have other sizes.
-  Part,      // a grid to build on
+  Cutout,    // a grid to build on
   Canvas,    // kept only if it has the outputs' sizes
-  Sized,     // a Part that has the outputs' sizes, or would if it were transposed
+  Sized,     // a Cutout that has the outputs' sizes, or would if it were transposed
   Sequence,  // a Selection in some order
   Colors,    // a column of colours, to be poured into the outputs' sizes
   Patch,     // cells whose box has the outputs' sizes, and may hide the output
@@ -52,7 +52,7 @@ enum class Sort : std::uint8_t {
   Pairing,  // objects with partners: `aim_at` of two sets and a relation
   Grains,   // single cells with headings
   Intact,   // the grid without cells that look like damage
-  Picture,  // a small Part that the outputs may show
+  Picture,  // a small Cutout that the outputs may show
   Count,    // a Number that may say how far to go
   Index,    // a number for each cell, on which the new colours depend
   Ordinal,  // an Index whose numbers are low, and give several colours

@@ -37,7 +37,7 @@ Canvases::Canvases(std::shared_ptr<Bank> bank, std::vector<Grid> targets, Compon
       enumerator_(bank_->environment, Stage::Canvases, bank_->pass, *this) {}
 
 std::span<const Node> Canvases::pool(Sort sort) const {
-  return sort == Sort::Part ? grids_.cutouts.nodes() : bank_->pool(sort);
+  return sort == Sort::Cutout ? grids_.cutouts.nodes() : bank_->pool(sort);
 }
 
 // The square root makes the first wrong cells the dearest: even a few need a rule of their own.
@@ -57,7 +57,7 @@ void Canvases::grow(Breadth breadth) {
   const double passes = resized ? breadth.canvases() : breadth.pictures();
   if (std::exchange(level_, breadth.level) < 0) {
     grids_.add(grids_.root);
-    add_subject(grids_.root, sort_bits(Stage::Canvases, Sort::Part));
+    add_subject(grids_.root, sort_bits(Stage::Canvases, Sort::Cutout));
     if (resized) split_into_blocks(grids_);
   }
   bank_->grow(breadth);
@@ -90,12 +90,12 @@ void Canvases::add_subjects(double passes) {
   if (!grids_.has_target_size(grids_.root)) add_all(Sort::Patch, find_patches(grids_, selections));
   // Learners add cutouts too.
   for (int position = 0; const Node& cutout : grids_.cutouts.cheapest(grids_.cutouts.size()))
-    add_subject(cutout, sort_bits(Stage::Canvases, Sort::Part) + rank_bits(position++));
+    add_subject(cutout, sort_bits(Stage::Canvases, Sort::Cutout) + rank_bits(position++));
 }
 
 void Canvases::add_subject(const Node& cutout, float order) {
-  if (!seen_[int(Sort::Part)].admit(cutout)) return;
-  enumerator_.add(Sort::Part, cutout, order);
+  if (!seen_[int(Sort::Cutout)].admit(cutout)) return;
+  enumerator_.add(Sort::Cutout, cutout, order);
   if (grids_.has_target_size(cutout) || grids_.has_target_size(cutout, true))
     enumerator_.add(Sort::Sized, cutout, order);
 }
@@ -115,7 +115,7 @@ void Canvases::derive(const Derivation& derivation) {
         enumerator_.add(Sort::Sequence, things, derivation.order());
       return;
     default:
-      assert(derivation.gives() == Sort::Part || derivation.gives() == Sort::Sized);
+      assert(derivation.gives() == Sort::Cutout || derivation.gives() == Sort::Sized);
       const Screen same_area = [this](int sample, const Value& value) {
         return sample >= std::ssize(grids_.targets) ||
                std::get<Grid>(value).size() == grids_.targets[sample].size();

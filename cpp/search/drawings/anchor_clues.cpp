@@ -7,20 +7,22 @@ namespace arcfast::search {
 namespace {
 
 const Weight& weight_of_kind(const NodeData& things) {
+  // By name, since Clang 14 crashes on the literal in a static lambda.
+  static const Operation& objects = operation("objects");
   static const Weight kOther("anchor: of another kind");
   static const auto kKinds = [] {
     std::vector<Weight> weights;
-    for (const Choice& kind : "objects"_op.parameters[1].choices)
+    for (const Choice& kind : objects.parameters[1].choices)
       weights.emplace_back(std::string("anchor: of kind ") + kind.name);
     return weights;
   }();
-  if (things.operation == &"objects"_op) return kKinds[things.arguments[1]->number(0)];
+  if (things.operation == &objects) return kKinds[things.arguments[1]->number(0)];
   return things.arguments[0]->type == Type::Objects ? weight_of_kind(*things.arguments[0]) : kOther;
 }
 
 // Whether two lists of counts vary, and in proportion.
 bool in_proportion(std::span<const std::pair<int, int>> counts) {
-  const auto [a, b] = counts[0];
+  const int a = counts[0].first, b = counts[0].second;
   return a > 0 && b > 0 &&
          std::ranges::any_of(counts, [&](auto pair) { return pair.first != a; }) &&
          std::ranges::all_of(counts, [&](auto pair) { return pair.first * b == pair.second * a; });

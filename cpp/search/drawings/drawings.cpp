@@ -95,9 +95,9 @@ void Drawings::add_indices(Breadth breadth) {
     }
 }
 
-void Drawings::add_surround(const Node& things, Anchor anchor) {
-  best.attempt("surround"_op, std::array{things, learn_surround(changes_, things, anchor),
-                                         store_.constant(Type::Choice, int(anchor))});
+void Drawings::add_surround(const Node& things, Pivot pivot) {
+  best.attempt("surround"_op, std::array{things, learn_surround(changes_, things, pivot),
+                                         store_.constant(Type::Choice, int(pivot))});
 }
 
 void Drawings::add_facing(const Node& aimed, float order) {
@@ -105,7 +105,7 @@ void Drawings::add_facing(const Node& aimed, float order) {
   constexpr float kFacingBits = 2;
   enumerator_.add(Sort::Facing, aimed, order + kFacingBits);
   if (clue_values(aimed)[int(Clue::Touched)] < 1) return;
-  for (Anchor anchor : {Anchor::Box, Anchor::Tip}) add_surround(aimed, anchor);
+  for (Pivot pivot : {Pivot::Box, Pivot::Tip}) add_surround(aimed, pivot);
 }
 
 void Drawings::add_anchors(Breadth breadth) {
@@ -151,7 +151,7 @@ void Drawings::learn_constants() {
   constexpr float kLearningBits = 7;
   std::erase_if(unlearned_, [&](const Node& things) {
     if (order_of(things) + kLearningBits > enumerator_.frontier()) return false;
-    add_surround(things, Anchor::Box);
+    add_surround(things, Pivot::Box);
     best.attempt("stamp"_op, std::array{things, learn_stamp(changes_, things)});
     for (Point offset : learn_offsets(changes_, things))
       best.attempt("shift"_op, std::array{things, store_.constant(Type::Int, offset.row),

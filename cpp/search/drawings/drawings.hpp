@@ -35,7 +35,7 @@ class Drawings final : Enumerator::Client {
   void add_counts();
   void add_indices(Breadth breadth);
   void add_facing(const Node& aimed, float order);
-  void add_surround(const Node& things, Anchor anchor);
+  void add_surround(const Node& things, Pivot pivot);
   void add_pairing(const Derivation& derivation);
   bool helps(int sample, const Value& layer) const;
 

@@ -26,10 +26,10 @@ std::vector<Move> learn_moves(const Changes& changes, const Node& things, const 
     int hits = 0;
   };
   std::vector<Candidate> alive;
-  alive.reserve(2 * kLevels * kLevels);
+  alive.reserve(2 * kAlignments * kAlignments);
   for (bool partner_moves : {false, true})
-    for (int i = 1; i < kLevels * kLevels; ++i)
-      alive.push_back({{Level(i / kLevels), Level(i % kLevels), partner_moves}});
+    for (int i = 1; i < kAlignments * kAlignments; ++i)
+      alive.push_back({{Alignment(i / kAlignments), Alignment(i % kAlignments), partner_moves}});
   for (int sample = 0; sample < changes.store.examples() && !alive.empty(); ++sample) {
     const ObjectSet &own = things->objects(sample), &theirs = others->objects(sample);
     const auto& found = partners[sample];

@@ -7,7 +7,7 @@ namespace arcfast::search {
 
 // The last three arguments of `move_to`.
 struct Move {
-  Level rows, columns;
+  Alignment rows, columns;
   bool partner_moves;
 };
 

@@ -78,10 +78,10 @@ Node learn_stamp(const Changes& changes, const Node& things) {
   });
 }
 
-Node learn_surround(const Changes& changes, const Node& things, Anchor anchor) {
+Node learn_surround(const Changes& changes, const Node& things, Pivot pivot) {
   constexpr int kRadius = 4;
-  return learn_pattern(changes, things, kRadius, [anchor](Member thing, Point offset) {
-    return cells_at(anchor_of(thing, anchor), turned(offset, turn_of(thing.headings)));
+  return learn_pattern(changes, things, kRadius, [pivot](Member thing, Point offset) {
+    return cells_at(pivot_of(thing, pivot), turned(offset, turn_of(thing.headings)));
   });
 }
 

@@ -9,6 +9,6 @@ namespace arcfast::search {
 // A literal for `stamp`; null if there is none.
 Node learn_stamp(const Changes& changes, const Node& things);
 // The same for `surround`.
-Node learn_surround(const Changes& changes, const Node& things, Anchor anchor);
+Node learn_surround(const Changes& changes, const Node& things, Pivot pivot);
 
 }  // namespace arcfast::search

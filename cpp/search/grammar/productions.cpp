@@ -9,7 +9,7 @@ constexpr const char* kSortNames[]{
     "Root",    "Palette",      "Background", "Ink",       "Color",  "SharedColor", "ColorCells",
     "Region",  "Segmentation", "Whole",      "Selection", "Single", "Property",    "Amount",
     "Shade",   "Label",        "Quantity",   "Layer",     "Mask",   "Presence",    "Number",
-    "Part",    "Canvas",       "Sized",      "Sequence",  "Colors", "Patch",       "Anchor",
+    "Cutout",  "Canvas",       "Sized",      "Sequence",  "Colors", "Patch",       "Anchor",
     "Model",   "Figure",       "Row",        "Legend",    "Slots",  "Aimed",       "Facing",
     "Pairing", "Grains",       "Intact",     "Picture",   "Count",  "Index",       "Ordinal",
     "Drawing", "Overlay",      "Repair"};
@@ -20,7 +20,9 @@ const char* name_of(Sort sort) { return kSortNames[int(sort)]; }
 const char* name_of(Tag tag) { return kTagNames[int(tag)]; }
 
 Stage stage_of(Sort made) {
-  return made < Sort::Part ? Stage::Facts : made < Sort::Anchor ? Stage::Canvases : Stage::Drawings;
+  return made < Sort::Cutout   ? Stage::Facts
+         : made < Sort::Anchor ? Stage::Canvases
+                               : Stage::Drawings;
 }
 
 std::string describe(std::span<const Source> sources, const char* between);

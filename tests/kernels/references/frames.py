@@ -49,7 +49,7 @@ def _tip(box, step):
     return Box(*twice // 2, *(twice + Point(1, 1)) // 2)
 
 
-def surround(things, pattern, anchor="box"):
+def surround(things, pattern, pivot="box"):
     require((pattern < 255).all())
 
     def image(thing):
@@ -60,7 +60,7 @@ def surround(things, pattern, anchor="box"):
         codes = [pattern < 10, pattern == 10, pattern == 11]
         colors = marks_of(np.select(codes, [pattern, thing.color, thing.minor], NONE))
         by_offset = {turned(p - bounds(pattern).center, how): c for p, c in colors.items()}
-        box = thing.box if anchor == "box" else _tip(thing.box, step)
+        box = thing.box if pivot == "box" else _tip(thing.box, step)
         near = box.grown(max(pattern.shape)).points()
         return {p: by_offset[gap] for p in near if (gap := box.gap_to(Box(*p, *p))) in by_offset}
 
