@@ -115,7 +115,7 @@ py::dict run_search(const py::iterable& inputs, const py::iterable& outputs,
   for (search::Solution& solution : outcome.solutions) answers.append(dict_from(solution));
   py::dict found("answers"_a = answers, "sure"_a = outcome.sure, "cut_short"_a = outcome.cut_short,
                  "nodes"_a = outcome.nodes, "work"_a = outcome.work,
-                 "parts"_a = outcome.components);
+                 "components"_a = outcome.components);
   if (request.traced) found["trace"] = trace_from(outcome);
   return found;
 }

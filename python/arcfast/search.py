@@ -41,7 +41,7 @@ class Findings(NamedTuple):
     cut_short: bool  # by the work or the time
     nodes: int
     work: int
-    parts: dict[str, int]  # the work of each part of the search that ran
+    components: dict[str, int]  # the work of each component of the search that ran
 
 
 def search(

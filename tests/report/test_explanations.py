@@ -100,7 +100,9 @@ def test_a_page_has_the_steps_the_ranking_and_the_reasons(visit, tmp_path):
     best = candidate(TASK, STEPS.run, program=STEPS)
     grids = [best.predictions[0], TASK.test_inputs[0], TASK.answers[0]]
     solved = replace(
-        result(TASK, [best], why=MARKUP, search_parts={"rules": 3, "views": 1}, warnings=["oh"]),
+        result(
+            TASK, [best], why=MARKUP, search_components={"rules": 3, "views": 1}, warnings=["oh"]
+        ),
         predictions=[[Prediction(grid, 0.5 / 2**rank) for rank, grid in enumerate(grids)]],
     )
     page = visit(stage_run(tmp_path, [TASK], [solved]), "t0")
@@ -114,7 +116,9 @@ def test_a_page_has_the_steps_the_ranking_and_the_reasons(visit, tmp_path):
     page.get_by_text("Further predictions").click()
     expect(page.locator(".remark")).to_have_text(["50% likely", "25% likely", "12.5% likely"])
     expect(page.locator("figure", has_text="rank 3")).to_contain_text("right")
-    assert "Parts of the search that ran: rules, views." in show_text(str(tmp_path), "t0", False)
+    assert "Components of the search that ran: rules, views." in show_text(
+        str(tmp_path), "t0", False
+    )
 
 
 def test_a_conversation_shows_its_cells_and_all_of_it_stays_text(visit, tmp_path):

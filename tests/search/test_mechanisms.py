@@ -108,7 +108,7 @@ def test_a_first_step_is_finished_as_one_native_program():
     found = search(examples, tests, WORK_PER_EFFORT // 50, first_step=first)
     assert is_right(map(found.answers[0].program.run, tests), answers)
     assert 'turn(grid, "left")' in found.answers[0].source
-    assert found.parts.keys() <= {"starts", "edits", "ranking", "chaining", "views", "facts"}
+    assert found.components.keys() <= {"starts", "edits", "ranking", "chaining", "views", "facts"}
 
 
 def test_a_first_step_that_fails_leaves_only_the_input():

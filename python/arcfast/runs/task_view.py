@@ -50,7 +50,7 @@ class TaskView:
     seconds: float = 0.0
     cpu_seconds: float = 0.0
     why: str = ""  # as in Result, like the next two
-    search_parts: Mapping[str, int] = field(default_factory=dict)
+    search_components: Mapping[str, int] = field(default_factory=dict)
     warnings: Sequence[str] = ()
 
     @cached_property

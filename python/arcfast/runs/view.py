@@ -32,7 +32,7 @@ _SHARED_WITH_RESULT = (
     "calls",
     "seconds",
     "why",
-    "search_parts",
+    "search_components",
     "warnings",
 )
 

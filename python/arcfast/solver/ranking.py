@@ -49,7 +49,7 @@ class Conclusion:
     doubt: float = 1.0
     sure: bool = False
     paths: Sequence[list[Waypoint]] = ()
-    search_parts: Mapping[str, int] = field(default_factory=dict)
+    search_components: Mapping[str, int] = field(default_factory=dict)
 
     @classmethod
     def of(cls, found: bool) -> "Conclusion":

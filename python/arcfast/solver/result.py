@@ -73,7 +73,7 @@ class Result:
         seconds: The time that it took.
         detail: Why it was stopped, where `stop_reason` alone does not say.
         why: Why the best program outranks one with a higher fitness, if there is one.
-        search_parts: The work of each part of the native search that ran.
+        search_components: The work of each component of the native search that ran.
         warnings: What went wrong without ending the work, such as a start program that failed.
         answers: The right output for each test input, where known. They are added after solving.
     """
@@ -90,7 +90,7 @@ class Result:
     seconds: float
     detail: str = ""
     why: str = ""
-    search_parts: Mapping[str, int] = field(default_factory=dict)
+    search_components: Mapping[str, int] = field(default_factory=dict)
     warnings: Sequence[str] = ()
     answers: tuple[Grid | None, ...] = ()
 
@@ -140,7 +140,7 @@ class Result:
             "evaluations": self.evaluations,
             "calls": self.calls,
             "seconds": self.seconds,
-            "search_parts": dict(self.search_parts),
+            "search_components": dict(self.search_components),
             "attempts": [
                 {"attempt_1": first["grid"], "attempt_2": second["grid"]}
                 for first, second, *_ in predictions

@@ -92,7 +92,7 @@ def _answer(context: Context, conclusion: Conclusion, warnings: Sequence[str]) -
         seconds=context.budget.elapsed,
         detail=detail,
         why=explain(ranked, basis),
-        search_parts=conclusion.search_parts,
+        search_components=conclusion.search_components,
         warnings=warnings,
     )
 

@@ -49,7 +49,7 @@ def basic_page(view: TaskView, drawn: DrawnPairs | None = None) -> dict[str, Any
         "predictions": predictions or [[[grid] for grid in pair] for pair in view.attempts[:shown]],
         "program": _clipped("".join(view.programs[:1]), _LONGEST_BARE_PROGRAM),
         "why": view.why,
-        "parts": view.search_parts,
+        "components": view.search_components,
         "warnings": [_clipped(warning, _SHORTEST_TEXT) for warning in view.warnings],
     }
 

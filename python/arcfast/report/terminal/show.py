@@ -145,6 +145,6 @@ def _notes(view: TaskView, best: Candidate | None) -> list[str]:
     if best:
         errors = [f"The program fails: {error}" for error in dict.fromkeys(best.errors) if error]
         notes = [best.explanation, *errors[:MOST_ROWS], *notes]
-    if view.search_parts:
-        notes.append(f"Parts of the search that ran: {', '.join(view.search_parts)}.")
+    if view.search_components:
+        notes.append(f"Components of the search that ran: {', '.join(view.search_components)}.")
     return [printable(note).strip() + "\n" for note in notes if note]

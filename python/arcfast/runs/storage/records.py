@@ -137,7 +137,7 @@ def _pack_ranking(result: Result) -> str:
             "predictions": predictions,
             "sources": [source and storable(source) for source in sources],
             "why": storable(result.why),
-            "search_parts": dict(result.search_parts),
+            "search_components": dict(result.search_components),
             "warnings": list(map(storable, result.warnings)),
         }
     )

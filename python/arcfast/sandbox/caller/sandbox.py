@@ -123,7 +123,7 @@ class Sandbox:
     ) -> Interpreter:
         """A live interpreter on these (input, output) pairs and grids, in a process of its own.
 
-        `work` bounds each call of `search` in it, and `without` names parts of the search to skip.
+        `work` bounds each call of `search` in it, and `without` names components to skip.
         """
         self._check_open()
         host = Host(self._cell_server, self._search_permits, self._run_fresh, self._cancellation)

@@ -31,7 +31,7 @@ _UNLIMITED = 1_000_000  # calls to ask the budget for, so as to get all that are
 
 
 @dataclass
-class Usage:
+class SharedState:
     """What a run's tasks share about its models."""
 
     meter: SpendMeter
@@ -52,8 +52,8 @@ class Conversation(Protocol):
 class ModelClient:
     """One model, as one task sees it."""
 
-    def __init__(self, context: Context, model: Model, usage: Usage) -> None:
-        self.context, self.model, self._usage = context, model, usage
+    def __init__(self, context: Context, model: Model, shared: SharedState) -> None:
+        self.context, self.model, self._shared = context, model, shared
         self._cut_offs = 0
 
     def run(self, conversations: Sequence[Conversation]) -> None:
@@ -90,15 +90,15 @@ class ModelClient:
         Too many new replies that are cut off in a row suspend the task. If the model has never
         finished a reply, they stop the whole run.
         """
-        with self._usage.lock:
+        with self._shared.lock:
             if cause:
-                self._usage.unusable[cause] += 1
+                self._shared.unusable[cause] += 1
             if for_program:
                 self.context.replies[cause or "usable"] += 1
             if channel.replayed or cause in ("refused", "too_long"):
                 return
             if cause != "cut_off":
-                self._usage.answered.add(self.model)
+                self._shared.answered.add(self.model)
             self._cut_offs = self._cut_offs + 1 if cause == "cut_off" else 0
             if self._cut_offs < self.context.settings.prompts.cut_offs:
                 return
@@ -107,8 +107,8 @@ class ModelClient:
                 "off; raise `max_tokens` or lower `effort` under [calls] in --config, or use a "
                 "model with a longer context"
             )
-        if self.model not in self._usage.answered:
-            self._usage.meter.stop(RunStopped(advice))
+        if self.model not in self._shared.answered:
+            self._shared.meter.stop(RunStopped(advice))
         stop_for(self.context, CallFailed(advice))
 
 

@@ -12,7 +12,7 @@ from arcfast.models import Caller, Embedder, Ledger, Model, ModelError, ModelSet
 from arcfast.sandbox import obstacle
 from arcfast.solver.context import Context
 from arcfast.solver.llm.agents import ModelAgents
-from arcfast.solver.llm.client import ModelClient, Usage, caller_of, stop_for
+from arcfast.solver.llm.client import ModelClient, SharedState, caller_of, stop_for
 from arcfast.solver.llm.judge import ModelJudge
 from arcfast.solver.llm.prompts import longest_prompt
 from arcfast.solver.llm.proposer import ModelProposer
@@ -39,8 +39,8 @@ class RunModels:
         hosted = any(chosen.hosted for chosen in roles.values())
         cap = HOSTED_CAP if settings.max_cost is None and hosted else settings.max_cost
         self.meter = SpendMeter(cap, ledger)
-        self._usage = Usage(self.meter)
-        self.unusable = self._usage.unusable
+        self._shared = SharedState(self.meter)
+        self.unusable = self._shared.unusable
 
         tokens = max(map(longest_prompt, tasks), default=0)
         tokens += _TOKENS_OF_WORK * settings.may_converse
@@ -89,7 +89,7 @@ class RunModels:
         return Asker(self._client(context, role))
 
     def _client(self, context: Context, role: Role) -> ModelClient:
-        return ModelClient(context, self._roles.get(role, self._roles["model"]), self._usage)
+        return ModelClient(context, self._roles.get(role, self._roles["model"]), self._shared)
 
     def _servers(self) -> list[Model | Embedder]:
         return [*dict.fromkeys(self._roles.values()), *filter(None, [self._embedder])]

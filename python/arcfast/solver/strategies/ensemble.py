@@ -29,14 +29,14 @@ from arcfast.tasks.grids import same_grid
 def run(context: Context, roles: Roles, start: Sequence[Candidate]) -> Conclusion:
     settings = context.settings.ensemble
     voters: dict[str, Candidate] = {}  # each run's best, by source
-    parts: dict[str, int] = {}
+    components: dict[str, int] = {}
     for name in islice(cycle(settings.members), settings.runs):
         first = len(context.evaluated)
         member = _run_member(context, roles, name, start)
         own = dict.fromkeys([*start, *context.evaluated[first:]])
         for best in [candidate for candidate in member.rank(own) if candidate in own][:1]:
             voters.setdefault(best.source, best)  # a run that a limit cuts short still votes
-        parts |= member.search_parts
+        components |= member.search_components
         fits = [voter for voter in voters.values() if voter.complete]
         if len(fits) >= settings.fits or context.budget.stopped:
             break
@@ -51,7 +51,9 @@ def run(context: Context, roles: Roles, start: Sequence[Candidate]) -> Conclusio
     enough = len(fits) >= settings.fits
     sure = enough and accepted and agree(fits) and not context.budget.stopped
     basis = "it is the best of one of the ensemble's runs"
-    return Conclusion(reason_for(enough), ranked, basis, votes, sure=sure, search_parts=parts)
+    return Conclusion(
+        reason_for(enough), ranked, basis, votes, sure=sure, search_components=components
+    )
 
 
 def vote_on_cells(weighted_grids: Sequence[tuple[Grid, float]]) -> Grid | None:

@@ -50,7 +50,7 @@ def run(context: Context, roles: Roles, start: Sequence[Candidate]) -> Conclusio
         votes,
         doubt,
         sure,
-        search_parts=found.parts,
+        search_components=found.components,
     )
 
 

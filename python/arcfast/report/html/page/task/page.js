@@ -56,16 +56,17 @@ function taskHeader(task) {
   );
 }
 
-function partsNote(parts) {
-  const ran = Object.entries(parts).sort((a, b) => b[1] - a[1]);
+function componentsNote(components) {
+  const ran = Object.entries(components).sort((a, b) => b[1] - a[1]);
   const total = ran.reduce((sum, [, work]) => sum + work, 0);
   const shares = ran.map(([name, work]) => `${name} ${Math.round((100 * work) / total) || "<1"}%`);
-  return ran.length > 0 && note(`Parts of the search that ran, by work: ${shares.join(", ")}.`);
+  const text = `Components of the search that ran, by work: ${shares.join(", ")}.`;
+  return ran.length > 0 && note(text);
 }
 
 function programCard(data, program) {
   const why = data.why && html("p", { class: "prose why" }, data.why);
-  return card("Best program", programOf(program), why, partsNote(data.parts));
+  return card("Best program", programOf(program), why, componentsNote(data.components));
 }
 
 function omissions(task, search) {
