@@ -1,7 +1,7 @@
 """Scores the model-free search through the whole command. It prints totals only.
 
     python benchmarks/search.py SET... [--effort E... | --time SECONDS] [--beside PYTHON]
-        [--without COMPONENT...] [--change recolour|transpose|slip ...]
+        [--strategy NAME] [--without COMPONENT...] [--change recolour|transpose|slip ...]
 
 A SET is a split such as `check-arc1`, or any TASKS of `arcfast solve`. Each effort, component and
 change is a run of its own. `--beside` also runs the arcfast of another Python, at its defaults.
@@ -126,6 +126,7 @@ def main():
     parser.add_argument("sets", nargs="+", metavar="SET")
     parser.add_argument("--effort", nargs="+", type=float, default=[None])
     parser.add_argument("--time", type=float)
+    parser.add_argument("--strategy", metavar="NAME")
     parser.add_argument("--beside", metavar="PYTHON")
     parser.add_argument("--without", nargs="+", default=[None], metavar="COMPONENT")
     parser.add_argument("--change", nargs="+", choices=CHANGES, default=[None])
@@ -134,6 +135,7 @@ def main():
         given = {
             "search.effort": effort,
             "time": options.time,
+            "strategy": options.strategy,
             "search.without": without and [without],
         }
         report(options.sets, {key: value for key, value in given.items() if value}, change)

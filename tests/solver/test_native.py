@@ -12,6 +12,7 @@ from arcfast.solver import Draft, StopReason, load_settings, solve_task
 from arcfast.solver.native.finishing import Finisher
 from arcfast.solver.native.proposer import NativeProposer
 from arcfast.solver.ranking import Conclusion
+from arcfast.solver.strategies import mixed
 
 from tests.support.puzzles import answers_first, context_for, make_puzzle, source
 
@@ -122,3 +123,17 @@ def test_a_fit_that_a_limit_left_unfinished_still_has_a_vote():
     conclusion = finisher.conclude(Conclusion.of(True))
     assert len(conclusion.votes) > 1
     assert conclusion.leaders[0] is fit
+
+
+@pytest.mark.parametrize(("effort", "swarms"), [(0.04, False), (0.05, True)])
+def test_auto_gives_part_of_a_large_effort_to_a_swarm(effort, swarms, monkeypatch):
+    monkeypatch.setattr(mixed, "LEAST_EFFORT", 0.05)
+    result = solve_task(NOISE, load_settings(search={"effort": effort}))
+    assert bool(result.paths) == swarms
+    assert (result.stop_reason, result.sure) == (StopReason.EFFORT, False)
+    assert all(0 < sum(p.probability for p in ranking) <= 1 for ranking in result.predictions)
+
+
+def test_a_sure_search_needs_no_swarm():
+    result = solve_task(make_puzzle(np.fliplr), load_settings(search={"effort": 8}))
+    assert (result.sure, result.paths) == (True, [])

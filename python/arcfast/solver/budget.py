@@ -1,6 +1,7 @@
 """What a task may spend: time, model calls and native work.
 
 A limit only stops a strategy and never changes its choices, so a higher one continues the same run.
+The one exception is a large effort, which `auto` shares out between the search and a swarm.
 """
 
 import math
@@ -30,7 +31,7 @@ def limits_of(settings: Settings) -> dict[str, float | None]:
 
 
 def searches_alone(settings: Settings) -> bool:
-    """Whether the native search is all that runs."""
+    """Whether the native search has the task's budget to itself, with no model to follow it."""
     return settings.strategy == "search" or (settings.strategy == "auto" and not settings.model)
 
 

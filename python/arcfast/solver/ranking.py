@@ -96,6 +96,17 @@ def odds(probabilities: Sequence[float]) -> list[float]:
     return [probability / doubt for probability in probabilities]
 
 
+def strongest(votes: Iterable[Vote]) -> list[Vote]:
+    """The heaviest vote for each set of predictions, for searches that share their learners and so
+    are no evidence for each other."""
+    kept: dict[PredictionsKey, Vote] = {}
+    for vote in votes:
+        key = predictions_key(vote.grids)
+        if key not in kept or vote.weight > kept[key].weight:
+            kept[key] = vote
+    return list(kept.values())
+
+
 def votes_by_rank(task: Puzzle, ranked: Iterable[Candidate]) -> list[Vote]:
     """For programs that are not independent: each new set of predictions has half the weight.
 

@@ -9,11 +9,10 @@ from arcfast.solver.native.search import run_search, work_for
 from arcfast.solver.ranking import (
     BASIS_SHORTER,
     Conclusion,
-    PredictionsKey,
     Vote,
     by_votes,
     odds,
-    predictions_key,
+    strongest,
     votes_by_rank,
 )
 
@@ -26,7 +25,7 @@ class Finisher:
     def __init__(self, context: Context, effort: float) -> None:
         self._context, self._work = context, work_for(effort)
         self._evaluations: dict[int, Evaluation] = {}  # by the first step's behaviour
-        self._votes: dict[PredictionsKey, Vote] = {}
+        self._votes: list[Vote] = []
         self._fits: list[Candidate] = []  # first steps that need no more
         self._sure = False
 
@@ -52,7 +51,7 @@ class Finisher:
         weights = odds([answer.probability for answer in found.answers])
         for candidate, answer, weight in zip(finished, answers, weights, strict=False):
             candidate.scores["bits"] = answer.bits
-            self._count(Vote(candidate.predictions, weight, candidate))
+            self._votes.append(Vote(candidate.predictions, weight, candidate))
         self._sure = found.sure
         # A long fit is easy to come by, so it counts only as far as it is likely to be right.
         value = finished[0].fitness + finished[0].fits * answers[0].probability
@@ -69,15 +68,7 @@ class Finisher:
             return conclusion
         # A limit can come between finding a fit and finishing it.
         unfinished = (fit for fit in self._fits if fit.behaviour not in self._evaluations)
-        for vote in votes_by_rank(self._context.task, by_merit(unfinished)):
-            self._count(vote)
-        votes = list(self._votes.values())
+        votes = strongest(self._votes + votes_by_rank(self._context.task, by_merit(unfinished)))
         return replace(
             conclusion, leaders=by_votes(votes), basis=BASIS_SHORTER, votes=votes, sure=self._sure
         )
-
-    def _count(self, vote: Vote) -> None:
-        """The searches share their learners, so those that agree count only once."""
-        key = predictions_key(vote.grids)
-        if key not in self._votes or vote.weight > self._votes[key].weight:
-            self._votes[key] = vote

@@ -20,14 +20,16 @@ from arcfast.solver.ranking import (
 from arcfast.solver.result import StopReason
 from arcfast.solver.roles import Models, Proposer, Roles
 from arcfast.solver.settings import ProposerKind
-from arcfast.solver.strategies import load_strategy
+from arcfast.solver.strategies import load_strategy, mixed
 from arcfast.solver.strategies.repl import converse_until_agreed
 
 
 def run(context: Context, roles: Roles, start: Sequence[Candidate]) -> Conclusion:
-    native = load_strategy("search")(context, roles, start)
     models, settings = roles.models, context.settings
-    if models is None or settings.model is None or native.sure:
+    if models is None or settings.model is None:
+        return mixed.run(context, roles, start)
+    native = load_strategy("search")(context, roles, start)
+    if native.sure:
         return native
     repairer = Repairer(context, native.leaders)
     independent = _IndependentFits(context, native.leaders)

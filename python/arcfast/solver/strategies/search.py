@@ -17,9 +17,13 @@ _SWEEP_SECONDS = 2  # a start that is offered on every task is wrong for most of
 
 
 def run(context: Context, roles: Roles, start: Sequence[Candidate]) -> Conclusion:
+    return search_with(context, start, context.budget.limits[StopReason.EFFORT])
+
+
+def search_with(context: Context, start: Sequence[Candidate], effort: float | None) -> Conclusion:
+    """With no effort given, only time ends the search."""
     budget = context.budget
     start = [*start, *_with_other_constants(context, start)]
-    effort = budget.limits[StopReason.EFFORT]
     work = _UNLIMITED if effort is None else work_for(effort)
     searched = run_search(
         context, f"{context.next_step()}/search", start, work, wait_for_worker=True

@@ -13,6 +13,7 @@ from arcfast.solver.native.proposer import NativeProposer
 from arcfast.solver.ranking import Conclusion, reason_for
 from arcfast.solver.result import Waypoint
 from arcfast.solver.roles import Proposer, Roles
+from arcfast.solver.settings.sections import SwarmSection
 from arcfast.solver.strategies import proposer_for
 
 # Where a particle starts if it is given no usable program, in the order of the specialities.
@@ -27,9 +28,14 @@ _FALLBACKS = (
 
 
 def run(context: Context, roles: Roles, start: Sequence[Candidate]) -> Conclusion:
+    return swarm_with(context, roles, start, context.settings.swarm)
+
+
+def swarm_with(
+    context: Context, roles: Roles, start: Sequence[Candidate], settings: SwarmSection
+) -> Conclusion:
     if any(candidate.complete for candidate in start):
         return Conclusion.of(True)
-    settings = context.settings.swarm
     proposer = proposer_for(context, roles, settings.proposer)
     hypotheses = proposer.hypothesize(settings.hypotheses) if settings.hypotheses else []
     finisher = Finisher(context, settings.finish if isinstance(proposer, NativeProposer) else 0)
