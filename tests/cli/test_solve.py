@@ -93,6 +93,14 @@ def test_the_spend_cap_is_shown_and_explained(tmp_path):
     assert "3 of them never reached the model" in done.stderr and "needs --max-cost" in done.stderr
 
 
+def test_unusable_replies_are_counted_in_words(tmp_path):
+    source = write_tasks(tmp_path / "tasks.json", 1)
+    with ModelServer(lambda call: "I cannot say.") as server:
+        config = write_config(tmp_path / "c.toml", strategy="single", **server.options())
+        done = arcfast("solve", source, "--config", config, "--max-calls", 1, status=1)
+    assert "Unusable replies: 1 no code\n" in done.stderr and "(1 no code)" in done.stderr
+
+
 def test_a_full_disk_gives_a_clear_error_and_a_resumable_run(tmp_path):
     source = write_tasks(tmp_path / "tasks.json", 40, noise)
     command = ["solve", source, "--config", write_config(tmp_path / "c.toml", **QUICK), "--out"]

@@ -126,3 +126,8 @@ def test_every_stop_reason_has_words():
 def test_accuracy_is_rounded_down_as_in_the_task_list(accuracy, shown):
     view = TaskView(None, Spend(), None, StopReason.TIME, programs=("",), accuracy=accuracy)
     assert f"gets {shown} of" in describe_result(view)
+
+
+def test_a_stop_is_not_put_down_to_the_search_which_may_never_have_run():
+    view = TaskView(None, Spend(), None, StopReason.CALLS, programs=("",), accuracy=0.5)
+    assert describe_result(view).endswith("The solver stopped because it used up its model calls.")

@@ -11,6 +11,7 @@ from arcfast.report.words import counted
 from arcfast.runs.run import Run
 from arcfast.runs.status import STOP_CAUSES, Tally
 from arcfast.solver import StopReason
+from arcfast.solver.runner import count_causes
 from arcfast.text import printable
 
 if TYPE_CHECKING:
@@ -71,8 +72,7 @@ def live_progress(tally: Tally, models: "RunModels | None") -> Iterator[Callable
 def explain_unfinished(run: Run, models: "RunModels | None") -> None:
     tally = run.tally
     if models and models.unusable:
-        causes = ", ".join(f"{count} {cause}" for cause, count in models.unusable.most_common())
-        say(f"Unusable replies: {causes}")
+        say(f"Unusable replies: {count_causes(models.unusable.most_common())}")
     for reason, count in Counter(tally.stopped.values()).items():
         line = f"{counted(count, 'task')} stopped because {STOP_CAUSES[reason]}"
         if reason is StopReason.COST:

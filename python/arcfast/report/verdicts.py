@@ -36,7 +36,7 @@ def verdict_of(view: TaskView) -> Verdict:
 
 
 def describe_result(view: TaskView) -> str:
-    """How the search went, in a sentence or two."""
+    """How the work on a task went, in a sentence or two."""
     if view.stop_reason is None:
         return f"The task failed: {view.error}" if view.error else "The task has no result yet."
     if view.fits:
@@ -49,7 +49,7 @@ def describe_result(view: TaskView) -> str:
         found = f"The best program gets {accuracy:.1%} of the examples' cells right."
     detail = f": {view.detail}" if view.detail else "."
     failure = f" A later try failed: {view.error}" if view.error else ""
-    return f"{found} The search stopped because {STOP_CAUSES[view.stop_reason]}{detail}{failure}"
+    return f"{found} The solver stopped because {STOP_CAUSES[view.stop_reason]}{detail}{failure}"
 
 
 def _nothing_ran(view: TaskView) -> bool:

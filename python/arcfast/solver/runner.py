@@ -1,7 +1,7 @@
 """Runs a strategy on a task until it or a limit stops, then answers."""
 
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from arcfast import _core
@@ -97,11 +97,16 @@ def _answer(context: Context, conclusion: Conclusion, warnings: Sequence[str]) -
     )
 
 
+def count_causes(counts: Iterable[tuple[str, int]]) -> str:
+    """Why replies were unusable, in words such as "2 cut off, 1 no code"."""
+    return ", ".join(f"{count} {cause.replace('_', ' ')}" for cause, count in counts)
+
+
 def _stop_reason(context: Context, conclusion: Conclusion) -> tuple[StopReason, str]:
     """With its detail. A task that got only unusable replies is unfinished, not missed."""
     reason, replies = context.budget.stopped or conclusion.reason, context.replies
     if replies and not replies["usable"] and reason not in (StopReason.FIT, *_RESUMABLE):
-        causes = ", ".join(f"{n} {cause.replace('_', ' ')}" for cause, n in replies.most_common())
+        causes = count_causes(replies.most_common())
         return StopReason.SUSPENDED, f"{ALL_UNUSABLE} ({causes}); the run's report shows them"
     return reason, context.budget.detail
 
