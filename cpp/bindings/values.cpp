@@ -12,9 +12,6 @@
 namespace arcfast {
 namespace {
 
-// Lets an operation multiply an argument by a grid's side without overflow.
-constexpr std::int64_t kLargestInt = 1 << 20;
-
 std::int64_t integer_within(py::handle given, const char* name, std::int64_t low,
                             std::int64_t high) {
   const std::int64_t value = integer_from(given, name);
@@ -128,10 +125,8 @@ Value scalar_from(py::handle given, const Parameter& parameter, bool classic) {
       return function_from(given, name);
     default:
       if (classic) return integer_from(given, name);
-      if (parameter.type == Type::Int && parameter.compared)
-        return integer_within(given, name, INT_MIN, INT_MAX);
       return parameter.type == Type::Color ? integer_within(given, name, 0, kColors - 1)
-                                           : integer_within(given, name, -kLargestInt, kLargestInt);
+                                           : integer_within(given, name, INT_MIN, INT_MAX);
   }
 }
 

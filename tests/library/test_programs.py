@@ -1,6 +1,7 @@
 """arcfast.programs: building, running and scoring native programs."""
 
 import pickle
+import re
 
 import numpy as np
 import pytest
@@ -101,3 +102,26 @@ def test_bad_batches_are_refused():
         programs.run([Program()], [[[10]]])
     with pytest.raises(ValueError, match="input, output"):
         programs.score([Program()], [(GRIDS[0],)])
+
+
+@pytest.mark.parametrize(
+    ("step", "runs"),
+    [
+        ("fill(grid, everywhere(grid, n) > 3, 1)", True),
+        ("fill(grid, below(reading_order(grid), n), 1)", True),
+        ("cover(grid, shift(objects(grid), n, 0))", False),
+        ("fill(grid, modulo(reading_order(grid), n) == 0, 1)", False),
+    ],
+)
+def test_a_huge_number_from_a_measure_fares_alike_natively_and_in_python(step, runs):
+    grid = np.array([[0, 2, 2], [0, 2, 0], [0, 0, 0]], np.uint8)
+    huge = 'largest(measure(objects(grid), "shape"))'
+    assert dsl.largest(dsl.measure(dsl.objects(grid), "shape")) > 2**20
+    program = programs.parse(re.sub(r"\bn\b", huge, step))
+    exec(program.source, names := {})
+    if runs:
+        assert np.array_equal(names["transform"](grid), program.run(grid))
+    else:
+        assert program.run(grid) is None
+        with pytest.raises(ValueError, match="must be from -1048576 to 1048576"):
+            names["transform"](grid)

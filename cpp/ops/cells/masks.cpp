@@ -14,16 +14,17 @@ Grid combine(const Grid& a, const Grid& b, auto join) {
   return result;
 }
 
-Grid equals(Measure values, int n) {
+Grid equals(Measure values, AnyInt given) {
+  const int n = given.value;
   if (values.bytes() && n >= 0 && n < kNone)
     return map_cells(*values.bytes(), [wanted = Cell(n)](Cell cell) { return cell == wanted; });
   return mask_of(values, [n](int number) { return number == n; });
 }
-Grid above(Measure values, int n) {
-  return mask_of(values, [n](int number) { return number > n; });
+Grid above(Measure values, AnyInt n) {
+  return mask_of(values, [n = n.value](int number) { return number > n; });
 }
-Grid below(Measure values, int n) {
-  return mask_of(values, [n](int number) { return number < n; });
+Grid below(Measure values, AnyInt n) {
+  return mask_of(values, [n = n.value](int number) { return number < n; });
 }
 Grid same(Measure a, Measure b) {
   if (a.bytes() && b.bytes()) return combine(*a.bytes(), *b.bytes(), std::equal_to{});

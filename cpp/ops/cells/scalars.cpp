@@ -43,7 +43,7 @@ int side(const Grid& grid, bool width) { return width ? grid.width() : grid.heig
 
 // Results stay within what an Int argument may be.
 int checked(std::int64_t n) {
-  if (std::abs(n) > kMaxSide * kMaxSide) throw std::invalid_argument("the number is too large");
+  if (std::abs(n) > kLargestInt) throw std::invalid_argument("the number is too large");
   return int(n);
 }
 int add(int a, int b) { return checked(a + b); }
@@ -55,8 +55,8 @@ int divide(int a, int b) {
   return a / b - (a % b < 0);
 }
 
-Value everywhere(const Grid& grid, int n) {
-  return tabulate_cells(size_of(grid), [n](Point) { return std::max(n, -1); });
+Value everywhere(const Grid& grid, AnyInt n) {
+  return tabulate_cells(size_of(grid), [n](Point) { return std::max(n.value, -1); });
 }
 
 Value reading_order(const Grid& grid) {

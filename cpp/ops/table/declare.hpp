@@ -1,13 +1,35 @@
 // Turns a plain C++ function into a row of the operation table.
 #pragma once
 
+#include <string>
 #include <type_traits>
 
 #include "ops/table/measure.hpp"
 #include "ops/table/operation.hpp"
 
 namespace arcfast {
+
+// Lets an operation multiply an int argument by a grid's side without overflow.
+inline constexpr std::int64_t kLargestInt = 1 << 20;
+// An argument that is only compared or copied, so that it may be any number of a measure.
+struct AnyInt {
+  int value;
+};
+
 namespace detail {
+
+[[noreturn]] inline void refuse_int(std::int64_t number) {
+  const std::string limit = std::to_string(kLargestInt);
+  throw std::invalid_argument("a number must be from -" + limit + " to " + limit + ", not " +
+                              std::to_string(number));
+}
+
+// Checked here and not in the bindings, since a number can also come from another operation.
+inline int int_of(const Value& value) {
+  const auto number = std::get<std::int64_t>(value);
+  if (number < -kLargestInt || number > kLargestInt) refuse_int(number);
+  return int(number);
+}
 
 // A pattern is passed as a Measure, but its codes are small.
 inline const Grid& bytes_of(const Value& value) {
@@ -24,6 +46,10 @@ decltype(auto) unpack(const Value& value) {
     return Measure(value);
   else if constexpr (std::is_same_v<T, Grid>)
     return bytes_of(value);
+  else if constexpr (std::is_same_v<T, int>)
+    return int_of(value);
+  else if constexpr (std::is_same_v<T, AnyInt>)
+    return AnyInt{int(std::get<std::int64_t>(value))};
   else if constexpr (std::is_integral_v<T> || std::is_enum_v<T>)
     return static_cast<T>(std::get<std::int64_t>(value));
   else if constexpr (requires(T optional) { optional.has_value(); })
@@ -54,8 +80,8 @@ Value invoke(Result (*)(Arguments...), const Value* const* arguments) {
 }  // namespace detail
 
 // A row's `call`. The function takes a Grid for a picture, layer or mask, a Measure, an ObjectSet,
-// a Cell for a colour, and an int. A choice arrives as its position: an enum, or a bool if there
-// are two. An empty std::optional result is None.
+// a Cell for a colour, and an int or AnyInt. A choice arrives as its position: an enum, or a bool
+// if there are two. An empty std::optional result is None.
 template <auto function>
 Value call(const Value* const* arguments) {
   return detail::invoke<function>(function, arguments);
